@@ -1,0 +1,25 @@
+"""The errors that cuedrop raises for a user's mistake."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class CuedropError(ValueError):
+    """A user's mistake. The message names the cause and the mend."""
+
+
+class PoolExhaustedError(CuedropError):
+    """No row is left to ask this annotator about."""
+
+
+def unknown_name(what: str, name: object, valid: Iterable[str]) -> CuedropError:
+    """Build the error for a name that is not one of `valid`.
+
+    >>> print(unknown_name("sampler", "entropi", ["entropy", "random"]))
+    Unknown sampler 'entropi'. Did you mean 'entropy'? Choose from: entropy, random.
+    """
+    names = list(valid)
+    nearest = get_close_matches(str(name), names, n=1)
+    hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    listed = ", ".join(names[:30]) + (f" and {len(names) - 30} more" if len(names) > 30 else "")
+    return CuedropError(f"Unknown {what} {name!r}.{hint} Choose from: {listed}.")
