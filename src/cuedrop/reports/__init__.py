@@ -1,0 +1,1 @@
+"""Figures and self-contained HTML for simulations and audits."""

@@ -1,0 +1,20 @@
+from cuedrop.reports.page import drawing, figure_bytes, inline_svg
+
+AWKWARD = r'$\frac$ <b> "日本"'
+
+
+def titled(title):
+    with drawing(2, 1) as figure:
+        figure.subplots().set_title(title)
+    return figure
+
+
+def test_a_name_is_text_in_a_figure_and_in_its_description():
+    image = inline_svg(titled(AWKWARD), AWKWARD)
+    assert image.startswith('<img src="data:image/svg+xml;base64,')
+    assert image.endswith(r'alt="$\frac$ &lt;b&gt; &#34;日本&#34;">')
+
+
+def test_the_same_figure_gives_the_same_file():
+    assert figure_bytes(titled("a"), "svg") == figure_bytes(titled("a"), "svg")
+    assert figure_bytes(titled("a"), "png").startswith(b"\x89PNG")
