@@ -1,0 +1,59 @@
+"""Rows of attributes as arrays, with which cells were shown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from cuedrop.tables import Column
+
+Floats = NDArray[np.float64]
+Codes = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Cases:
+    """What somebody saw when they decided."""
+
+    values: Floats
+    """(rows, attributes): a number, or a category's position among its levels. NaN is a gap."""
+    categorical: Mask
+    """(attributes,): true where the levels have no order."""
+    shown: Mask
+    """(rows, attributes): false where the cell was hidden."""
+
+    @classmethod
+    def of(cls, columns: Sequence["Column"], shown: Mask | None = None) -> Self:
+        values = np.array([column.numbers for column in columns], dtype=np.float64).T
+        categorical = np.array([column.kind == "category" for column in columns])
+        return cls(values, categorical, np.ones(values.shape, bool) if shown is None else shown)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def width(self) -> int:
+        return len(self.categorical)
+
+    def take(self, rows: Codes | Mask) -> Self:
+        return type(self)(self.values[rows], self.categorical, self.shown[rows])
+
+    def seen(self, column: int) -> tuple[Mask, Floats]:
+        """The rows in which an attribute was shown, and its values there."""
+        rows = self.shown[:, column]
+        return rows, self.values[:, column][rows]
+
+
+def median_of(values: Floats) -> float:
+    """The median without the gaps; 0 where there is nothing else."""
+    known = values[~np.isnan(values)]
+    return float(np.median(known)) if len(known) else 0.0
+
+
+def slots_of(values: Floats) -> Codes:
+    """Number a category's values from 0: an unknown level, then a gap, then each level."""
+    return np.where(np.isnan(values), 1, np.where(values < 0, 0, values + 2)).astype(np.intp)

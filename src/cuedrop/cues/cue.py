@@ -1,0 +1,156 @@
+"""A cue: one attribute, cut into ranges or grouped by level, each giving one answer."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from cuedrop.cues.cases import Cases, Codes, Floats, median_of, slots_of
+
+
+@dataclass(frozen=True)
+class Cue:
+    """How one attribute alone answers.
+
+    >>> age = Cue(column=0, cuts=(40.0,), answers=(0, 1), gap=0, score=0.9)
+    >>> age.says(np.array([25, 40, 41, np.nan]))
+    array([0, 0, 1, 0])
+    """
+
+    column: int
+    cuts: tuple[float, ...]
+    """Ascending; a value on a cut belongs to the range below it. A category has none."""
+    answers: tuple[int, ...]
+    """The class of each range or, in a category, of each level."""
+    gap: int
+    """The class of a gap."""
+    score: float
+    """The accuracy, plain or balanced, where it was fitted."""
+    other: int = 0
+    """In a category, the class of a level that the fit never met."""
+
+    def says(self, values: Floats) -> Codes:
+        if self.cuts:
+            answers = np.array(self.answers, np.intp)[np.searchsorted(self.cuts, values)]
+            return np.where(np.isnan(values), self.gap, answers)
+        by_slot = np.array([self.other, self.gap, *self.answers, self.other], np.intp)
+        return by_slot.take(slots_of(values), mode="clip")
+
+    def answer(self, value: float) -> int:
+        """`says` for one value, without NumPy's cost a call."""
+        if value != value:
+            return self.gap
+        if self.cuts:
+            return self.answers[bisect_left(self.cuts, value)]
+        return self.answers[int(value)] if 0 <= value < len(self.answers) else self.other
+
+
+def fit_cue(cases: Cases, labels: Codes, column: int, *, balanced: bool = True) -> Cue | None:
+    """The most accurate cue on one attribute, over the rows in which it was shown.
+
+    A number gets at most one range a class, and its gaps count as the median. A category gives
+    each level, and the gap, its best class; with two classes that is the best cut of the levels
+    ordered by their share of positives. None if the attribute tells nothing. O(n log n).
+    """
+    rows, values = cases.seen(column)
+    labels = labels[rows]
+    counts = np.bincount(labels)
+    classes = np.count_nonzero(counts)
+    if classes < 2:
+        return None
+    worth = 1 / (classes * counts.clip(1)) if balanced else np.full(len(counts), 1 / len(labels))
+    if cases.categorical[column]:
+        return _group_levels(column, _count(slots_of(values), labels) * worth, int(counts.argmax()))
+    median = median_of(values)
+    distinct, places = np.unique(np.where(np.isnan(values), median, values), return_inverse=True)
+    ends, answers, score = _best_ranges(_count(places, labels) * worth, classes)
+    if not ends:
+        return None
+    cuts = tuple(float(distinct[end - 1] + distinct[end]) / 2 for end in ends)
+    return Cue(column, cuts, answers, answers[bisect_left(cuts, median)], score)
+
+
+def median_cue(cases: Cases, labels: Codes, column: int) -> Cue | None:
+    """The two-class cue that cuts an attribute at its median, in the more accurate direction.
+
+    A category's levels are first ordered by their share of positives. None for a constant.
+    """
+    rows, values = cases.seen(column)
+    labels = labels[rows]
+    if not len(labels):
+        return None
+    if cases.categorical[column]:
+        slots = slots_of(values)
+        sizes = np.bincount(slots, minlength=2)
+        shares = np.bincount(slots, labels, minlength=2) / sizes.clip(1)
+        shares[sizes == 0] = labels.mean()
+        values = shares[slots]
+    median = median_of(values)
+    values = np.where(np.isnan(values), median, values)
+    above = min(values > median, values >= median, key=_unevenness)
+    if above.all() or not above.any():
+        return None
+    cut = float(values[~above].max() + values[above].min()) / 2
+    accuracy = float(np.mean(above == labels))
+    answers, score = ((0, 1), accuracy) if accuracy >= 0.5 else ((1, 0), 1 - accuracy)
+    if not cases.categorical[column]:
+        return Cue(column, (cut,), answers, answers[median > cut], score)
+    other, gap, *levels = (answers[share > cut] for share in shares.tolist())
+    return Cue(column, (), tuple(levels), gap, score, other)
+
+
+def rank_cues(
+    cases: Cases, labels: Codes, fit: Callable[[Cases, Codes, int], Cue | None] = fit_cue
+) -> list[Cue]:
+    """Each attribute's cue, the best first; of equals, the leftmost."""
+    cues = (fit(cases, labels, column) for column in range(cases.width))
+    return sorted((cue for cue in cues if cue), key=lambda cue: -round(cue.score, 12))
+
+
+def _unevenness(side: np.ndarray) -> int:
+    return abs(2 * int(np.count_nonzero(side)) - len(side))
+
+
+def _count(places: Codes, labels: Codes) -> Codes:
+    """(places, classes): how many rows of each class lie in each place."""
+    height, classes = max(int(places.max()) + 1, 2), int(labels.max()) + 1
+    return np.bincount(places * classes + labels, minlength=height * classes).reshape(height, -1)
+
+
+def _group_levels(column: int, credit: Floats, commonest: int) -> Cue | None:
+    met = credit.any(axis=1)
+    answers = np.where(met, credit.argmax(axis=1), commonest)
+    if np.ptp(answers[met]) == 0:
+        return None
+    other, gap, *levels = answers.tolist()
+    return Cue(column, (), tuple(levels), gap, float(credit.max(axis=1).sum()), other)
+
+
+def _best_ranges(credit: Floats, most: int) -> tuple[list[int], tuple[int, ...], float]:
+    """Split sorted values into at most `most` ranges, one class each, for the greatest credit.
+
+    A dynamic programme: `best[i]` is the most that the first i values earn in the ranges so far.
+    Returns where each range but the last ends, each range's class, and the credit.
+    """
+    earned = np.zeros((credit.shape[1], len(credit) + 1))
+    np.cumsum(credit.T, axis=1, out=earned[:, 1:])
+    best = earned.max(axis=0)
+    leads = []
+    for _ in range(most - 1):
+        leads.append((best - earned).round(12))
+        best = (earned + np.maximum.accumulate(leads[-1], axis=1)).max(axis=0)
+
+    ranges, end = [], len(credit)
+    for lead in reversed(leads):
+        answer = int((earned[:, end] + lead[:, : end + 1].max(axis=1)).argmax())
+        ranges.append((end, answer))
+        end = int(lead[answer, : end + 1].argmax())
+    ranges.append((end, int(earned[:, end].argmax())))
+    ranges.append((0, -1))
+
+    filled = [this for before, this in pairwise(reversed(ranges)) if this[0] > before[0]]
+    changes = [this for this, after in pairwise(filled) if this[1] != after[1]]
+    answers = tuple(answer for _, answer in [*changes, filled[-1]])
+    return [end for end, _ in changes], answers, float(best[-1])
