@@ -1,0 +1,196 @@
+"""One column: its cells as written, and the numbers that a model sees."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from cuedrop.tables.names import fold
+
+Kind = Literal["number", "category", "ordered", "date", "id", "text", "constant"]
+DecimalMark = Literal[".", ","]
+DateOrder = Literal["dmy", "mdy", "ymd"]
+Numbers = NDArray[np.floating[Any]]
+# A numeric array stays an array, since Polars would copy a column out of a row-major block.
+Cells = pl.Series | NDArray[Any]
+
+ATTRIBUTE_KINDS = frozenset({"number", "category", "ordered", "date"})
+UNSEEN = -1.0
+SECONDS_A_DAY = 86_400
+_EPOCH = datetime(1970, 1, 1)
+
+
+@dataclass(frozen=True)
+class ColumnSpec:
+    """All that is needed to read the same column from a later file or frame.
+
+    `boolean` marks a category of False and True. `decimal` and `dates` record how the column was
+    spelled, and settle a later file's `1.234` or `01/02/2024` where that file itself cannot.
+    """
+
+    name: str
+    kind: Kind
+    levels: tuple[str, ...] = ()
+    boolean: bool = False
+    decimal: DecimalMark | None = field(default=None, compare=False)
+    dates: DateOrder | None = field(default=None, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = {**vars(self), "levels": list(self.levels)}
+        return {key: value for key, value in fields.items() if value}
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> Self:
+        return cls(**{**stored, "levels": tuple(stored.get("levels", ()))})
+
+
+class Column:
+    """A column of a `Table`.
+
+    `numbers` is read-only and holds NaN for a gap. Otherwise it holds the number, a date as days
+    since 1970, or the position of a level in `levels` (-1 for one that the spec has not seen).
+    For a column that is no attribute, only its gaps mean anything.
+    """
+
+    def __init__(self, spec: ColumnSpec, cells: Cells, numbers: Numbers) -> None:
+        self.spec = spec
+        self.name = spec.name
+        self.kind = spec.kind
+        self.levels = spec.levels
+        self.is_attribute = spec.kind in ATTRIBUTE_KINDS
+        self.cells = cells
+        self.numbers = numbers.view()
+        self.numbers.flags.writeable = False
+        self._holds_floats = (
+            cells.dtype.is_float() if isinstance(cells, pl.Series) else cells.dtype.kind == "f"
+        )
+        self._typed_levels = (False, True) if spec.boolean else spec.levels
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __repr__(self) -> str:
+        return f"<Column {self.name!r}: {self.kind}, {len(self):,} rows>"
+
+    def __reduce__(self) -> tuple[type[Self], tuple[ColumnSpec, Cells, Numbers]]:
+        return type(self), (self.spec, self.cells, self.numbers)
+
+    def value(self, row: int) -> object:
+        """The typed value: an int or float, a level, a date, or text. None for a gap."""
+        number: float = self.numbers.item(row)
+        if math.isnan(number):
+            return None
+        if self.kind == "number":
+            return number if self._holds_floats or not number.is_integer() else int(number)
+        if self.levels and number != UNSEEN:
+            return self._typed_levels[int(number)]
+        if self.kind == "date":
+            moment = _EPOCH + timedelta(seconds=round(number * SECONDS_A_DAY))
+            return moment if self._has_times else moment.date()
+        cell = self.cells.item(row)
+        return cell.strip() if isinstance(cell, str) else cell
+
+    def text(self, row: int) -> str:
+        """The cell as it was written, without the spaces around it."""
+        cell = self.cells.item(row)
+        if isinstance(cell, str):
+            return cell.strip()
+        if cell is None or cell != cell:
+            return ""
+        if self._is_single_precision:
+            cell = np.float32(cell)
+        return str(cell).removesuffix(".0")
+
+    def number_of(self, value: Any) -> float:
+        """What `numbers` holds for a typed value: the inverse of `value`."""
+        if value is None:
+            return math.nan
+        if self.kind == "number":
+            return float(value)
+        if self.kind == "date":
+            return _days_since_1970(value)
+        if not self.is_attribute:
+            return 0.0
+        position = self._positions.get(value)
+        return self._positions.get(fold(str(value)), UNSEEN) if position is None else position
+
+    def take(self, rows: NDArray[np.intp]) -> "Column":
+        cells = self.cells.gather(rows) if isinstance(self.cells, pl.Series) else self.cells[rows]
+        numbers = cells if isinstance(cells, np.ndarray) and self._is_its_cells else None
+        return Column(self.spec, cells, self.numbers[rows] if numbers is None else numbers)
+
+    def written(self) -> pl.Series:
+        """The cells as text, null where there was nothing."""
+        return as_text(self.cells).str.strip_chars().replace("", None).alias(self.name)
+
+    def typed(self) -> pl.Series:
+        """The values as a Polars series, null for a gap."""
+        cells = as_series(self.cells).alias(self.name)
+        numbers = pl.Series(self.name, self.numbers, nan_to_null=True)
+        if self.kind == "number":
+            return cells if cells.dtype.is_numeric() else _narrowed(numbers)
+        if self.kind == "date":
+            moments = (numbers * SECONDS_A_DAY).round().cast(pl.Int64) * 1_000_000
+            return moments.cast(pl.Datetime("us")).cast(pl.Datetime if self._has_times else pl.Date)
+        if self.levels:
+            return self._typed_as_levels(numbers)
+        return (self.written() if cells.dtype == pl.String else cells).set(numbers.is_null(), None)
+
+    def _typed_as_levels(self, numbers: pl.Series) -> pl.Series:
+        unseen = (numbers == UNSEEN).fill_null(False)
+        positions = numbers.set(unseen, None).cast(pl.UInt32)
+        levels = pl.Series(self.name, self._typed_levels).gather(positions)
+        if unseen.any():
+            return self.written().zip_with(unseen, levels.cast(pl.String))
+        return levels.cast(pl.Enum(self.levels)) if self.kind == "ordered" else levels
+
+    @property
+    def _is_its_cells(self) -> bool:
+        return self.kind == "number" and self._holds_floats
+
+    @cached_property
+    def _is_single_precision(self) -> bool:
+        return str(self.cells.dtype).lower() == "float32"
+
+    @cached_property
+    def _has_times(self) -> bool:
+        return bool((self.numbers % 1 > 0).any())
+
+    @cached_property
+    def _positions(self) -> dict[object, float]:
+        folded = {fold(level): float(position) for position, level in enumerate(self.levels)}
+        exact = {level: float(position) for position, level in enumerate(self._typed_levels)}
+        return dict([*folded.items(), *exact.items()])
+
+
+def as_series(cells: Cells) -> pl.Series:
+    return cells if isinstance(cells, pl.Series) else pl.Series(cells, nan_to_null=True)
+
+
+def as_text(cells: Cells) -> pl.Series:
+    """Cells of any type, spelled as `Column.text` spells them."""
+    series = as_series(cells)
+    text = series.cast(pl.String)
+    if series.dtype == pl.Boolean:
+        return text.str.to_titlecase()
+    if series.dtype.is_float():
+        return text.str.strip_suffix(".0")
+    if series.dtype == pl.Datetime:
+        return text.str.replace(r"\.0+(\+|-|$)", "$1")
+    return text
+
+
+def _narrowed(numbers: pl.Series) -> pl.Series:
+    whole = ((numbers % 1 == 0) & (numbers.abs() < 2**53)).all()
+    return numbers.cast(pl.Int64) if whole else numbers
+
+
+def _days_since_1970(value: date | str) -> float:
+    moment = datetime.fromisoformat(str(value)).replace(tzinfo=None)
+    return (moment - _EPOCH).total_seconds() / SECONDS_A_DAY

@@ -1,0 +1,89 @@
+"""Telling quantities and categories from ids, codes and free text."""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from cuedrop.tables.column import Kind, Numbers
+from cuedrop.tables.context import spread
+
+_ID_NAME = re.compile(
+    r"(^| )(id|uuid|guid|identifier|mrn|ssn|iban)$|^id |^(index|row|unnamed 0)$"
+    r"|^(row|case|record|serial|account|customer|patient|invoice|order|phone|ticket|policy)"
+    r" ?(id|no|nr|num|number)$"
+)
+_CODE_NAME = re.compile(r"(^| )(zip|zipcode|postcode|postal|plz|code|phone|telephone)$")
+_MOST_LEVELS = 10_000
+_LONGEST_QUANTITY = 1e15  # Past this a float drops digits.
+
+
+def _words_of(name: str) -> str:
+    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
+
+
+def is_named_as_date(name: str) -> bool:
+    return bool({"date", "datum", "dob"} & set(_words_of(name).split()))
+
+
+def kind_of_numbers(cells: pl.Series, numbers: Numbers, *, may_count_rows: bool) -> Kind:
+    """Whether a column of numbers holds quantities, codes or ids."""
+    glance = numbers[:: max(1, len(numbers) // 500)]
+    if (glance % 1 > 0).any():
+        return "number"
+    name = _words_of(cells.name)
+    if _ID_NAME.search(name):
+        return "id" if _share_distinct(cells) > 0.5 or cells.n_unique() > 100 else "category"
+    if _CODE_NAME.search(name) and cells.n_unique() > 2:
+        return "id" if _is_one_a_row(cells) else "category"
+    if may_count_rows and _counts_rows(numbers):
+        return "id"
+    return "number" if cells.dtype.is_float() else _kind_of_digits(cells, glance)
+
+
+def _counts_rows(numbers: Numbers) -> bool:
+    return len(numbers) >= 20 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+
+
+def _kind_of_digits(cells: pl.Series, glance: Numbers) -> Kind:
+    digits = spread(cells, 500).cast(pl.String).str.strip_chars()
+    digits = digits.filter(digits.str.contains("[0-9]"))
+    if digits.is_empty() or not digits.str.contains(r"^\+?[0-9]+$").all():
+        return "number"
+    if (glance >= _LONGEST_QUANTITY).sum() > len(digits) / 2:
+        return "id"
+    widths = digits.str.len_bytes()
+    is_fixed_width = widths.n_unique() == 1
+    if digits.str.contains("^0[0-9]{2}").any():
+        # A padded measurement reaches zero sooner or later; a postcode never does.
+        if (glance == 0).any() and _share_distinct(digits) < 1:
+            return "number"
+        if _share_distinct(cells) > 0.9:
+            return "id"
+        return "category" if is_fixed_width and widths[0] >= 4 else "number"
+    return "id" if is_fixed_width and widths[0] >= 9 and _is_one_a_row(cells) else "number"
+
+
+def kind_of_words(name: str, spellings: pl.Series, rows: int) -> Kind:
+    """Whether words are a category, ids or free text, from their distinct spellings in `rows`."""
+    distinct = len(spellings)
+    if distinct <= min(rows / 2, _MOST_LEVELS):
+        return "category"
+    if _ID_NAME.search(_words_of(name)):
+        return "id"
+    word_counts = spread(spellings, 500).str.count_matches(r"\S+").to_numpy()
+    if word_counts.mean() >= 4:
+        return "text"
+    if distinct < (10 if distinct == rows else 30):
+        return "category"
+    is_unspaced_prose = spread(spellings, 500).str.contains(r"[\p{Han}\p{Thai}]{6}").any()
+    return "text" if word_counts.mean() > 1.2 or is_unspaced_prose else "id"
+
+
+def _share_distinct(cells: pl.Series) -> float:
+    return cells.drop_nulls().n_unique() / max(1, cells.count())
+
+
+def _is_one_a_row(cells: pl.Series) -> bool:
+    return cells.count() >= 10 and _share_distinct(cells) > 0.95

@@ -1,0 +1,156 @@
+"""Numbers as people write them: `1.234,50 €`, `$52,000`, `12 %`, `(300)`."""
+
+from typing import NamedTuple
+
+import polars as pl
+
+from cuedrop.errors import CuedropError
+from cuedrop.tables.column import DecimalMark
+from cuedrop.tables.context import Context, spread
+from cuedrop.tables.gaps import is_gap_among_numbers
+
+_CODES = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR"
+_UNIT = rf"(?:(?:US|[RCA])?\p{{Sc}}|%|{_CODES}|kr\.?|zł|Kč|Ft|Rs\.?|Fr\.)"
+_EXPONENT = "(?:[eE][-+]?[0-9]+)?"
+_EITHER_WAY = "^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+
+
+class Parsed(NamedTuple):
+    """A column's numbers (null where it has none), and the rows that are no number and no gap."""
+
+    numbers: pl.Series
+    strays: pl.Series
+
+
+def _pattern(mark: DecimalMark) -> str:
+    group = r"[,'’\s]" if mark == "." else r"[.'’\s]"
+    # Groups of two are India's lakhs and crores.
+    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{2,3}})*{group}[0-9]{{3}})"
+    return f"^[-+]?(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+){_EXPONENT}$"
+
+
+def _undress(cells: pl.Series) -> pl.Series:
+    """Remove currency and percent signs, and write every negative with a leading minus."""
+    return pl.select(
+        pl.lit(cells)
+        .str.strip_chars()
+        .str.replace("^[−–]", "-")
+        .str.replace(rf"^([-+(]?)\s*{_UNIT}\s*", "$1")
+        .str.replace(rf"\s*{_UNIT}(\)?)$", "$1")
+        .str.replace(r"^\(([^-+]+)\)$|^([^-+]+)-$", "-$1$2")
+    ).to_series()
+
+
+def is_number(cells: pl.Series) -> pl.Series:
+    """Which cells are a number under either decimal mark."""
+    written = _undress(cells).str.contains(f"{_pattern('.')}|{_pattern(',')}")
+    return (written | cells.str.contains(r"(?i)^\s*[-+]?(inf|infinity|∞)\s*$")).fill_null(False)
+
+
+def parse_numbers(
+    cells: pl.Series, context: Context, earlier: DecimalMark | None = None
+) -> tuple[Parsed, DecimalMark | None]:
+    """Read text as numbers, and say which decimal mark it uses.
+
+    `earlier` is the mark that this column had in the table it is modelled on.
+    """
+    likely = context.decimal or _likely_mark(context, earlier)
+    if likely is not None:
+        plain = _parse_plain(cells, likely)
+        if plain.strays.is_empty():
+            # Had a column like `1,234` been read as decimals on another's word, we would say so.
+            if likely == "." or context.decimal or _votes(spread(cells, 500))[1]:
+                return plain, likely
+    bare = _undress(cells)
+    mark = context.decimal or _own_mark(bare) or _settle(cells, bare, likely, context)
+    _doubt_mixed_units(cells, context)
+    return _parse_bare(bare, mark or "."), mark
+
+
+def _parse_plain(cells: pl.Series, mark: DecimalMark) -> Parsed:
+    """The quick way, for numbers without groups or signs."""
+    text = cells if mark == "." else cells.str.replace_many([".", ","], ["_", "."])
+    numbers = text.cast(pl.Float64, strict=False)
+    if numbers.null_count() > text.null_count() and _is_padded(text):
+        numbers = text.str.strip_chars().cast(pl.Float64, strict=False)
+    return with_strays(cells, numbers)
+
+
+def _is_padded(cells: pl.Series) -> bool:
+    return bool(spread(cells, 500).str.contains(r"^\s+\S|\S\s+$").any())
+
+
+def _parse_bare(bare: pl.Series, mark: DecimalMark) -> Parsed:
+    digits = bare.str.replace_all(f"[^-+0-9eE{mark}]", "").str.replace(",", ".", literal=True)
+    infinite = bare.str.contains("(?i)^[-+]?(inf|infinity|∞)$")
+    numbers = pl.select(
+        pl.when(bare.str.contains(_pattern(mark)))
+        .then(digits.cast(pl.Float64, strict=False))
+        .when(infinite)
+        .then(float("inf"))
+    ).to_series()
+    return with_strays(bare, numbers)
+
+
+def with_strays(cells: pl.Series, numbers: pl.Series) -> Parsed:
+    if numbers.null_count() == cells.null_count():
+        return Parsed(numbers, pl.Series(dtype=pl.UInt32))
+    unread = (numbers.is_null() & cells.is_not_null()).arg_true()
+    return Parsed(numbers, unread.filter(~is_gap_among_numbers(cells.gather(unread))))
+
+
+def _votes(bare: pl.Series) -> tuple[int, int]:
+    """How many cells are a number only with a decimal point, and only with a decimal comma."""
+    point, comma = bare.str.contains(_pattern(".")), bare.str.contains(_pattern(","))
+    return int((point & ~comma).sum()), int((comma & ~point).sum())
+
+
+def _own_mark(bare: pl.Series) -> DecimalMark | None:
+    points, commas = _votes(bare)
+    if points == commas == 0:
+        return None
+    return "." if points >= commas else ","
+
+
+def _likely_mark(context: Context, earlier: DecimalMark | None) -> DecimalMark | None:
+    """The mark to go by for a column that shows none of its own."""
+    if "decimal" not in context.habits:
+        context.habits["decimal"] = _own_mark(_undress(context.glance))
+    usual: DecimalMark | None = "." if context.separator in (None, ",") else None
+    shown: DecimalMark | None = context.habits["decimal"]
+    return shown or earlier or usual
+
+
+def _settle(
+    cells: pl.Series, bare: pl.Series, likely: DecimalMark | None, context: Context
+) -> DecimalMark | None:
+    """Choose the mark for a column whose cells can all be read with either, or refuse to."""
+    rows = bare.str.contains(_EITHER_WAY).arg_true()
+    if rows.is_empty():
+        return likely
+    example = bare[rows[0]]
+    # Only where semicolons part the columns is a lone point likely to group thousands.
+    has_commas = bare.gather(rows).str.contains(",", literal=True).any()
+    if not has_commas and (likely == "." or (likely is None and context.separator != ";")):
+        return "."
+    cell = context.about(cells, rows[0])
+    if likely is None:
+        raise CuedropError(
+            f"{cell} is ambiguous: it may be {example.replace(',', '.')} or "
+            f"{example.replace(',', '').replace('.', '')}. Name the decimal mark with "
+            f"{context.option('decimal', '.')} or {context.option('decimal', ',')}."
+        )
+    meaning = _parse_bare(pl.Series([example]), likely).numbers[0]
+    other = context.option("decimal", "," if likely == "." else ".")
+    context.doubts.append(f"{cell} was read as {meaning:g}. If that is wrong, pass {other}.")
+    return likely
+
+
+def _doubt_mixed_units(cells: pl.Series, context: Context) -> None:
+    units = cells.str.extract(f"({_UNIT})")
+    units = units.filter(units.is_not_null() & cells.str.contains("[0-9]")).unique().sort()
+    if len(units) > 1:
+        context.doubts.append(
+            f"Column {cells.name!r} mixes {' and '.join(units)}. "
+            "The signs were dropped, and the amounts were not converted."
+        )
