@@ -1,0 +1,43 @@
+"""The user's own classes, and their positions."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cuedrop.errors import CuedropError
+
+
+class Classes:
+    def __init__(self, labels: Iterable[Hashable]) -> None:
+        if isinstance(labels, str) or not isinstance(labels, Iterable):
+            raise CuedropError(f"classes must be a list, such as ['no', 'yes']; got {labels!r}.")
+        self.labels = tuple(
+            label.item() if isinstance(label, np.generic) else label for label in labels
+        )
+        self._codes = {label: code for code, label in enumerate(self.labels)}
+        if len(self._codes) < max(2, len(self.labels)):
+            raise CuedropError(
+                f"classes must name two or more classes, each once; got {list(self.labels)}."
+            )
+        if any(label is None or label != label for label in self.labels):
+            raise CuedropError(f"A gap cannot be a class. Remove it from {list(self.labels)}.")
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def code(self, label: Hashable) -> int:
+        try:
+            return self._codes[label]
+        except (KeyError, TypeError):
+            raise CuedropError(
+                f"{label!r} is not one of the classes. Use one of {list(self.labels)}."
+            ) from None
+
+    def as_array(self) -> NDArray[Any]:
+        """The labels, in an array that gives each back with its own type."""
+        kinds = {type(label) for label in self.labels}
+        if kinds in ({int}, {float}, {bool}):
+            return np.array(self.labels)
+        return np.fromiter(self.labels, dtype=object)

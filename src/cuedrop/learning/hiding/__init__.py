@@ -1,0 +1,30 @@
+"""Hiding policies choose which of a row's attributes the annotator does not see."""
+
+from cuedrop.errors import CuedropError, unknown_name
+from cuedrop.learning.hiding.dropout import Dropout, SignedDropout
+from cuedrop.learning.hiding.nothing import HideNothing
+from cuedrop.learning.hiding.protocol import Case, HidingPolicy, Mask
+from cuedrop.learning.hiding.rotate import Rotate
+
+__all__ = ["HIDING_POLICIES", "Case", "HidingPolicy", "Mask", "get_hiding_policy"]
+
+HIDING_POLICIES: dict[str, HidingPolicy] = {
+    "none": HideNothing(),
+    "dropout": Dropout(),
+    "dropout-signed": SignedDropout(),
+    "rotate": Rotate(),
+    "adaptive": Rotate(),
+}
+
+
+def get_hiding_policy(choice: object) -> HidingPolicy:
+    if isinstance(choice, str):
+        if choice not in HIDING_POLICIES:
+            raise unknown_name("hiding policy", choice, HIDING_POLICIES)
+        return HIDING_POLICIES[choice]
+    if isinstance(choice, HidingPolicy) and not isinstance(choice, type):
+        return choice
+    raise CuedropError(
+        f"{choice!r} is no hiding policy. Give one of {', '.join(HIDING_POLICIES)}, or an object "
+        "with `hide(case)` and `trains_on_shown`, such as Dropout(angle=22.5)."
+    )

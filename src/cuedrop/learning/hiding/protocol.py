@@ -1,0 +1,58 @@
+"""What a hiding policy is given, and what it must give back."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+
+from cuedrop.learning.arrays import Flags, Floats
+from cuedrop.learning.hiding.distances import NormalScores
+from cuedrop.learning.pool import Pool
+from cuedrop.learning.query import Reason
+from cuedrop.learning.randomness import Purpose, keyed_rng
+
+
+@dataclass
+class Case:
+    """A row that is about to be shown to an annotator. Arrays follow the order of `names`."""
+
+    pool: Pool
+    row: int
+    annotator: str | None
+    query_id: int
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The attributes that the annotator would see if nothing were hidden."""
+        return self.pool.roles.visible_names
+
+    @property
+    def hideable(self) -> Flags:
+        """False for the attributes that are always shown."""
+        return self.pool.roles.hideable
+
+    @cached_property
+    def distances(self) -> Floats:
+        """Signed distances from the medians, as normal scores; NaN where there is none."""
+        return self.pool.aid(NormalScores).of(self.row)
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        return keyed_rng(self.pool.seed, Purpose.MASK, self.query_id)
+
+
+@dataclass(frozen=True)
+class Mask:
+    hidden: tuple[str, ...] = ()
+    reason: Reason = Reason()
+
+
+@runtime_checkable
+class HidingPolicy(Protocol):
+    @property
+    def trains_on_shown(self) -> bool:
+        """True to train on rows as they were shown, with hidden attributes at their mean."""
+
+    def hide(self, case: Case) -> Mask:
+        """Choose among the hideable attributes, and leave at least one attribute shown."""

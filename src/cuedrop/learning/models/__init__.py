@@ -1,0 +1,1 @@
+"""Fitting models to labels, and handing them out."""

@@ -1,0 +1,106 @@
+"""Fitting the default model, or the user's, to labelled features."""
+
+from typing import Any, Protocol
+
+import numpy as np
+
+from cuedrop.errors import CuedropError
+from cuedrop.learning.arrays import Floats, Indices
+from cuedrop.learning.models.newton import fit_logistic
+from cuedrop.learning.models.predictors import Binary, Multinomial, Predictor, Wrapped
+
+# Newton's dense curvature costs features² a label; past this, conjugate gradients are cheaper.
+_MAX_DENSE_WIDTH = 300
+
+
+class Fitter(Protocol):
+    def fit(
+        self, design: Floats, labels: Indices, weights: Floats, near: Predictor | None
+    ) -> Predictor:
+        """Fit to two or more classes. `design` ends in a column of ones; `near` is a warm start."""
+
+
+class LogisticFitter:
+    def __init__(self, class_count: int) -> None:
+        self._class_count = class_count
+
+    def fit(
+        self, design: Floats, labels: Indices, weights: Floats, near: Predictor | None
+    ) -> Predictor:
+        width = design.shape[1]
+        if self._class_count == 2:
+            start = near.theta if isinstance(near, Binary) else np.zeros(width)
+            return Binary(_fit_two(design, labels == 1, weights, start))
+        seen = np.unique(labels)
+        theta = np.zeros((self._class_count, width))
+        theta[:, -1] = Multinomial.UNSEEN
+        if len(seen) == 2:
+            theta[seen[1]] = _fit_two(design, labels == seen[1], weights, np.zeros(width)) / 2
+            theta[seen[0]] = -theta[seen[1]]
+        else:
+            start = near.theta[seen] if isinstance(near, Multinomial) else theta[seen]
+            start[start[:, -1] < Multinomial.UNSEEN / 2, -1] = 0.0
+            theta[seen] = _fit_with_scikit_learn(design, labels, weights, start)
+        return Multinomial(theta)
+
+
+def _fit_two(design: Floats, positive: Any, weights: Floats, start: Floats) -> Floats:
+    if len(start) > _MAX_DENSE_WIDTH:
+        return np.ravel(_fit_with_scikit_learn(design, positive, weights, start[None]))
+    return fit_logistic(design, positive.astype(np.float64), weights, start)
+
+
+def _fit_with_scikit_learn(
+    design: Floats, labels: Indices, weights: Floats, start: Floats
+) -> Floats:
+    from sklearn.linear_model import LogisticRegression
+
+    model = LogisticRegression(solver="newton-cg", tol=1e-8, max_iter=500, warm_start=True)
+    model.coef_, model.intercept_ = start[:, :-1].copy(), start[:, -1].copy()
+    model.fit(design[:, :-1], labels, sample_weight=weights)
+    return np.column_stack([model.coef_, model.intercept_])
+
+
+class EstimatorFitter:
+    """Fits a clone of a scikit-learn classifier, seeded where the user left it unseeded."""
+
+    def __init__(self, estimator: Any, class_count: int, random_state: int) -> None:
+        from sklearn.base import clone
+        from sklearn.utils.validation import has_fit_parameter
+
+        needed = ("fit", "predict_proba", "get_params")
+        if isinstance(estimator, type) or not all(hasattr(estimator, name) for name in needed):
+            raise CuedropError(
+                "model must be a scikit-learn classifier with predict_proba, such as "
+                f"RandomForestClassifier(); got {estimator!r}."
+            )
+        unseeded = {
+            name: random_state
+            for name, value in estimator.get_params().items()
+            if name.endswith("random_state") and value is None
+        }
+        self._template = clone(estimator).set_params(**unseeded)
+        self._takes_weights = has_fit_parameter(estimator, "sample_weight")
+        self._class_count = class_count
+
+    def fit(
+        self, design: Floats, labels: Indices, weights: Floats, near: Predictor | None
+    ) -> Predictor:
+        from sklearn.base import clone
+
+        estimator = clone(self._template)
+        try:
+            if self._takes_weights:
+                estimator.fit(design[:, :-1].copy(), labels.copy(), sample_weight=weights)
+            else:
+                repeats = np.rint(weights / weights.min()).astype(int)
+                estimator.fit(design[:, :-1].repeat(repeats, axis=0), labels.repeat(repeats))
+            # Some classifiers, such as nearest neighbours, fail only when they are used.
+            estimator.predict_proba(design[:1, :-1].copy())
+        except Exception as error:
+            raise CuedropError(
+                f"{type(estimator).__name__} could not be fitted to {len(labels)} labels: {error} "
+                "The answers are kept. If it needs more labels, add some with `teach` or "
+                "`ask(row=...)`; otherwise mend its settings."
+            ) from error
+        return Wrapped(estimator, np.unique(labels), np.zeros(self._class_count))

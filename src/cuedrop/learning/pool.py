@@ -1,0 +1,52 @@
+"""The rows to choose from, and what can be known about them without labels."""
+
+from collections.abc import Callable
+from copy import copy
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from cuedrop.learning.arrays import Floats, Indices
+from cuedrop.learning.encoding import Encoder
+from cuedrop.learning.randomness import Purpose, keyed_rng
+from cuedrop.learning.roles import Roles
+
+T = TypeVar("T")
+
+REFERENCE_ROWS = 20_000
+
+
+class Pool:
+    def __init__(self, roles: Roles, seed: int) -> None:
+        self.roles = roles
+        self.seed = seed
+        self.encoder = Encoder.fit(roles.attributes)
+        self.features = self.encoder.encode(roles.attributes)
+        self.features.flags.writeable = False
+        self._aids: dict[Callable[[Pool], Any], Any] = {}
+
+    def __len__(self) -> int:
+        return len(self.features)
+
+    @cached_property
+    def reference_rows(self) -> Indices:
+        """A seeded sample that stands for a large pool, in random order: any prefix is a sample."""
+        rng = keyed_rng(self.seed, Purpose.REFERENCE)
+        return rng.choice(len(self), min(len(self), REFERENCE_ROWS), replace=False)
+
+    @cached_property
+    def reference(self) -> Floats:
+        return np.asfortranarray(self.features[self.reference_rows])
+
+    def aid(self, build: Callable[["Pool"], T]) -> T:
+        """Build something for this pool once, so that strategies themselves can stay stateless."""
+        if build not in self._aids:
+            self._aids[build] = build(self)
+        return cast(T, self._aids[build])
+
+    def without_aids(self) -> "Pool":
+        """The same rows for another learner. Aids are not shared, since they change with use."""
+        twin = copy(self)
+        twin._aids = {}
+        return twin

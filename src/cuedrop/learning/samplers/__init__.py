@@ -1,0 +1,30 @@
+"""Samplers choose which row to ask about."""
+
+from cuedrop.errors import CuedropError, unknown_name
+from cuedrop.learning.samplers.committee import Committee
+from cuedrop.learning.samplers.density import InformationDensity, InverseDensity
+from cuedrop.learning.samplers.protocol import Sampler, Situation
+from cuedrop.learning.samplers.random import RandomSampler
+from cuedrop.learning.samplers.uncertainty import Uncertainty, entropy, least_confidence, margin
+
+__all__ = ["SAMPLERS", "Sampler", "Situation", "get_sampler"]
+
+SAMPLERS: dict[str, Sampler] = {
+    "entropy": Uncertainty(entropy),
+    "random": RandomSampler(),
+    "margin": Uncertainty(margin),
+    "least-confident": Uncertainty(least_confidence),
+    "committee": Committee(),
+    "information-density": InformationDensity(),
+    "inverse-density": InverseDensity(),
+}
+
+
+def get_sampler(choice: object) -> Sampler:
+    if isinstance(choice, str):
+        if choice not in SAMPLERS:
+            raise unknown_name("sampler", choice, SAMPLERS)
+        return SAMPLERS[choice]
+    if isinstance(choice, Sampler):
+        return choice
+    raise CuedropError(f"{choice!r} is no sampler.")
