@@ -1,0 +1,10 @@
+"""Compare ways of asking, on labelled tables, with simulated annotators."""
+
+from cuedrop.simulation.arms import Arm
+from cuedrop.simulation.experiment import simulate
+from cuedrop.simulation.intervals import Estimate
+from cuedrop.simulation.problem import Problem, load_problem
+from cuedrop.simulation.results import Results
+from cuedrop.simulation.summary import Score
+
+__all__ = ["Arm", "Estimate", "Problem", "Results", "Score", "load_problem", "simulate"]

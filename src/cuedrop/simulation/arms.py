@@ -1,0 +1,91 @@
+"""The ways of asking that a simulation compares."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+from cuedrop.errors import CuedropError, unknown_name
+from cuedrop.learning import HIDING_POLICIES, SAMPLERS
+from cuedrop.simulation.base_rates import BaseRate, describe
+from cuedrop.simulation.naming import by_unique_name, name_of
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Arm:
+    """One way of asking. The sampler and the hiding policy are names or objects.
+
+    >>> Arm(hiding="dropout", base_rate="true").name
+    'entropy + dropout + base rate true'
+    """
+
+    sampler: Any = "entropy"
+    hiding: Any = "adaptive"
+    base_rate: BaseRate = None
+    name: str = ""
+    """What the results call it; by default, made from its parts."""
+
+    def __post_init__(self) -> None:
+        sampler, hiding, base_rate = self.parts.values()
+        if isinstance(self.sampler, str) and sampler not in SAMPLERS:
+            raise unknown_name("sampler", sampler, SAMPLERS)
+        if isinstance(self.hiding, str) and hiding not in HIDING_POLICIES:
+            raise unknown_name("hiding policy", hiding, HIDING_POLICIES)
+        if not self.name:
+            words = [sampler, self.hides and hiding, self.base_rate and f"base rate {base_rate}"]
+            object.__setattr__(self, "name", " + ".join(str(word) for word in words if word))
+
+    @property
+    def parts(self) -> dict[str, str]:
+        """The sampler, the hiding policy and the base rate, in words."""
+        return {
+            "sampler": name_of(self.sampler, SAMPLERS),
+            "hiding": name_of(self.hiding, HIDING_POLICIES),
+            "base_rate": "off" if self.base_rate is None else describe(self.base_rate),
+        }
+
+    @property
+    def hides(self) -> bool:
+        return self.parts["hiding"] != "none"
+
+    def asks_like(self, other: "Arm") -> bool:
+        """Whether the two differ at most in name."""
+        return (
+            _same(self.sampler, other.sampler, SAMPLERS)
+            and _same(self.hiding, other.hiding, HIDING_POLICIES)
+            and self.base_rate == other.base_rate
+        )
+
+
+def _same(one: Any, other: Any, registry: Mapping[str, object]) -> bool:
+    one, other = (registry[part] if isinstance(part, str) else part for part in (one, other))
+    return bool(one is other or one == other)
+
+
+BASELINE = Arm(hiding="none")
+RANDOM = Arm(sampler="random", hiding="none")
+
+
+def find(wanted: Arm, arms: Iterable[Arm]) -> Arm | None:
+    return next((arm for arm in arms if arm.asks_like(wanted)), None)
+
+
+def cross(samplers: list[Any], hiding: list[Any], base_rates: list[BaseRate]) -> list[Arm]:
+    """Every combination, each also with nothing hidden, so that hiding is judged on its own."""
+    combinations = product(base_rates, samplers, ["none", *hiding])
+    grid = [Arm(sampler=s, hiding=h, base_rate=rate) for rate, s, h in combinations]
+    return [RANDOM, BASELINE, *grid]
+
+
+def line_up(arms: list[Arm]) -> tuple[Arm, ...]:
+    """Drop repeated arms, add the baseline if it is missing, and make the names unique."""
+    kept: list[Arm] = []
+    for arm in arms:
+        if not isinstance(arm, Arm):
+            raise CuedropError(f"arms takes objects such as Arm(hiding='rotate'), not {arm!r}.")
+        if not find(arm, kept):
+            kept.append(arm)
+    if not find(BASELINE, kept):
+        kept.insert(0, BASELINE)
+    named = by_unique_name((arm.name, arm) for arm in kept)
+    return tuple(replace(arm, name=name) for name, arm in named.items())

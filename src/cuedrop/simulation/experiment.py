@@ -1,0 +1,167 @@
+"""`simulate`: turn what the user asked for into a grid, and run it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from cuedrop.errors import CuedropError
+from cuedrop.simulation.annotators import ANNOTATORS, Annotator, get_annotator
+from cuedrop.simulation.arms import Arm, cross, line_up
+from cuedrop.simulation.base_rates import BaseRate
+from cuedrop.simulation.checkpoint import Checkpoint
+from cuedrop.simulation.grid import Grid
+from cuedrop.simulation.naming import by_unique_name, name_of
+from cuedrop.simulation.problem import Problem, load_problem
+from cuedrop.simulation.protocol import Settings, require_count
+from cuedrop.simulation.results import Results
+from cuedrop.simulation.workers import run_locally, run_on_cluster
+
+
+def simulate(
+    data: Any,
+    *,
+    target: str | None = None,
+    positive: object = None,
+    annotators: str | Annotator | Iterable[str | Annotator] = "take-the-best",
+    samplers: Any = None,
+    hiding: Any = None,
+    base_rates: BaseRate | Sequence[BaseRate] = None,
+    arms: Iterable[Arm] | None = None,
+    model: Any = None,
+    repeats: int = 10,
+    queries: int = 350,
+    every: int = 1,
+    max_rows: int | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    checkpoint: str | PathLike[str] | None = None,
+    progress: bool = True,
+) -> Results:
+    """Compare ways of asking, on tables whose true labels are known.
+
+    Args:
+        data: a path, a `sample:NAME`, a frame or a `Problem`; a list of them; or a dict of them
+            by name.
+        target: the column of true labels; by default each table's last.
+        positive: the target's value, or values, that count as "yes"; the rest are merged.
+        annotators: who answers. A name, an object, or a list of them.
+        samplers: likewise; by default "entropy".
+        hiding: likewise; by default "adaptive".
+        base_rates: None, "true", "true+10", "true-10" or {class: share}; or a list of them.
+        arms: the exact arms to run. Without it, samplers, hiding and base_rates are crossed,
+            and random sampling and each arm with nothing hidden are added. Entropy sampling
+            with nothing hidden always runs: gains are measured from it.
+        model: a scikit-learn classifier in place of logistic regression.
+        repeats: how many random splits. Two or more give intervals.
+        queries: how many labels to ask for, up to 80% of the pool.
+        every: read the curve at every so many labels, and at the last.
+        max_rows: sample a larger table down to this many rows.
+        seed: fixes the whole simulation.
+        workers: how many processes; by default one a core. The results do not depend on it.
+        scheduler: the address of a Dask scheduler to run on instead.
+        checkpoint: a file that keeps finished runs, from which the next call resumes.
+        progress: show a progress bar, on a terminal or in a notebook.
+    """
+    settings = Settings(queries=queries, every=every, seed=seed, model=model)
+    require_count("repeats", repeats, least=1)
+    for name, count in {"max_rows": max_rows, "workers": workers}.items():
+        if count is not None:
+            require_count(name, count, least=1)
+    if workers and scheduler is not None:
+        raise CuedropError("A cluster has its own workers. Give workers or a scheduler, not both.")
+    grid = Grid(
+        arms=_arms(arms, samplers, hiding, base_rates),
+        annotators=_annotators(annotators),
+        problems={
+            name: replace(problem, name=name).sampled(max_rows, seed)
+            for name, problem in _problems(data, target, positive).items()
+        },
+        repeats=int(repeats),
+        settings=settings,
+    )
+    saved = None if checkpoint is None else Checkpoint(Path(checkpoint), grid)
+    return _run(grid, saved, workers, scheduler, progress)
+
+
+def _run(
+    grid: Grid, saved: Checkpoint | None, workers: int | None, scheduler: str | None, shown: bool
+) -> Results:
+    runs = saved.load() if saved else {}
+    reused, jobs = len(runs), grid.jobs(done=runs)
+    if scheduler is None:
+        batches = run_locally(jobs, grid.problems, workers)
+    else:
+        batches = run_on_cluster(jobs, grid.problems, scheduler)
+    with _progress_bar(shown) as bar, closing(batches):
+        task = bar.add_task("", total=len(grid.cells()), completed=reused)
+        for batch in batches:
+            if saved:
+                saved.save(batch)
+            runs |= batch
+            bar.advance(task, len(batch))
+    return Results(grid, runs, reused=reused)
+
+
+def _progress_bar(shown: bool) -> Progress:
+    console = Console(stderr=True)
+    columns = ("Simulating", BarColumn(), MofNCompleteColumn(), "runs", TimeRemainingColumn())
+    watched = console.is_terminal or console.is_jupyter
+    return Progress(*columns, console=console, transient=True, disable=not (shown and watched))
+
+
+def _arms(arms: Any, samplers: Any, hiding: Any, base_rates: Any) -> tuple[Arm, ...]:
+    if arms is None:
+        return line_up(
+            cross(
+                _listed("samplers", Arm.sampler if samplers is None else samplers),
+                _listed("hiding", Arm.hiding if hiding is None else hiding),
+                _listed("base_rates", base_rates),
+            )
+        )
+    if any(axis is not None for axis in (samplers, hiding, base_rates)):
+        raise CuedropError("Give either arms, or samplers, hiding and base_rates to cross.")
+    return line_up(_listed("arms", arms))
+
+
+def _annotators(annotators: Any) -> dict[str, Annotator]:
+    chosen = [get_annotator(one) for one in _listed("annotators", annotators)]
+    distinct = (one for position, one in enumerate(chosen) if one not in chosen[:position])
+    return by_unique_name((name_of(one, ANNOTATORS), one) for one in distinct)
+
+
+def _problems(data: Any, target: str | None, positive: object) -> dict[str, Problem]:
+    def load(source: Any, name: str | None = None) -> tuple[str, Problem]:
+        if not isinstance(source, Problem):
+            source = load_problem(source, name=name, target=target, positive=positive)
+        elif target is not None or positive is not None:
+            raise CuedropError("A Problem has its target already; give these to load_problem.")
+        return name or source.name, source
+
+    if isinstance(data, Mapping) and data and all(map(_is_table, data.values())):
+        return by_unique_name(load(source, str(name)) for name, source in data.items())
+    if _is_table(data):
+        return by_unique_name([load(data)])
+    return by_unique_name(map(load, _listed("data", data)))
+
+
+def _is_table(thing: object) -> bool:
+    """Tell a table from a list of tables, and from one column of a table."""
+    if isinstance(thing, str | PathLike | Mapping | Problem) or hasattr(thing, "columns"):
+        return True
+    return getattr(thing, "ndim", None) == 2
+
+
+def _listed(name: str, given: Any) -> list[Any]:
+    if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
+        return [given]
+    listed = list(given)
+    if not listed:
+        raise CuedropError(f"{name} is empty. Give at least one.")
+    return listed

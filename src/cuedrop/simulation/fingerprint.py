@@ -1,0 +1,65 @@
+"""Digests of everything that a run depends on, so that a saved run is never stale."""
+
+import pickle
+import sys
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import version
+from io import BytesIO
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from cuedrop.simulation.problem import Problem
+
+_PACKAGES = ("cues", "learning", "simulation", "tables")
+_LIBRARIES = ("numpy", "polars", "scikit-learn", "scipy")
+
+
+@cache
+def source_fingerprint() -> str:
+    """Digest the parts of cuedrop that a run goes through."""
+    root = Path(__file__).parent.parent
+    files = (file for package in _PACKAGES for file in (root / package).rglob("*.py"))
+    return digest(*sorted(digest(file.read_text(encoding="utf-8")) for file in files))
+
+
+def installation_fingerprint() -> str:
+    return digest(source_fingerprint(), *map(version, _LIBRARIES))
+
+
+def problem_fingerprint(problem: Problem) -> str:
+    contents = sha256(problem.table.to_bytes() + problem.labels.tobytes())
+    return digest(contents.hexdigest(), *problem.classes)
+
+
+def object_fingerprint(thing: object) -> str | None:
+    """Digest an object's state and the files that define its classes and functions.
+
+    None if that cannot be done, as for a lambda or a class from a notebook.
+    """
+    state = BytesIO()
+    pickler = _ModuleRecorder(state)
+    try:
+        pickler.dump(thing)
+        files = [Path(vars(sys.modules[name])["__file__"]) for name in sorted(pickler.modules)]
+        sources = b"".join(file.read_bytes() for file in files)
+    except (pickle.PicklingError, AttributeError, TypeError, KeyError, OSError):
+        return None
+    return sha256(state.getvalue() + sources).hexdigest()
+
+
+def digest(*parts: str) -> str:
+    return sha256(repr(parts).encode()).hexdigest()
+
+
+class _ModuleRecorder(pickle.Pickler):
+    def __init__(self, file: BytesIO) -> None:
+        super().__init__(file)
+        self.modules: set[str] = set()
+
+    def reducer_override(self, thing: object) -> Any:
+        if isinstance(thing, type | FunctionType):
+            if thing.__module__ not in sys.builtin_module_names:
+                self.modules.add(thing.__module__)
+        return NotImplemented

@@ -1,0 +1,70 @@
+"""The runs that a simulation is made of, and how they are bundled into jobs."""
+
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+from threadpoolctl import threadpool_limits
+
+from cuedrop.simulation.annotators import Annotator
+from cuedrop.simulation.arms import Arm
+from cuedrop.simulation.problem import Problem, blaming
+from cuedrop.simulation.protocol import Run, Settings, set_up
+
+
+class Cell(NamedTuple):
+    """Which run."""
+
+    table: str
+    annotator: str
+    arm: str
+    repeat: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    """Arms of one repeat. They share a split and a fitted annotator, so they run together."""
+
+    table: str
+    annotator: Annotator
+    repeat: int
+    arms: Mapping[Cell, Arm]
+    settings: Settings
+
+    def run(self, problem: Problem) -> dict[Cell, Run]:
+        # One thread: workers do not compete, and sums are added in the same order everywhere.
+        with threadpool_limits(1), blaming(self.table):
+            repeat = set_up(problem, self.annotator, self.settings, self.repeat)
+            return {cell: repeat.run(arm) for cell, arm in self.arms.items()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grid:
+    problems: Mapping[str, Problem]
+    annotators: Mapping[str, Annotator]
+    arms: tuple[Arm, ...]
+    repeats: int
+    settings: Settings
+
+    def cells(self) -> list[Cell]:
+        arms = [arm.name for arm in self.arms]
+        combinations = product(self.problems, self.annotators, arms, range(self.repeats))
+        return [Cell(*combination) for combination in combinations]
+
+    def jobs(self, done: Container[Cell]) -> list[Job]:
+        """The work that is left, repeat by repeat, so that a mistake in any table shows early."""
+        jobs = []
+        for repeat, table, annotator in product(
+            range(self.repeats), self.problems, self.annotators
+        ):
+            arms = {Cell(table, annotator, arm.name, repeat): arm for arm in self.arms}
+            job = Job(
+                table=table,
+                annotator=self.annotators[annotator],
+                repeat=repeat,
+                arms={cell: arm for cell, arm in arms.items() if cell not in done},
+                settings=self.settings,
+            )
+            jobs.append(job)
+        return [job for job in jobs if job.arms]

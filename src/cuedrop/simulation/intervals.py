@@ -1,0 +1,71 @@
+"""Means and ratios over repeats, with 95% intervals."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtrit
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its 95% interval. One repeat gives no interval."""
+
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+    @property
+    def sign(self) -> int:
+        """1 if the whole interval is above zero, -1 if it is below, else 0."""
+        if self.low is None or self.high is None:
+            return 0
+        return (self.low > 0) - (self.high < 0)
+
+    def __format__(self, spec: str) -> str:
+        """
+        >>> f"{Estimate(0.62, -0.1, 1.34)}"
+        '+0.6 (-0.1 to +1.3)'
+        """
+        spec = spec or "+.1f"
+        if self.low is None or self.high is None:
+            return f"{self.value:{spec}}"
+        return f"{self.value:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
+
+
+def half_width(samples: Floats) -> Floats:
+    """Half of Student's interval for the mean along the first axis, of two samples or more."""
+    count = len(samples)
+    return np.asarray(_critical(count) * samples.std(axis=0, ddof=1) / sqrt(count))
+
+
+def estimate_mean(samples: Floats) -> Estimate:
+    mean = float(samples.mean())
+    if len(samples) < 2:
+        return Estimate(mean)
+    half = float(half_width(samples))
+    return Estimate(mean, mean - half, mean + half)
+
+
+def estimate_ratio(above: Floats, below: Floats) -> Estimate | None:
+    """The ratio of two paired means with Fieller's interval; None unless `below` is clearly > 0.
+
+    The interval holds every r for which `above - r * below` could have a mean of zero. It is
+    bounded exactly when the interval of `below` leaves zero out.
+    """
+    if estimate_mean(below).sign <= 0:
+        return None
+    spread = np.cov(above, below) * _critical(len(above)) ** 2 / len(above)
+    top, bottom = float(above.mean()), float(below.mean())
+    a = float(bottom**2 - spread[1, 1])
+    b = float(top * bottom - spread[0, 1])
+    c = float(top**2 - spread[0, 0])
+    root = sqrt(max(b**2 - a * c, 0))
+    return Estimate(top / bottom, (b - root) / a, (b + root) / a)
+
+
+def _critical(count: int) -> float:
+    return float(stdtrit(count - 1, 0.975))

@@ -1,0 +1,100 @@
+"""The paper's experiment, and the checks of its claims."""
+
+from dataclasses import asdict, dataclass
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from cuedrop.datasets import SAMPLES
+from cuedrop.learning import Dropout, error_probability
+from cuedrop.simulation.arms import BASELINE, RANDOM, Arm
+from cuedrop.simulation.experiment import simulate
+from cuedrop.simulation.intervals import Estimate
+from cuedrop.simulation.results import Results
+
+DROPOUT = Arm(hiding="dropout")
+OURS = Arm(hiding="adaptive", name="entropy + adaptive (ours)")
+PAPERS_ANGLE = Dropout().angle
+CLAIMED_EFFECTIVENESS = 120
+_OTHER_ANGLES = (1.0, 3.0, 9.0, 18.0, 45.0)
+_BOUNDARIES = 200_000
+
+
+@dataclass(frozen=True)
+class ErrorRates:
+    """How often take-the-best errs on a row that lies `angle` degrees from the nearer axis."""
+
+    angle: float
+    equation: float
+    both_shown: float
+    nearer_hidden: float
+
+
+@dataclass(frozen=True)
+class Replication:
+    results: Results
+    """The paper's three arms, and cuedrop's default."""
+    sweep: dict[float, Results]
+    """For each angle, drop-out at that angle (the last arm) and the baseline."""
+    error_rates: list[ErrorRates]
+
+    def gain_at(self, angle: float, table: str | None = None) -> Estimate:
+        results = self.sweep[angle]
+        return results.score(results.arms[-1].name, table=table).gain
+
+    def hiding_share_at(self, angle: float) -> float:
+        """The percentage of queries on which the rule fired; it hides at most one attribute."""
+        results = self.sweep[angle]
+        return float(results.to_polars("hidden")["hidden"].sum()) / len(results.problems)
+
+    def to_dict(self) -> dict[str, Any]:
+        sweep = [
+            {"angle": a, "gain": asdict(self.gain_at(a)), "fired": self.hiding_share_at(a)}
+            for a in self.sweep
+        ]
+        rates = [asdict(rates) for rates in self.error_rates]
+        return {**self.results.to_dict(), "angle_sweep": sweep, "equation_1": rates}
+
+
+def replicate(
+    *, repeats: int, queries: int, seed: int, workers: int | None, checkpoint: PathLike[str]
+) -> Replication:
+    """Run the paper's experiment, with a sweep of its angle, on the bundled tables."""
+    main = [RANDOM, BASELINE, DROPOUT, OURS]
+    swept = {angle: Arm(hiding=Dropout(angle=angle)) for angle in _OTHER_ANGLES}
+    results = simulate(
+        [f"sample:{name}" for name in SAMPLES],
+        arms=[*main, *swept.values()],
+        repeats=repeats,
+        queries=queries,
+        seed=seed,
+        workers=workers,
+        checkpoint=checkpoint,
+    )
+    swept[PAPERS_ANGLE] = DROPOUT
+    rng = np.random.default_rng(seed)
+    return Replication(
+        results=results.only(arms=[arm.name for arm in main]),
+        sweep={angle: results.only(arms=[swept[angle].name]) for angle in sorted(swept)},
+        error_rates=[count_errors(angle, rng) for angle in np.linspace(0, 45, 11).tolist()],
+    )
+
+
+def count_errors(angle: float, rng: np.random.Generator) -> ErrorRates:
+    """Check eq. 1 by Monte Carlo, on a row whose two cues disagree.
+
+    The true boundary passes through the medians, at an angle uniform over 90°. The annotator
+    follows the cue that weighs more in it or, with one cue hidden, the other.
+    """
+    far, near = np.cos(np.radians(angle)), np.sin(np.radians(angle))
+    boundaries = rng.uniform(0, np.pi / 2, _BOUNDARIES)
+    far_weight, near_weight = np.cos(boundaries), np.sin(boundaries)
+    far_is_right = far_weight * far > near_weight * near
+    follows_far = far_weight > near_weight
+    return ErrorRates(
+        angle=angle,
+        equation=float(error_probability(far, near)),
+        both_shown=float(np.mean(follows_far != far_is_right)),
+        nearer_hidden=float(np.mean(~far_is_right)),
+    )

@@ -1,0 +1,158 @@
+"""One repeat of the protocol: split the table, then let each arm ask, learn and be scored."""
+
+from collections import Counter
+from copy import deepcopy
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from cuedrop.cues import Codes
+from cuedrop.errors import CuedropError
+from cuedrop.learning import Learner, Predictor, curve_probabilities
+from cuedrop.simulation.annotators import Annotator, Answerer
+from cuedrop.simulation.arms import Arm
+from cuedrop.simulation.base_rates import shares
+from cuedrop.simulation.intervals import Floats
+from cuedrop.simulation.metrics import score_models
+from cuedrop.simulation.problem import Problem
+from cuedrop.tables import Table
+
+TEST_SHARE = 0.3
+_MOST_OF_THE_POOL = 0.8  # beyond this, every sampler has asked about the same rows
+_CELLS_AT_ONCE = 4_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """What all runs of a simulation have in common."""
+
+    queries: int
+    every: int
+    seed: int
+    model: Any = None
+
+    def __post_init__(self) -> None:
+        require_count("queries", self.queries, least=1)
+        require_count("every", self.every, least=1)
+        require_count("seed", self.seed, least=0)
+
+
+def require_count(name: str, value: object, *, least: int) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise CuedropError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Run:
+    """What one arm did in one repeat."""
+
+    labels: Codes
+    """How many answers the learner had at each point of the curve."""
+    scores: Floats
+    """(METRICS, points), in percent."""
+    wrong: float
+    """The percentage of the answers that differ from the true label."""
+    hidden: Floats
+    """For each of the problem's attributes, the percentage of the queries that hid it."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Repeat:
+    """What every arm of a repeat shares."""
+
+    problem: Problem
+    settings: Settings
+    pool: Table
+    pool_labels: Codes
+    test: Table
+    test_labels: Codes
+    start: list[int]
+    answer: Answerer
+    learner_seed: int
+
+    def run(self, arm: Arm) -> Run:
+        learner = self._start(arm)
+        budget = min(
+            self.settings.queries,
+            int(_MOST_OF_THE_POOL * len(self.pool)),
+            len(self.pool) - len(self.start),
+        )
+        points = [*range(self.settings.every, budget, self.settings.every), budget]
+        models, wrong, hidden = [], 0, Counter[str]()
+        for done, point in zip([0, *points], points, strict=False):
+            for _ in range(point - done):
+                query = learner.ask()
+                code = self.answer(query.shown, query.row)
+                learner.tell(query, self._class(code))
+                wrong += code != self.pool_labels[query.row]
+                hidden.update(query.hidden)
+            models.append(learner.snapshot())
+        return Run(
+            labels=np.array(points),
+            scores=self._score(learner, models),
+            wrong=float(100 * wrong / budget),
+            hidden=np.array([100 * hidden[name] / budget for name in self.problem.attributes]),
+        )
+
+    def _start(self, arm: Arm) -> Learner:
+        classes = self.problem.classes
+        learner = Learner(
+            self.pool,
+            classes=classes,
+            # Copies, so that an object with state carries none of it from one run to the next.
+            sampler=deepcopy(arm.sampler),
+            hiding=deepcopy(arm.hiding),
+            model=self.settings.model,
+            base_rate=shares(arm.base_rate, classes, self.pool_labels),
+            seed=self.learner_seed,
+        )
+        learner.teach(self.start, classes)
+        return learner
+
+    def _class(self, code: int) -> str:
+        classes = self.problem.classes
+        if code not in range(len(classes)):
+            raise CuedropError(
+                f"The annotator answered {code!r}; it must give a class's position, "
+                f"from 0 to {len(classes) - 1}."
+            )
+        return classes[int(code)]
+
+    def _score(self, learner: Learner, models: list[Predictor]) -> Floats:
+        features = learner.encode(self.test)
+        step = max(1, _CELLS_AT_ONCE // (len(self.test) * len(self.problem.classes)))
+        batches = (models[first : first + step] for first in range(0, len(models), step))
+        return np.hstack(
+            [score_models(curve_probabilities(b, features), self.test_labels) for b in batches]
+        )
+
+
+def set_up(problem: Problem, annotator: Annotator, settings: Settings, number: int) -> Repeat:
+    """Draw repeat `number`. It depends on nothing else in the grid, so neither do its runs."""
+    for_split, for_annotator, for_learner = np.random.default_rng([settings.seed, number]).spawn(3)
+    pool_rows, test_rows = split(problem.labels, for_split)
+    pool, pool_labels = problem.table.take(pool_rows), problem.labels[pool_rows]
+    return Repeat(
+        problem=problem,
+        settings=settings,
+        pool=pool,
+        pool_labels=pool_labels,
+        test=problem.table.take(test_rows),
+        test_labels=problem.labels[test_rows],
+        # The pool is shuffled, so each class's first row is a random one.
+        start=np.unique(pool_labels, return_index=True)[1].tolist(),
+        answer=deepcopy(annotator).fit(pool, pool_labels.copy(), for_annotator),
+        learner_seed=int(for_learner.integers(2**31)),
+    )
+
+
+def split(labels: Codes, rng: np.random.Generator) -> tuple[Codes, Codes]:
+    """Give the pool's rows and the test's, shuffled, with every class in proportion in both."""
+    order = rng.permutation(len(labels))
+    tested = np.zeros(len(labels), dtype=bool)
+    for code in np.unique(labels):
+        members = np.flatnonzero(labels[order] == code)
+        tested[rng.choice(members, max(1, round(TEST_SHARE * len(members))), replace=False)] = True
+    return order[~tested], order[tested]

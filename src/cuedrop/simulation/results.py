@@ -1,0 +1,178 @@
+"""What `simulate` gives back."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+import polars as pl
+
+from cuedrop import __version__
+from cuedrop.errors import CuedropError, unknown_name
+from cuedrop.simulation.arms import BASELINE, Arm
+from cuedrop.simulation.frames import curves_frame, hidden_frame, summary_frame
+from cuedrop.simulation.grid import Cell, Grid
+from cuedrop.simulation.problem import Problem
+from cuedrop.simulation.protocol import TEST_SHARE, Run
+from cuedrop.simulation.summary import Comparison, Score
+from cuedrop.simulation.verdict import Effect, hiding_effects, verdict
+
+Part = Literal["summary", "curves", "hidden"]
+
+
+class Results:
+    """Every run of a simulation, and the figures drawn from them. Scores are in percent."""
+
+    def __init__(self, grid: Grid, runs: Mapping[Cell, Run], *, reused: int = 0) -> None:
+        self._grid = grid
+        self._runs = runs
+        self.reused = reused
+        """How many runs came from the checkpoint."""
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        return tuple(self._grid.problems.values())
+
+    @property
+    def annotators(self) -> tuple[str, ...]:
+        return tuple(self._grid.annotators)
+
+    @property
+    def arms(self) -> tuple[Arm, ...]:
+        return self._grid.arms
+
+    @property
+    def baseline(self) -> Arm:
+        """Entropy sampling with nothing hidden and no base rate."""
+        return self._compare(self.annotators[0], None).baseline
+
+    @property
+    def verdict(self) -> str:
+        """One sentence: did hiding help here?"""
+        return verdict(self._effects)
+
+    @cached_property
+    def summary(self) -> tuple[Score, ...]:
+        """A score for each annotator, table and arm; several tables are also averaged."""
+        tables: list[str | None] = list(self._grid.problems)
+        return tuple(
+            self.score(arm.name, annotator=annotator, table=table)
+            for annotator in self.annotators
+            for table in ([*tables, None] if len(tables) > 1 else tables)
+            for arm in self.arms
+        )
+
+    def score(self, arm: str, *, annotator: str | None = None, table: str | None = None) -> Score:
+        """How the arm of this name did: on one table, or by default on all of them."""
+        if annotator is None and len(self.annotators) > 1:
+            raise CuedropError(f"Say which annotator: {', '.join(self.annotators)}.")
+        return self._compare(annotator or self.annotators[0], table).score(self._arm(arm))
+
+    def only(
+        self, *, tables: Iterable[str] | None = None, arms: Iterable[str] | None = None
+    ) -> "Results":
+        """The results for some of the tables or arms, by name. The baseline stays."""
+        grid = self._grid
+        if tables is not None:
+            grid = replace(grid, problems={t: _pick("table", t, grid.problems) for t in tables})
+            if not grid.problems:
+                raise CuedropError("tables is empty. Give at least one.")
+        if arms is not None:
+            named = [self._arm(name) for name in arms]
+            kept = (arm for arm in grid.arms if arm in named or arm.asks_like(BASELINE))
+            grid = replace(grid, arms=tuple(kept))
+        return Results(grid, self._runs, reused=self.reused)
+
+    def to_polars(self, part: Part = "summary") -> pl.DataFrame:
+        """The summary, every point of every curve, or how often each attribute was hidden."""
+        frames = {
+            "summary": lambda: summary_frame(self._grid, self.summary),
+            "curves": lambda: curves_frame(self._grid, self._runs),
+            "hidden": lambda: hidden_frame(self._grid, self._runs),
+        }
+        frame: pl.DataFrame = _pick("part", part, frames)()
+        return frame
+
+    def to_pandas(self, part: Part = "summary") -> Any:
+        """Like `to_polars`."""
+        try:
+            import pandas
+        except ImportError:
+            raise CuedropError("Install pandas, or use to_polars().") from None
+        columns = self.to_polars(part).get_columns()
+        return pandas.DataFrame({column.name: column.to_numpy() for column in columns})
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What was run, as plain JSON values."""
+        settings = self._grid.settings
+        return {
+            "tables": [_describe(problem) for problem in self.problems],
+            "annotators": list(self.annotators),
+            "arms": [{"name": arm.name, **arm.parts} for arm in self.arms],
+            "model": "logistic regression" if settings.model is None else repr(settings.model),
+            "repeats": self._grid.repeats,
+            "queries": int(settings.queries),
+            "every": int(settings.every),
+            "test_share": TEST_SHARE,
+            "seed": int(settings.seed),
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """The verdict, the settings and the summary, as `summary.json` holds them."""
+        return {
+            "cuedrop": __version__,
+            "verdict": self.verdict,
+            "settings": self.settings,
+            "hiding_effects": [asdict(effect) for effect in self._effects],
+            "summary": self.to_polars().to_dicts(),
+        }
+
+    def save(self, folder: str | PathLike[str]) -> Path:
+        """Write the report, its figures, the CSV files and the JSON. Gives the report's path."""
+        from cuedrop.reports.simulation import save_simulation
+
+        return save_simulation(self, Path(folder))
+
+    def _repr_html_(self) -> str:
+        from cuedrop.reports.simulation import notebook_html
+
+        return notebook_html(self)
+
+    def __repr__(self) -> str:
+        return f"<Results of {len(self._grid.cells())} runs. {self.verdict}>"
+
+    @cached_property
+    def _effects(self) -> list[Effect]:
+        comparisons = (self._compare(annotator, None) for annotator in self.annotators)
+        return [effect for comparison in comparisons for effect in hiding_effects(comparison)]
+
+    def _arm(self, name: str) -> Arm:
+        arm: Arm = _pick("arm", name, {arm.name: arm for arm in self.arms})
+        return arm
+
+    def _compare(self, annotator: str, table: str | None) -> Comparison:
+        _pick("annotator", annotator, self._grid.annotators)
+        problems = self.problems if table is None else [_pick("table", table, self._grid.problems)]
+        return Comparison(self._grid, self._runs, annotator, [p.name for p in problems])
+
+
+def _pick(what: str, name: str, choices: Mapping[str, Any]) -> Any:
+    if name not in choices:
+        raise unknown_name(what, name, choices)
+    return choices[name]
+
+
+def _describe(problem: Problem) -> dict[str, Any]:
+    counts = (int((problem.labels == code).sum()) for code in range(len(problem.classes)))
+    return {
+        "name": problem.name,
+        "target": problem.target,
+        "classes": dict(zip(problem.classes, counts, strict=True)),
+        "rows": len(problem.labels),
+        "rows_without_target": problem.unlabelled,
+        "attributes": len(problem.attributes),
+        "credit": problem.credit,
+    }

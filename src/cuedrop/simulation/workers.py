@@ -1,0 +1,62 @@
+"""Run jobs on this machine's cores or on a Dask cluster, and give the runs as they finish."""
+
+import warnings
+from collections.abc import Generator, Mapping
+from concurrent.futures import BrokenExecutor
+
+from joblib import Parallel, cpu_count, delayed, parallel_config
+
+from cuedrop.cluster import connect
+from cuedrop.errors import CuedropError
+from cuedrop.simulation.fingerprint import source_fingerprint
+from cuedrop.simulation.grid import Cell, Job
+from cuedrop.simulation.problem import Problem
+from cuedrop.simulation.protocol import Run
+
+Finished = Generator[dict[Cell, Run], None, None]
+
+
+def run_locally(jobs: list[Job], problems: Mapping[str, Problem], workers: int | None) -> Finished:
+    count = max(1, min(workers or cpu_count(), len(jobs)))
+    with parallel_config("loky", inner_max_num_threads=1):
+        parallel = Parallel(count, return_as="generator_unordered", batch_size=1)
+    try:
+        with warnings.catch_warnings():
+            # Stopping early is how an interruption ends; joblib takes it for an oversight.
+            warnings.filterwarnings("ignore", ".*adjusting the input task iterator")
+            yield from parallel(delayed(job.run)(problems[job.table]) for job in jobs)
+    except BrokenExecutor as error:
+        raise CuedropError(
+            "A worker process died, most likely for want of memory. "
+            "Run this again with fewer --workers, or on fewer rows."
+        ) from error
+
+
+def run_on_cluster(jobs: list[Job], problems: Mapping[str, Problem], address: str) -> Finished:
+    with connect(address) as client:
+        from distributed import as_completed
+
+        # Each table is a task, not scattered data, so the scheduler can resend it if its worker
+        # dies, and still it travels only once.
+        tables = {name: client.submit(_held, one, pure=False) for name, one in problems.items()}
+        futures = [
+            client.submit(
+                _run_checked, job, tables[job.table], source_fingerprint(), pure=False, priority=-n
+            )
+            for n, job in enumerate(jobs)
+        ]
+        for future in as_completed(futures, loop=client.loop):
+            yield future.result()
+
+
+def _held(problem: Problem) -> Problem:
+    return problem
+
+
+def _run_checked(job: Job, problem: Problem, source: str) -> dict[Cell, Run]:
+    if source != source_fingerprint():
+        raise CuedropError(
+            "A worker of the cluster has another version of cuedrop, so its results could differ. "
+            "Install this version on every worker, and restart them."
+        )
+    return job.run(problem)
