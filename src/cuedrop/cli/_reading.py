@@ -1,11 +1,12 @@
 """The flags that say how to read a table, shared by every command that reads one."""
 
+import csv
 import functools
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -13,31 +14,81 @@ from cuedrop.errors import CuedropError
 
 if TYPE_CHECKING:
     from cuedrop.tables import ColumnSpec, Table
+    from cuedrop.tables.loading import Findings, Options
+
+
+def _flag(description: str, metavar: str | None = None, *names: str) -> Any:
+    return typer.Option(*names, help=description, metavar=metavar, show_default=False)
+
+
+_KIND_HELP = (
+    "Set a column's kind: number, category, date, id, text, constant or ordered:LOW,MID,HIGH. "
+    "May be repeated."
+)
 
 
 @dataclass(frozen=True)
 class Reading:
-    kind: Annotated[list[str] | None, typer.Option(metavar="COLUMN=KIND")] = None
+    kind: Annotated[list[str] | None, _flag(_KIND_HELP, "COLUMN=KIND")] = None
+    sheet: Annotated[str | None, _flag("An Excel sheet, by name or number.", "SHEET")] = None
+    separator: Annotated[str | None, _flag("What parts cells, such as ';' or tab.", "CHAR")] = None
+    encoding: Annotated[str | None, _flag("The file's encoding, such as cp1250.", "NAME")] = None
+    header_line: Annotated[int | None, _flag("The header's line, counted from 1.", "N")] = None
+    no_header: Annotated[bool, _flag("The file has no header.", None, "--no-header")] = False
+    decimal: Annotated[Literal[".", ","] | None, _flag("The decimal mark.")] = None
+    dates: Annotated[Literal["dmy", "mdy", "ymd"] | None, _flag("How to read 01/02/03.")] = None
+    sample: Annotated[int | None, _flag("Read a random sample of this many rows.", "N")] = None
+    sample_seed: Annotated[int, _flag("Draw another sample.", "N")] = 0
 
     def read(
         self, source: str | PathLike[str], like: "Sequence[ColumnSpec] | None" = None
     ) -> "Table":
-        from cuedrop.tables import read_table
+        """Read a table, and tell the user on standard error what was decided about it."""
+        from cuedrop.tables.summary import left_out_note
 
-        return read_table(source, like=like, kinds=dict(map(_parse_kind, self.kind or ())))
+        findings = self.findings(source, like)
+        tell(findings, None if like else left_out_note(findings.table))
+        return findings.table
 
     def batches(
         self, source: str | PathLike[str], like: "Sequence[ColumnSpec]"
     ) -> "Iterator[Table]":
-        from cuedrop.tables import read_batches
+        from cuedrop.tables.loading import stream_with_findings
 
-        return read_batches(source, like=like)
+        for findings in stream_with_findings(source, self._options(), like):
+            tell(findings)
+            yield findings.table
+
+    def findings(
+        self, source: str | PathLike[str], like: "Sequence[ColumnSpec] | None" = None
+    ) -> "Findings":
+        from cuedrop.tables.loading import read_with_findings
+
+        return read_with_findings(source, self._options(), like or ())
+
+    def _options(self) -> "Options":
+        from cuedrop.tables.files.source import Form
+        from cuedrop.tables.loading import Options
+
+        if self.no_header and self.header_line is not None:
+            raise CuedropError("Pass either --no-header or --header-line, not both.")
+        header = False if self.no_header else self.header_line
+        form = Form(self.sheet, self.separator, self.encoding, header)
+        kinds = dict(map(_parse_kind, self.kind or ()))
+        return Options(form, kinds, self.decimal, self.dates, self.sample, self.sample_seed)
+
+
+def tell(findings: "Findings", last_note: str | None = None) -> None:
+    for note in filter(None, [*findings.notes, last_note]):
+        typer.echo(f"Note: {note}", err=True)
+    for doubt in findings.doubts:
+        typer.echo(f"Warning: {doubt}", err=True)
 
 
 def _parse_kind(flag: str) -> tuple[str, str | list[str]]:
     declaration, ordered, levels = flag.partition("=ordered:")
     if ordered:
-        return declaration, levels.split(",")
+        return declaration, next(csv.reader([levels], skipinitialspace=True), [])
     name, equals, kind = flag.rpartition("=")
     if not equals:
         raise CuedropError(f"Write --kind as COLUMN=KIND, such as zip=category, not {flag!r}.")

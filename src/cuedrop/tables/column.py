@@ -91,7 +91,7 @@ class Column:
         if self.levels and number != UNSEEN:
             return self._typed_levels[int(number)]
         if self.kind == "date":
-            moment = _EPOCH + timedelta(seconds=round(number * SECONDS_A_DAY))
+            moment = moment_of(number)
             return moment if self._has_times else moment.date()
         cell = self.cells.item(row)
         return cell.strip() if isinstance(cell, str) else cell
@@ -121,9 +121,11 @@ class Column:
         return self._positions.get(fold(str(value)), UNSEEN) if position is None else position
 
     def take(self, rows: NDArray[np.intp]) -> "Column":
-        cells = self.cells.gather(rows) if isinstance(self.cells, pl.Series) else self.cells[rows]
-        numbers = cells if isinstance(cells, np.ndarray) and self._is_its_cells else None
-        return Column(self.spec, cells, self.numbers[rows] if numbers is None else numbers)
+        numbers = self.numbers[rows]
+        if isinstance(self.cells, pl.Series):
+            return Column(self.spec, self.cells.gather(rows), numbers)
+        are_the_same = self.kind == "number" and self._holds_floats
+        return Column(self.spec, numbers if are_the_same else self.cells[rows], numbers)
 
     def written(self) -> pl.Series:
         """The cells as text, null where there was nothing."""
@@ -134,7 +136,7 @@ class Column:
         cells = as_series(self.cells).alias(self.name)
         numbers = pl.Series(self.name, self.numbers, nan_to_null=True)
         if self.kind == "number":
-            return cells if cells.dtype.is_numeric() else _narrowed(numbers)
+            return cells if cells.dtype.is_numeric() else narrowed(numbers)
         if self.kind == "date":
             moments = (numbers * SECONDS_A_DAY).round().cast(pl.Int64) * 1_000_000
             return moments.cast(pl.Datetime("us")).cast(pl.Datetime if self._has_times else pl.Date)
@@ -149,10 +151,6 @@ class Column:
         if unseen.any():
             return self.written().zip_with(unseen, levels.cast(pl.String))
         return levels.cast(pl.Enum(self.levels)) if self.kind == "ordered" else levels
-
-    @property
-    def _is_its_cells(self) -> bool:
-        return self.kind == "number" and self._holds_floats
 
     @cached_property
     def _is_single_precision(self) -> bool:
@@ -186,9 +184,13 @@ def as_text(cells: Cells) -> pl.Series:
     return text
 
 
-def _narrowed(numbers: pl.Series) -> pl.Series:
+def narrowed(numbers: pl.Series) -> pl.Series:
     whole = ((numbers % 1 == 0) & (numbers.abs() < 2**53)).all()
     return numbers.cast(pl.Int64) if whole else numbers
+
+
+def moment_of(days: float) -> datetime:
+    return _EPOCH + timedelta(seconds=round(days * SECONDS_A_DAY))
 
 
 def _days_since_1970(value: date | str) -> float:

@@ -39,7 +39,7 @@ def positional_columns(data: Any) -> list[Cells]:
         got = f"an array of shape {array.shape}" if array.ndim else f"a {type(data).__name__}"
         raise CuedropError(f"Expected {_ACCEPTED}, but got {got}.")
     if isinstance(array, np.ma.MaskedArray):
-        array = array.astype(float).filled(np.nan)
+        array = np.ma.filled(array.astype(float), np.nan)
     if array.dtype.kind not in "fiub":
         return [simplified(_series_of(column)) for column in array.T]
     view = np.asarray(array).view(np.uint8 if array.dtype.kind == "b" else array.dtype)
@@ -153,6 +153,12 @@ def _spelled(cell: object) -> str:
     if isinstance(cell, list | dict):
         return json.dumps(cell, ensure_ascii=False, default=str)
     return cell.decode(errors="backslashreplace") if isinstance(cell, bytes) else str(cell)
+
+
+def simplified_frame(frame: pl.DataFrame) -> pl.DataFrame:
+    return pl.DataFrame(
+        dict(zip(distinct_names(frame.columns), map(simplified, frame), strict=True))
+    )
 
 
 def simplified(cells: pl.Series) -> pl.Series:

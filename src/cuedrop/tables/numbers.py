@@ -57,10 +57,10 @@ def parse_numbers(
     likely = context.decimal or _likely_mark(context, earlier)
     if likely is not None:
         plain = _parse_plain(cells, likely)
-        if plain.strays.is_empty():
-            # Had a column like `1,234` been read as decimals on another's word, we would say so.
-            if likely == "." or context.decimal or _votes(spread(cells, 500))[1]:
-                return plain, likely
+        # To read `1,234` as a decimal on another column's word deserves a doubt, given below.
+        is_sure = likely == "." or context.decimal or _votes(spread(cells, 500))[1]
+        if is_sure and plain.strays.is_empty():
+            return plain, likely
     bare = _undress(cells)
     mark = context.decimal or _own_mark(bare) or _settle(cells, bare, likely, context)
     _doubt_mixed_units(cells, context)

@@ -1,0 +1,93 @@
+"""`cuedrop inspect`: how a file was read."""
+
+import json
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cuedrop.cli._reading import Reading, tell, with_reading
+
+if TYPE_CHECKING:
+    from cuedrop.tables import Column
+    from cuedrop.tables.loading import Findings
+
+_SHOWN_LEVELS = 4
+_SHOWN_CHARACTERS = 40
+
+
+@with_reading
+def command(
+    data: Annotated[str, typer.Argument(help="A table's file, or sample:NAME.")],
+    reading: Reading,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Show how a file is read: its form, and each column's kind, gaps and summary."""
+    from cuedrop.tables.summary import left_out_note, summarise
+
+    findings = reading.findings(data)
+    columns = [summarise(column) for column in findings.table.columns]
+    if as_json:
+        source = findings.details | {"notes": findings.notes, "warnings": findings.doubts}
+        report = {"rows": len(findings.table), "columns": columns, "source": source}
+        typer.echo(json.dumps(report, indent=2))
+    else:
+        _print(findings, columns)
+    tell(findings, left_out_note(findings.table))
+
+
+def _print(findings: "Findings", summaries: list[dict[str, Any]]) -> None:
+    from rich.console import Console
+    from rich.table import Column as Heading
+    from rich.table import Table as Grid
+
+    console = Console(markup=False, highlight=False, emoji=False)
+    details = dict(findings.details)
+    shape = f"{len(findings.table):,} rows, {len(summaries):,} columns"
+    console.print(f"{details.pop('file')}: {shape}", soft_wrap=True)
+    console.print(", ".join(_detail(*pair) for pair in details.items()) + "\n", soft_wrap=True)
+    grid = Grid(
+        Heading("column", overflow="fold"),
+        Heading("kind", no_wrap=True),
+        Heading("gaps", justify="right", no_wrap=True),
+        Heading("summary", overflow="fold"),
+        box=None,
+        pad_edge=False,
+    )
+    for column, summary in zip(findings.table.columns, summaries, strict=True):
+        gaps = f"{summary['missing']:,}"
+        grid.add_row(_printable(column.name), column.kind, gaps, _in_words(column, summary))
+    console.print(grid)
+
+
+def _detail(key: str, value: object) -> str:
+    shown = repr(value) if key in ("separator", "sheet") else value or "none"
+    return f"{key.replace('_', ' ')} {shown}"
+
+
+def _in_words(column: "Column", summary: dict[str, Any]) -> str:
+    if "median" in summary:
+        figures = (summary[key] for key in ("min", "median", "max"))
+        low, median, high = (f if column.kind == "date" else f"{f:.8g}" for f in figures)
+        return f"{low} to {high}, median {median}"
+    if column.kind == "ordered":
+        return " < ".join(map(_printable, column.levels))
+    if "levels" in summary:
+        commonest = list(summary["levels"].items())[:_SHOWN_LEVELS]
+        listed = ", ".join(
+            f"{_printable(column.levels[int(column.number_of(level))])} ({count:,})"
+            for level, count in commonest
+        )
+        others = summary["distinct"] - _SHOWN_LEVELS
+        return f"{listed} and {others:,} more" if others > 0 else listed
+    if summary["missing"] == len(column):
+        return "empty"
+    first = next(row for row in range(len(column)) if column.value(row) is not None)
+    return (
+        f"{'always' if column.kind == 'constant' else 'such as'} {_printable(column.text(first))}"
+    )
+
+
+def _printable(text: str) -> str:
+    """Short, and without the control characters that a terminal would obey."""
+    shown = "".join(c if c.isprintable() else " " for c in text[:_SHOWN_CHARACTERS])
+    return shown + "…" * (len(text) > _SHOWN_CHARACTERS)

@@ -1,0 +1,164 @@
+"""Excel workbooks."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from datetime import date, time
+from pathlib import Path
+from typing import Literal
+
+import fastexcel
+import polars as pl
+
+from cuedrop.errors import CuedropError, unknown_name
+from cuedrop.tables import names
+from cuedrop.tables.column import as_text, narrowed
+from cuedrop.tables.files import limits
+from cuedrop.tables.files.header import HEAD_ROWS, Row, find_layout, name_columns
+from cuedrop.tables.files.source import Batch, Form, Source, without_blank_rows
+from cuedrop.tables.frames import simplified
+
+_DIMENSION = re.compile(rb'<dimension ref="([A-Z]+)([0-9]+):([A-Z]+)([0-9]+)"')
+_DAY_OF_BARE_TIMES = date(1899, 12, 31)
+
+
+class ExcelSource(Source):
+    line_word = "row"
+
+    def __init__(self, path: Path, form: Form) -> None:
+        super().__init__(path, "excel")
+        try:
+            _refuse_oversized(path)
+            self._workbook = fastexcel.read_excel(path.read_bytes())
+            self._sheet, head = self._choose_sheet(form)
+            self.details["sheet"] = self._sheet
+            self._batch = self._read(head, form)
+        except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+            raise CuedropError(
+                f"{path} cannot be opened as an Excel workbook. If it is a zip archive, unpack it. "
+                "If it is damaged or has a password, save it again as a plain xlsx file."
+            ) from error
+
+    def batches(self) -> Iterator[Batch]:
+        yield self._batch
+
+    def has_more_rows_than(self, limit: int) -> bool:
+        return len(self._batch.lines) > limit
+
+    def _choose_sheet(self, form: Form) -> tuple[str, list[Row]]:
+        count = HEAD_ROWS + (form.header or 0)
+        if form.sheet is not None:
+            sheet = self._named_sheet(form.sheet)
+            return sheet, self._head(sheet, count)
+        heads = {sheet: self._head(sheet, count) for sheet in self._workbook.sheet_names}
+        filled = [sheet for sheet, head in heads.items() if any(row.filled for row in head)]
+        tables = [sheet for sheet in filled if sum(row.filled > 1 for row in heads[sheet]) > 1]
+        chosen, *others = tables or filled or list(heads)
+        if others and filled:
+            raise CuedropError(
+                f"{self.path} has a table on several sheets: "
+                f"{', '.join(map(repr, [chosen, *others]))}. Choose one with --sheet."
+            )
+        if len(filled) > 1:
+            self.notes.append(f"Sheet {chosen!r} was read. For another, pass --sheet.")
+        return chosen, heads[chosen]
+
+    def _named_sheet(self, wanted: str | int) -> str:
+        sheets = self._workbook.sheet_names
+        by_number = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
+        by_name = names.find(wanted, sheets) if isinstance(wanted, str) else None
+        sheet = by_name or by_number.get(str(wanted))
+        if sheet is None:
+            raise unknown_name("sheet", wanted, sheets)
+        return sheet
+
+    def _head(self, sheet: str, count: int) -> list[Row]:
+        cells = self._load(sheet, skip=0, count=count, dtype="string").fill_null("")
+        return [Row(line, row) for line, row in enumerate(cells.iter_rows(), 1)]
+
+    def _load(
+        self,
+        sheet: str,
+        *,
+        skip: int,
+        count: int | None = None,
+        dtype: Literal["string", "float"] | None = None,
+    ) -> pl.DataFrame:
+        loaded = self._workbook.load_sheet(
+            sheet,
+            header_row=None,
+            skip_rows=skip,
+            n_rows=count,
+            schema_sample_rows=None,
+            dtypes=dtype,
+        )
+        return loaded.to_polars()
+
+    def _read(self, head: list[Row], form: Form) -> Batch:
+        header, body = find_layout(head, form.header, self)
+        if not body:
+            return Batch.numbered(pl.DataFrame(), 1)
+        skip = body[0].line - 1
+        cells = self._load(self._sheet, skip=skip)
+        if any(map(_mixes_numbers_and_text, cells)):
+            exact = self._load(self._sheet, skip=skip, dtype="float")
+            cells = pl.DataFrame([_with_all_digits(column, exact[column.name]) for column in cells])
+        cells = pl.DataFrame([_as_displayed(column) for column in cells])
+        cells.columns = name_columns(header, cells.width, self)
+        return without_blank_rows(Batch.numbered(cells, skip + 1))
+
+
+def _mixes_numbers_and_text(cells: pl.Series) -> bool:
+    return cells.dtype == pl.String and cells.cast(pl.Float64, strict=False).count() > 0
+
+
+def _with_all_digits(cells: pl.Series, exact: pl.Series) -> pl.Series:
+    """Restore the numbers that fastexcel rounds to nine decimals when there is text among them."""
+    if cells.dtype != pl.String:
+        return cells
+    was_rounded = (cells.cast(pl.Float64, strict=False) != exact) & exact.is_not_nan()
+    return as_text(exact).zip_with(was_rounded.fill_null(False), cells)
+
+
+def _as_displayed(cells: pl.Series) -> pl.Series:
+    """Excel keeps every number as a float, and every date or time as both."""
+    if cells.dtype.is_float():
+        return narrowed(cells)
+    if cells.dtype == pl.Datetime and (cells.dt.date() == _DAY_OF_BARE_TIMES).all():
+        cells = cells.dt.time()
+    elif cells.dtype == pl.Datetime and (cells.dt.time() == time()).all():
+        cells = cells.dt.date()
+    return simplified(cells)
+
+
+def _refuse_oversized(path: Path) -> None:
+    if not zipfile.is_zipfile(path):
+        return
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
+            raise CuedropError(
+                f"{path} unpacks to more than the limit of {limits.UNPACKED_BYTES:,} bytes. "
+                "Save the sheet as CSV."
+            )
+        for member in archive.namelist():
+            if member.startswith("xl/worksheets/"):
+                with archive.open(member) as sheet:
+                    _refuse_vast_range(sheet.read(4096), path)
+
+
+def _refuse_vast_range(start: bytes, path: Path) -> None:
+    """A sheet is held as a rectangle, so one cell in a far corner can ask for all of memory."""
+    if not (corners := _DIMENSION.search(start)):
+        return
+    left, top, right, bottom = (corner.decode() for corner in corners.groups())
+    width = _column_number(right) - _column_number(left) + 1
+    if width * (int(bottom) - int(top) + 1) > limits.SHEET_CELLS:
+        raise CuedropError(
+            f"{path} has a sheet that reaches to cell {right}{bottom}, past the limit of "
+            f"{limits.SHEET_CELLS:,} cells. Delete what lies outside the table, or save it as CSV."
+        )
+
+
+def _column_number(letters: str) -> int:
+    return sum(26**place * (ord(letter) - 64) for place, letter in enumerate(reversed(letters)))

@@ -1,0 +1,81 @@
+"""What every file format has in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Form:
+    """What the user has said about a file. None leaves a thing to detection."""
+
+    sheet: str | int | None = None
+    separator: str | None = None
+    encoding: str | None = None
+    header: int | bool | None = None
+
+
+class Batch(NamedTuple):
+    """Some rows, and the line of the file on which each begins."""
+
+    cells: pl.DataFrame
+    lines: NDArray[np.int64]
+
+    @classmethod
+    def numbered(cls, cells: pl.DataFrame, first_line: int) -> Self:
+        return cls(cells, np.arange(first_line, first_line + cells.height))
+
+    @classmethod
+    def joined(cls, batches: list[Self]) -> Self:
+        cells = pl.concat([batch.cells for batch in batches], how="diagonal_relaxed")
+        return cls(cells, np.concatenate([batch.lines for batch in batches]))
+
+    def where(self, mask: NDArray[np.bool_]) -> Self:
+        return self if mask.all() else type(self)(self.cells.filter(mask), self.lines[mask])
+
+
+class Source(ABC):
+    """An open file. `details` and `notes` tell what was detected; `doubts` may need the user."""
+
+    line_word: ClassVar[str] = "line"
+
+    def __init__(self, path: Path, format_name: str) -> None:
+        self.path = path
+        self.details: dict[str, Any] = {"file": str(path), "format": format_name}
+        self.notes: list[str] = []
+        self.doubts: list[str] = []
+        self.unnamed: set[str] = set()
+
+    @abstractmethod
+    def batches(self) -> Iterator[Batch]:
+        """The rows in order, a few megabytes at a time where the format allows."""
+
+    @abstractmethod
+    def has_more_rows_than(self, limit: int) -> bool:
+        """Answer without holding the rows."""
+
+    def at(self, line: int) -> str:
+        return f"{self.path}, {self.line_word} {line}"
+
+
+def is_blank(cells: pl.Series) -> pl.Series:
+    return cells.cast(pl.String).str.strip_chars().fill_null("") == ""
+
+
+def without_blank_rows(batch: Batch) -> Batch:
+    is_filled = np.ones(batch.cells.height, dtype=bool)
+    suspects = np.arange(batch.cells.height)
+    # Nearly always the first column clears every row.
+    for column in batch.cells:
+        cells = column if len(suspects) == len(column) else column.gather(suspects)
+        suspects = suspects[is_blank(cells).to_numpy()]
+        if not len(suspects):
+            break
+    is_filled[suspects] = False
+    return batch.where(is_filled)

@@ -1,0 +1,145 @@
+"""A text file as blocks of UTF-8, whatever its encoding and whether or not it is gzipped."""
+
+import codecs
+import gzip
+import re
+import zlib
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from cuedrop.errors import CuedropError
+from cuedrop.tables.files import limits
+from cuedrop.tables.files.encodings import declared_encoding, decoder_for, guess_encoding
+
+BLOCK_BYTES = 16 * 2**20
+_HEAD_BYTES = 2**20
+_GZIP = b"\x1f\x8b"
+_DOS_END_OF_FILE = b"\x1a"
+
+
+class TextFile:
+    def __init__(self, path: Path, encoding: str | None) -> None:
+        self.path = path
+        self.doubts: list[str] = []
+        self.encoding = self._detect_encoding() if encoding is None else _checked(encoding)
+        with closing(self._blocks(_HEAD_BYTES)) as blocks:
+            self.head = next(blocks, b"").decode()
+        if not self.head.strip():
+            raise CuedropError(f"{path} is empty. Save the table again, with a header and rows.")
+
+    def blocks(self) -> Iterator[bytes]:
+        """The text in blocks that each end with a line."""
+        return self._blocks(BLOCK_BYTES)
+
+    def has_more_lines_than(self, limit: int) -> bool:
+        lines = 0
+        for block in self.blocks():
+            lines += _count_lines(block)
+            if lines > limit:
+                return True
+        return False
+
+    def _blocks(self, size: int) -> Generator[bytes, None, None]:
+        rest = b""
+        for chunk in self._utf8_chunks(size):
+            # A carriage return at the very end may be half of a line end.
+            cut = (chunk.rfind(b"\n") + 1) or (chunk.rfind(b"\r", 0, -1) + 1)
+            if cut:
+                yield b"".join([rest, memoryview(chunk)[:cut]])
+                rest = b""
+            rest += chunk[cut:]
+            if len(rest) > limits.ROW_BYTES:
+                raise CuedropError(
+                    f"{self.path} has a line longer than the limit of {limits.ROW_BYTES:,} bytes. "
+                    "Save the table with one row on each line."
+                )
+        if rest := rest.removesuffix(_DOS_END_OF_FILE):
+            yield rest + b"\n"
+
+    def _utf8_chunks(self, size: int) -> Iterator[bytes]:
+        decoder = decoder_for(self.encoding)
+        try:
+            for index, chunk in enumerate(self._raw_chunks(size)):
+                is_plain = self.encoding == "utf-8" and not decoder.getstate()[0]
+                utf8 = chunk if is_plain and chunk.isascii() else decoder.decode(chunk).encode()
+                if b"\0" in utf8:
+                    raise self._undecodable()
+                yield utf8 if index else utf8.removeprefix(codecs.BOM_UTF8)
+            decoder.decode(b"", final=True)
+        except UnicodeError:
+            raise self._undecodable() from None
+
+    def _raw_chunks(self, size: int) -> Generator[bytes, None, None]:
+        most = max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * self.path.stat().st_size)
+        with self.path.open("rb") as file:
+            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file
+            try:
+                while chunk := stream.read(size):
+                    if stream.tell() > most:
+                        raise CuedropError(
+                            f"{self.path} unpacks to more than the limit of {most:,} bytes. "
+                            "If you trust it, unpack it yourself and read the result."
+                        )
+                    yield chunk
+            except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+                raise CuedropError(
+                    f"{self.path} is a damaged or incomplete gzip file. Fetch or pack it again."
+                ) from error
+
+    def _detect_encoding(self) -> str:
+        telling = b""
+        with closing(self._raw_chunks(_HEAD_BYTES)) as chunks:
+            for index, chunk in enumerate(chunks):
+                if index == 0 and (declared := declared_encoding(chunk[:4096])):
+                    return declared
+                if b"\0" in chunk:
+                    return "utf-8"
+                if not chunk.isascii():
+                    # With the next chunk too, so that no character is judged by its first half.
+                    telling = chunk + next(chunks, b"")
+                    break
+        lines = b"\n".join([line for line in telling.splitlines() if not line.isascii()][:5000])
+        encoding = guess_encoding(lines)
+        if encoding != "utf-8":
+            example = re.findall(r"\w*[^\0-\x7f]\w*", lines[:100_000].decode(encoding, "replace"))
+            self.doubts.append(
+                f"{self.path} is not UTF-8, and was read as {encoding}. If "
+                f"{', '.join(map(repr, list(dict.fromkeys(example))[:3]))} looks wrong, "
+                "name the code page with --encoding, such as cp1250 or cp850."
+            )
+        return encoding
+
+    def _undecodable(self) -> CuedropError:
+        decoder = decoder_for(self.encoding, lenient=True)
+        line = 1
+        try:
+            for chunk in self._raw_chunks(_HEAD_BYTES):
+                good, *bad = re.split("[\0\ufffd]", decoder.decode(chunk), maxsplit=1)
+                line += _count_lines(good.encode())
+                if bad:
+                    break
+        except UnicodeError:  # UTF-16 without its byte order mark fails whatever `errors` says.
+            pass
+        return CuedropError(
+            f"{self.path}, line {line}: there are bytes that are not {self.encoding} text. Remove "
+            "them, name the encoding with --encoding (such as cp1252), or save the table as "
+            "UTF-8 CSV, xlsx or Parquet."
+        )
+
+
+def _count_lines(block: bytes) -> int:
+    line_end = ord("\n") if b"\n" in block else ord("\r")
+    return int(np.count_nonzero(np.frombuffer(block, dtype=np.uint8) == line_end))
+
+
+def _checked(encoding: str) -> str:
+    try:
+        "a".encode(encoding)
+    except (LookupError, UnicodeError):
+        raise CuedropError(
+            f"Unknown encoding {encoding!r}. Try utf-8, utf-16 or a code page such as cp1252."
+        ) from None
+    return codecs.lookup(encoding).name
