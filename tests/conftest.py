@@ -5,6 +5,8 @@ from hypothesis import settings
 
 from cuedrop.cli import main
 
+pytest_plugins = ["tests.browser"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

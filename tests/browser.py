@@ -1,0 +1,68 @@
+"""A pytest plugin: real Chromium through Playwright, as `browser`, `new_page` and `page`."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+NO_BROWSER = "No browser was found. Install one with `python -m playwright install chromium`."
+PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+PATIENCE_MS = 60_000  # Only a failing test waits this long; a busy machine must not fail one.
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Playwright's own Chromium if it is installed, else one on the PATH."""
+    with sync_playwright() as playwright:
+        program = None
+        if not Path(playwright.chromium.executable_path).exists():
+            program = next(filter(None, map(shutil.which, PROGRAMS)), None)
+            if program is None:
+                if os.environ.get("CI"):
+                    pytest.fail(NO_BROWSER, pytrace=False)
+                pytest.skip(NO_BROWSER)
+        expect.set_options(timeout=PATIENCE_MS)
+        with playwright.chromium.launch(executable_path=program) as launched:
+            yield launched
+
+
+@pytest.fixture
+def new_page(browser):
+    """Open a page with its own cookies and storage. Takes the options of `new_context`.
+
+    An uncaught error in any of the page's scripts fails the test.
+    """
+    contexts, errors = [], []
+
+    def open_page(**options):
+        context = browser.new_context(**options)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda failure: errors.append(failure.error))
+        contexts.append(context)
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    # Playwright leaves an event loop running in the main thread, which upsets asyncio's other
+    # users, such as Dask. So the tests that need a browser come last.
+    items.sort(key=lambda item: "browser" in getattr(item, "fixturenames", ()))
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = terminalreporter.stats.get("skipped", [])
+    if count := sum(NO_BROWSER in str(report.longrepr) for report in skipped):
+        terminalreporter.section("the pages were not tested", yellow=True, bold=True)
+        terminalreporter.line(f"Browser tests skipped: {count}. {NO_BROWSER}")
