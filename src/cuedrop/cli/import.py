@@ -1,0 +1,31 @@
+"""`cuedrop import`: earlier opinions, as answers."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cuedrop.cli._reading import Reading, with_reading
+
+
+@with_reading
+def command(
+    project: Annotated[Path, typer.Argument(help="The project's file.")],
+    data: Annotated[str, typer.Argument(help="A table with one opinion a row.")],
+    label: Annotated[str, typer.Option(metavar="COLUMN", help="The column of opinions.")],
+    annotator: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The column that says whose each is.")
+    ] = None,
+    *,
+    reading: Reading,
+) -> None:
+    """Add earlier opinions to a project as answers.
+
+    Rows are matched by the project's id column, else by a column `row` that counts from 0, else
+    by their order. Importing a file again adds only what has changed.
+    """
+    from cuedrop.projects import Project
+
+    with Project.open(project) as opened:
+        count = opened.import_answers(reading.read(data), label=label, annotator=annotator)
+    print(f"New or changed answers: {count:,}")

@@ -1,0 +1,44 @@
+"""`cuedrop predict`: score new rows."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cuedrop.cli._reading import Reading, with_reading
+from cuedrop.errors import CuedropError
+
+
+@with_reading
+def command(
+    project: Annotated[Path, typer.Argument(help="The project's file, or an exported model.")],
+    data: Annotated[str, typer.Argument(help="A table, or a folder of Parquet files.")],
+    out: Annotated[
+        Path,
+        typer.Option(
+            metavar="FILE",
+            help="A .csv, .xlsx or .parquet file. For a folder, a name without a suffix gives "
+            "a folder with the same partitions.",
+        ),
+    ],
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Score a folder on this Dask cluster.")
+    ] = None,
+    *,
+    reading: Reading,
+) -> None:
+    """Score new rows, in batches: each row as it came, its prediction and its probabilities."""
+    from cuedrop.projects import Project, is_project, load_model, predict_file
+
+    if reading.sample is not None or reading.kind:
+        raise CuedropError(
+            "Every row is scored, with the kinds that the model learned. "
+            "Leave out --sample and --kind."
+        )
+    if is_project(project):
+        with Project.open(project) as opened:
+            model = opened.model
+    else:
+        model = load_model(project)
+    rows = predict_file(model, data, out, scheduler=scheduler, read=reading.batches)
+    print(f"Wrote {out}, rows: {rows:,}")

@@ -1,0 +1,61 @@
+import os
+import signal
+import threading
+import time
+
+import numpy as np
+import polars as pl
+import pytest
+
+from cuedrop import Project
+
+PARTS = 24
+
+
+@pytest.fixture
+def predict(tmp_path, cli):
+    """Run `cuedrop predict` on a data set of many partitions."""
+    rng = np.random.default_rng(0)
+    rows = pl.DataFrame(rng.normal(size=(PARTS * 501, 7)))
+    rows = rows.with_columns(region=pl.Series(rng.integers(PARTS, size=len(rows))))
+    rows.write_parquet(tmp_path / "rows", partition_by="region")
+    with Project.create(tmp_path / "a.cuedrop", rows[:200], ["no", "yes"]) as project:
+        said = np.where(rows[:200, 0] > rows[:200, 1], "yes", "no")
+        project.import_answers({"said": said.tolist()}, label="said")
+    return lambda *flags: cli("predict", project.path, tmp_path / "rows", *flags)
+
+
+@pytest.mark.parametrize("suffix", ["", ".parquet"])
+def test_a_cluster_gives_the_very_same_predictions(predict, dask_cluster, tmp_path, suffix):
+    here, there = tmp_path / f"here{suffix}", tmp_path / f"there{suffix}"
+    assert predict("--out", here).code == 0
+    assert predict("--out", there, "--scheduler", dask_cluster.scheduler_address).code == 0
+    assert pl.read_parquet(there).equals(pl.read_parquet(here))
+    assert len(pl.read_parquet(there)) == PARTS * 501
+
+
+def test_a_killed_worker_loses_no_partition(predict, dask_cluster, tmp_path):
+    victim = next(iter(dask_cluster.workers.values())).pid
+    written_by_then = []
+
+    def kill_halfway():
+        deadline = time.monotonic() + 120
+        while len(written_by_then) < 4 and time.monotonic() < deadline:
+            written_by_then[:] = tmp_path.glob(".cuedrop-*/scored/*")
+            time.sleep(0.002)
+        os.kill(victim, signal.SIGKILL)
+
+    killer = threading.Thread(target=kill_halfway)
+    killer.start()
+    outcome = predict("--out", tmp_path / "there", "--scheduler", dask_cluster.scheduler_address)
+    killer.join()
+    assert outcome.code == 0
+    assert 4 <= len(written_by_then) < PARTS
+    predict("--out", tmp_path / "here")
+    assert pl.read_parquet(tmp_path / "there").equals(pl.read_parquet(tmp_path / "here"))
+
+
+def test_a_bad_address_is_a_clear_error(predict, closed_address, tmp_path):
+    outcome = predict("--out", tmp_path / "there", "--scheduler", closed_address)
+    assert (outcome.code, "No Dask scheduler answers" in outcome.err) == (2, True)
+    assert not (tmp_path / "there").exists()

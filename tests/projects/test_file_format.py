@@ -1,0 +1,150 @@
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from cuedrop import CuedropError, Dropout
+from cuedrop.projects import Project, StorageError, file_format, is_project
+
+ARCHIVE = Path(__file__).parent / "archive"
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def run_sql(path, script):
+    with closing(sqlite3.connect(path)) as connection:
+        return [connection.execute(line).fetchall() for line in script.split(";")][-1]
+
+
+@pytest.fixture
+def closed(start, label):
+    with start() as project:
+        label(project, 5)
+    return project.path
+
+
+def test_a_closed_project_is_one_file_that_can_be_moved(closed, tmp_path):
+    assert list(tmp_path.iterdir()) == [closed]
+    with Project.open(closed.rename(tmp_path / "what? #1 100%.db")) as moved:
+        assert len(moved.labels()) == 5
+
+
+def test_starting_again_never_overwrites(closed, start, tmp_path):
+    before = contents(tmp_path)
+    with pytest.raises(CuedropError, match="never overwritten"):
+        start()
+    assert contents(tmp_path) == before
+
+
+def test_a_log_left_by_another_project_is_not_adopted(start, tmp_path):
+    (tmp_path / "loans.cuedrop-wal").write_bytes(b"answers")
+    with pytest.raises(CuedropError, match="move this file with it"):
+        start()
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda path: path.write_text("a,b\n1,2\n" * 50), "not a cuedrop project"),
+        (lambda path: path.write_text(""), "not a cuedrop project"),
+        (lambda path: run_sql(path, "PRAGMA application_id = 7"), "not a cuedrop project"),
+        (lambda path: run_sql(path, "PRAGMA user_version = 99"), "upgrade cuedrop"),
+        (lambda path: path.unlink(), "no project at"),
+    ],
+)
+def test_a_foreign_or_newer_file_is_refused_untouched(closed, tmp_path, make, message):
+    make(closed)
+    before = contents(tmp_path)
+    with pytest.raises(CuedropError, match=message):
+        Project.open(closed)
+    assert contents(tmp_path) == before
+
+
+def test_a_truncated_file_is_called_damaged(closed):
+    os.truncate(closed, closed.stat().st_size // 2)
+    with pytest.raises(StorageError, match="damaged"):
+        Project.open(closed)
+
+
+def test_a_project_is_told_from_a_table(closed, tmp_path):
+    (tmp_path / "loans.csv").write_text("a,b\n1,2\n")
+    shutil.copy(closed, tmp_path / "renamed")
+    names = ["loans.cuedrop", "renamed", "new.cuedrop", "loans.csv", "absent.csv", "."]
+    assert [is_project(tmp_path / name) for name in names] == [True] * 3 + [False] * 3
+
+
+@pytest.fixture
+def next_format(monkeypatch):
+    def release(migration):
+        monkeypatch.setitem(file_format.MIGRATIONS, file_format.VERSION, migration)
+        monkeypatch.setattr(file_format, "VERSION", file_format.VERSION + 1)
+
+    return release
+
+
+def test_an_upgrade_keeps_the_answers_and_the_old_file(closed, next_format):
+    version = file_format.VERSION
+    next_format(lambda connection: connection.execute("CREATE TABLE added (x)"))
+    with Project.open(closed) as project:
+        assert len(project.labels()) == 5
+    assert run_sql(closed, "SELECT * FROM added; PRAGMA user_version") == [(version + 1,)]
+    assert run_sql(f"{closed}.format-{version}.bak", "PRAGMA user_version") == [(version,)]
+
+
+def test_a_failed_upgrade_leaves_the_file_as_it_was(closed, next_format, tmp_path):
+    def fail_halfway(connection):
+        connection.execute("DROP TABLE tokens")
+        connection.execute("DROP TABLE absent")
+
+    before = contents(tmp_path)
+    next_format(fail_halfway)
+    with pytest.raises(StorageError):
+        Project.open(closed)
+    assert contents(tmp_path) == before
+
+
+def test_a_file_in_use_is_not_upgraded(closed, next_format, monkeypatch):
+    monkeypatch.setattr(file_format, "_LOCK_SECONDS", 0.01)
+    with Project.open(closed):
+        next_format(lambda connection: None)
+        with pytest.raises(StorageError, match="Another program"):
+            Project.open(closed)
+
+
+def test_every_format_has_an_archived_file():
+    names = {f"format-{version}.cuedrop" for version in range(1, file_format.VERSION + 1)}
+    assert {path.name for path in ARCHIVE.glob("*.cuedrop")} == names
+
+
+def test_a_file_of_format_1_opens_and_goes_on(tmp_path):
+    """The archived file holds every kind of event. It must never be made anew."""
+    with Project.open(shutil.copy(ARCHIVE / "format-1.cuedrop", tmp_path)) as project:
+        settings = project.settings
+        assert (settings.hiding, settings.budget) == (Dropout(angle=22.5), 50)
+        assert (settings.never_show, settings.guide.units) == (("age",), {"income": "€"})
+        assert [project.table[name].text(0) for name in ("ref", "income")] == ["000", "10,000"]
+        queries = project.labels(every_query=True)
+        assert queries.select("annotator", "status", "label", "origin").rows() == [
+            ("ann", "answered", "decline", "direct"),
+            ("ann", "answered", "approve", "direct"),
+            ("ann", "skipped", None, "direct"),
+            ("bob", "released", None, "direct"),
+            ("ann", "pending", None, "direct"),
+            ("cy", "answered", "approve", "import"),
+            ("dee", "answered", "approve", "queue"),
+            ("eli", "answered", "decline", "queue"),
+        ]
+        assert queries["note"][0] == "<b>naïve</b>"
+        assert queries["revealed"].to_list() == [True] + [False] * 7
+        assert [text.count("label") for text in queries["revisions"][:3]] == [1, 1, 0]
+        assert (project.summary().taught, project.summary().held_out) == (6, 6)
+        assert project.authenticate("ann" * 14) == "ann"
+        assert project.authenticate("bob" * 14) is None
+        assert project.tell(project.ask(annotator="ann"), "approve", annotator="ann").id == 5
+        assert project.ask(annotator="ann").id == 9
+        assert len(project.predictions()) == 40

@@ -1,0 +1,53 @@
+import pytest
+
+from cuedrop import CuedropError
+from cuedrop.projects import NotYoursError
+
+
+def test_opinions_are_matched_by_id_and_imported_once(start, cli, tmp_path):
+    project = start(id_column="ref", budget=1)
+    path = tmp_path / "old.csv"
+    path.write_text("ref,officer,said\n00007,ann,Approve\n00003,bob,decline\n00004,bob,\n")
+    arguments = ["import", project.path, path, "--label", "said", "--annotator", "officer"]
+    assert [cli(*arguments).out.split()[-1] for _ in range(2)] == ["2", "0"]
+    path.write_text("ref,officer,said\n00007,ann,decline\n")
+    assert cli(*arguments).out.split()[-1] == "1"
+    rows = project.labels().select("row", "annotator", "label", "origin").rows()
+    assert rows == [(7, "ann", "decline", "import"), (3, "bob", "decline", "import")]
+    assert project.ask(annotator="ann").row not in (7, 3)
+    with pytest.raises(NotYoursError):
+        project.card(1, annotator="ann")
+
+
+def test_a_column_of_the_same_table_is_imported_in_order(start, loans, truth):
+    data = {**loans, "said": truth[:200] + [None] * 100}
+    project = start(data=data, exclude=["said"])
+    assert project.import_answers(data, label="said") == 200
+    assert (project.predict(loans) == truth)[200:].mean() > 0.95
+    with pytest.raises(CuedropError, match="another order"):
+        project.import_answers({k: cells[::-1] for k, cells in data.items()}, label="said")
+
+
+def test_an_export_imports_into_another_project_as_the_same_model(start, loans, label, tmp_path):
+    first, second = start("first"), start("second")
+    label(first, 25)
+    first.export(labels=tmp_path / "labels.csv")
+    second.import_answers(tmp_path / "labels.csv", label="label", annotator="annotator")
+    assert second.predict_proba(loans) == pytest.approx(first.predict_proba(loans))
+
+
+@pytest.mark.parametrize(
+    ("data", "column", "message"),
+    [
+        ({"row": [0, 1], "said": ["approve", "maybe"]}, "said", "Unknown class 'maybe'"),
+        ({"row": [0, 300], "said": ["approve"] * 2}, "said", "no row with row '300'"),
+        ({"said": ["approve"]}, "said", "Cannot tell which"),
+        ({"row": [0], "said": ["approve"], "hidden": ["age"]}, "said", "must hold lists"),
+        ({"row": [0], "home": ["approve"]}, "home", "read these answers off it"),
+    ],
+)
+def test_a_bad_import_adds_nothing(start, data, column, message):
+    project = start()
+    with pytest.raises(CuedropError, match=message):
+        project.import_answers(data, label=column)
+    assert project.labels().is_empty()

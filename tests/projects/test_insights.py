@@ -1,0 +1,101 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from cuedrop import CuedropError
+from cuedrop.projects import DoneError, Project, insights
+
+
+@pytest.fixture
+def known(start, loans, truth):
+    """The first 100 rows have a known outcome, spelled carelessly."""
+    outcome = [f"{name.upper()} " for name in truth[:100]] + ["", "n/a"] * 100
+    return start(data={**loans, "outcome": outcome}, truth_column="outcome", holdout=0.9)
+
+
+def held_out(project):
+    with project._store.reading() as history:
+        return list(history.held_out)
+
+
+def test_known_rows_are_never_asked_and_the_truth_is_never_shown(known, label):
+    cards = label(known, 200)
+    with pytest.raises(DoneError):
+        known.ask(annotator="ann")
+    assert sorted(card.row for card in cards) == list(range(100, 300))
+    assert not any("outcome" in (*card.columns, *card.display) for card in cards)
+    assert not any("outcome" in feature for feature in known.insights().weights)
+    assert (known.summary().taught, known.summary().held_out) == (10, 90)
+
+
+def test_opinions_on_held_out_rows_do_not_reach_the_model(known, loans):
+    before = known.predict_proba(loans)
+    known.import_answers({"row": held_out(known), "said": ["approve"] * 90}, label="said")
+    assert np.array_equal(known.predict_proba(loans), before)
+    assert known.ask().id == 91
+
+
+def test_the_curve_is_the_accuracy_that_the_model_had(known, loans, truth, label):
+    rows, seen = held_out(known), {}
+    for count in range(0, 25, 5):
+        seen[count] = np.mean((known.predict(loans) == truth)[rows])
+        assert {point.answers: point.accuracy for point in known.insights().curve} == seen
+        label(known, 5)
+
+
+def test_cached_insights_follow_a_changed_answer(known, label):
+    cards = label(known, 20)
+    before = known.insights()
+    assert known.insights() is before
+    for card in cards[:10]:
+        known.revise(card, "decline" if card.label == "approve" else "approve", annotator="ann")
+    with Project.open(known.path) as fresh:
+        assert known.insights().curve == fresh.insights().curve != before.curve
+
+
+def test_a_truth_column_must_leave_something_to_ask(start, loans, truth):
+    with pytest.raises(CuedropError, match="nothing to ask"):
+        start(data={**loans, "outcome": truth}, truth_column="outcome")
+
+
+def test_a_new_project_has_nothing_to_show(start):
+    found = start().insights()
+    assert (found.audit, found.weights, found.curve) == (None, {}, ())
+    assert not found.stopping.settled
+
+
+def test_a_steady_one_cue_annotator_is_found_out_and_told_to_stop(start, label):
+    project = start(hiding="none")
+    label(project, 150)
+    found = project.insights()
+    assert (found.audit["ann"].top_cue, found.audit["ann"].verdict) == ("income", "one-cue")
+    assert min(found.weights, key=found.weights.get) == "income"
+    assert found.stopping.settled
+
+
+@pytest.mark.parametrize("decline_share", [0.5, 0.02])
+def test_answers_that_say_nothing_never_settle(start, decline_share):
+    project, rng = start(hiding="none", sampler="random"), np.random.default_rng(1)
+    for _ in range(120):
+        project.tell(project.ask(), "decline" if rng.random() < decline_share else "approve")
+    assert not project.insights().stopping.settled
+
+
+def test_answering_goes_on_while_an_audit_runs(start, label, monkeypatch):
+    project, began, finish = start(), threading.Event(), threading.Event()
+    label(project, 3)
+
+    def slow_audit(*_, **__):
+        began.set()
+        assert finish.wait(30)
+
+    monkeypatch.setattr(insights.auditing, "audit_decisions", slow_audit)
+    with ThreadPoolExecutor(1) as threads:
+        working = threads.submit(project.insights)
+        assert began.wait(30)
+        label(project, 3)
+        assert project.summary().answers == 6
+        finish.set()
+        assert working.result().answers == 3

@@ -1,0 +1,81 @@
+import polars as pl
+import pytest
+
+from cuedrop import CuedropError
+from cuedrop.projects import partitions, predict_file
+
+
+@pytest.fixture
+def project(start, label):
+    project = start()
+    label(project, 30)
+    return project
+
+
+@pytest.fixture
+def data_set(loans, tmp_path, monkeypatch):
+    """The loans in folders by `home`, which the files themselves leave out."""
+    monkeypatch.setattr(partitions, "_BATCH_CELLS", 160)
+    root = tmp_path / "age=0" / "loans [new]"
+    for (home,), rows in pl.DataFrame(loans).group_by("home"):
+        rows.drop("home").write_parquet(root / f"home={home}" / "0.parquet", mkdir=True)
+    rows.drop("home").clear().write_parquet(root / "home=own" / "empty.parquet")
+    rows.write_parquet(root / "_temporary" / "0.parquet", mkdir=True)
+    return root
+
+
+@pytest.mark.parametrize("source", ["loans.cuedrop", "model.json"])
+def test_a_new_file_keeps_its_rows_as_written(project, cli, tmp_path, source):
+    project.export(model=tmp_path / "model.json")
+    new, out = tmp_path / "new.csv", tmp_path / "out.csv"
+    new.write_text("Home,ref,age,debt,income,extra\nboat,007,30,,88.0,-5\nown,008,41,0.50,11,x\n")
+    assert cli("predict", tmp_path / source, new, "--out", out).code == 0
+    assert [line.rsplit(",", 2)[0] for line in out.read_text("utf-8-sig").splitlines()] == [
+        "Home,ref,age,debt,income,extra,prediction",
+        "boat,007,30,,88.0,-5,approve",
+        "own,008,41,0.50,11,x,decline",
+    ]
+
+
+def test_a_missing_column_is_named_and_nothing_is_written(project, cli, tmp_path):
+    (tmp_path / "new.csv").write_text("home,age,debt\nown,30,0.1\n")
+    outcome = cli("predict", project.path, tmp_path / "new.csv", "--out", tmp_path / "out.csv")
+    assert (outcome.code, "'income' is missing" in outcome.err) == (2, True)
+    assert not (tmp_path / "out.csv").exists()
+
+
+@pytest.mark.parametrize("name", ["scored", "scored.parquet"])
+def test_a_data_set_is_scored_as_its_rows_are_in_memory(project, loans, data_set, tmp_path, name):
+    assert predict_file(project.model, data_set, tmp_path / name) == 300
+    scored = pl.read_parquet(tmp_path / name).sort("ref")
+    assert scored.select(*loans).equals(pl.DataFrame(loans))
+    expected = project.predict_proba(loans)[:, 0]
+    assert scored["probability_approve"].to_numpy() == pytest.approx(expected)
+
+
+def test_partitions_whose_types_differ_join_into_one_file(project, loans, tmp_path):
+    rows = pl.DataFrame(loans)
+    rows.write_parquet(tmp_path / "parts" / "0.parquet", mkdir=True)
+    rows.with_columns(pl.col("age") + 0.5).write_parquet(tmp_path / "parts" / "1.parquet")
+    predict_file(project.model, tmp_path / "parts", tmp_path / "all.parquet")
+    ages = pl.read_parquet(tmp_path / "all.parquet")["age"].to_list()
+    assert ages == loans["age"] + [age + 0.5 for age in loans["age"]]
+
+
+def test_a_damaged_partition_is_named_and_nothing_is_left(project, data_set, tmp_path):
+    (data_set / "home=rent" / "1.parquet").write_text("not Parquet")
+    with pytest.raises(CuedropError, match=r"1\.parquet: Cannot read"):
+        predict_file(project.model, data_set, tmp_path / "results" / "scored")
+    assert not list((tmp_path / "results").iterdir())
+
+
+def test_results_replace_neither_a_folder_nor_their_source(project, data_set, tmp_path):
+    part = data_set / "home=own" / "0.parquet"
+    for source, out, message in [
+        (data_set, data_set.parent, "not empty"),
+        (data_set, data_set / "scored.parquet", "inside the data set"),
+        (part, part, "named twice"),
+        (part, project.path, "names a project"),
+    ]:
+        with pytest.raises(CuedropError, match=message):
+            predict_file(project.model, source, out)
