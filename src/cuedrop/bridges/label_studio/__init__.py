@@ -1,0 +1,1 @@
+"""A Label Studio Community server, driven over its HTTP API."""

@@ -1,0 +1,202 @@
+import json
+import random
+import shutil
+from contextlib import suppress
+from xml.etree import ElementTree
+
+import pytest
+
+from cuedrop import CuedropError
+from cuedrop.bridges import LabelStudioBridge, OutageError
+from cuedrop.projects import Guide, NotYoursError, Project
+
+TABLE = {
+    "ref": [f"{row:03}" for row in range(80)],
+    "income": [row * 37 % 80 for row in range(80)],
+    "debt": [row * 11 % 13 for row in range(80)],
+    "age": [None] * 40 + list(range(20, 60)),
+}
+
+
+@pytest.fixture
+def project(tmp_path):
+    with Project.create(tmp_path / "a.cuedrop", TABLE, ["yes", "no"], hiding="rotate") as project:
+        yield project
+
+
+@pytest.fixture
+def sync(project, studio):
+    """One round by a bridge that has only just started."""
+
+    def run(project=project, queue=4):
+        with LabelStudioBridge(project, studio.url, studio.token, queue=queue) as bridge:
+            return bridge.sync()
+
+    return run
+
+
+def answers(project):
+    return project.labels().select("query_id", "annotator", "label").rows()
+
+
+def test_a_few_masked_rows_are_queued_once(project, studio, sync):
+    project.configure(guide=Guide(units={"income": "€"}))
+    studio.projects += [{"id": -n, "title": "Another", "description": None} for n in range(7)]
+    assert sync(queue=20) == sync(queue=20)
+    assert (len(studio.projects), len(studio.tasks)) == (8, 20)
+    queries = project.labels(every_query=True).to_dicts()
+    for query, task in zip(queries, studio.tasks.values(), strict=True):
+        cells = {name: TABLE[name][query["row"]] for name in json.loads(query["shown"])}
+        assert task["data"]["fields"] == {
+            name: "(missing)" if cell is None else f"{cell}{' €' * (name == 'income')}"
+            for name, cell in cells.items()
+        }
+    assert any(query["hidden"] != "[]" for query in queries)
+
+
+def test_answers_notes_disagreements_and_skips_come_in_once(project, studio, sync):
+    sync()
+    first, second, third, _ = studio.open_tasks()
+    studio.annotate(first, 2, "yes")
+    studio.annotate(first, 2, "yes")
+    studio.annotate(first, 3, "no")
+    studio.annotate(second, 2, "no", note="Short job history")
+    studio.annotate(third, 2, None)
+    sync()
+    before = project.labels(every_query=True)
+    assert (sync().answers, len(studio.open_tasks())) == (3, 4)
+    assert project.labels(every_query=True).equals(before)
+    two, three = "2@example.org", "3@example.org"
+    assert answers(project) == [(1, two, "yes"), (2, two, "no"), (5, three, "no")]
+    assert before.select("seconds", "note").row(1) == (2.5, "Short job history")
+    assert before["status"][2] == "skipped"
+    assert project.summary().agreement.same_mask_pairs == 1
+    studio.annotate(third, 9, "yes")
+    sync()
+    assert (3, "Label Studio user 9", "yes") in answers(project)
+
+
+def test_an_answer_that_is_changed_or_deleted_there_is_here_too(project, studio, sync):
+    sync()
+    task = studio.open_tasks()[0]
+    annotation = studio.annotate(task, 2, "yes")
+    sync()
+    annotation["result"][0]["value"]["choices"] = ["no"]
+    sync()
+    assert answers(project) == [(1, "2@example.org", "no")]
+    task["annotations"].clear()
+    assert sync().answers == 0
+    query = project.labels(every_query=True).row(0, named=True)
+    assert query["status"] == "pending"
+    assert [revision["label"] for revision in json.loads(query["revisions"])] == ["yes", "no"]
+
+
+def test_deleting_tasks_loses_no_answer(project, studio, sync):
+    sync()
+    studio.annotate(studio.open_tasks()[0], 2, "yes")
+    sync()
+    studio.tasks.clear()
+    assert (sync().answers, len(studio.open_tasks())) == (1, 4)
+
+
+def test_a_label_outside_the_classes_is_reported_and_not_learned(studio, sync, caplog):
+    sync()
+    studio.annotate(studio.open_tasks()[0], 2, "maybe")
+    assert (sync().answers, len(studio.open_tasks())) == (0, 4)
+    assert "'maybe', which is no class" in caplog.text
+
+
+def test_two_copies_of_a_task_give_one_answer_a_person(project, studio, sync):
+    sync()
+    task = studio.open_tasks()[0]
+    for copy in (task, studio.add_task(task["project"], task["data"])):
+        studio.annotate(copy, 2, "yes")
+    assert sync().answers == 1
+
+
+def test_tasks_of_a_diverged_copy_of_the_project_are_not_mistaken(project, studio, sync, tmp_path):
+    with Project.open(shutil.copy(project.path, tmp_path / "copy.cuedrop")) as copy:
+        sync()
+        studio.annotate(studio.open_tasks()[0], 2, "yes")
+        assert (sync(copy).answers, sync(copy).answers, sync().answers) == (0, 0, 1)
+
+
+def test_queued_rows_are_not_the_labelling_pages(project, sync):
+    sync()
+    assert project.ask(annotator="Label Studio").id == 5
+    with pytest.raises(NotYoursError):
+        project.tell(1, "yes", annotator="Label Studio")
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_every_answer_arrives_exactly_once_through_faults(project, studio, sync, restarts):
+    project.configure(budget=12)
+    rng, given = random.Random(1), {}
+
+    def fault(method, path):
+        # Tokens expire now and then, though never the moment that they are issued.
+        if rng.random() < 0.1 and not any("token" in call for _, call in studio.requests[-2:]):
+            studio.access_tokens.clear()
+        if rng.random() < 0.2 and (tasks := studio.open_tasks()):
+            given[int(tasks[0]["data"]["fields"]["ref"])] = choice = rng.choice(["yes", "no"])
+            studio.annotate(tasks[0], 2, choice)
+        odds = 0.4 if method == "POST" and "projects" in path else 0.05
+        return rng.choice(["refuse", "drop the reply"]) if rng.random() < odds else None
+
+    if restarts:
+        studio.fault = fault
+        while True:
+            with suppress(OutageError):
+                if not sync().queued:
+                    break
+    else:
+        with LabelStudioBridge(project, studio.url, studio.token, queue=4) as bridge:
+            for _ in bridge.watch(interval=0):
+                studio.fault = fault
+    assert (len(studio.projects), len(studio.tasks), len(given)) == (1, 12, 12)
+    assert sorted(project.labels().select("row", "label").rows()) == sorted(given.items())
+    assert studio.requests.count(("POST", "/api/token/refresh/")) > 2
+
+
+def test_class_names_and_guidelines_stay_text(studio, sync, tmp_path):
+    classes = ['"/><Script a="', "R&D's", "$fields"]
+    guide = Guide(title="Long " * 20, guidelines="<img src=x>")
+    with Project.create(tmp_path / "b.cuedrop", TABLE, classes, guide=guide) as project:
+        sync(project)
+        (remote,) = studio.projects
+        config = ElementTree.fromstring(remote["label_config"])
+        choices = [choice.get("value") for choice in config.iter("Choice")]
+        assert choices == [*classes[:2], "$\N{WORD JOINER}fields"]
+        assert "<img" not in remote["expert_instruction"]
+        for task, choice in zip(studio.open_tasks(), choices, strict=False):
+            studio.annotate(task, 2, choice)
+        sync(project)
+        assert project.labels()["label"].to_list() == classes
+
+
+def test_a_redirect_is_not_followed(studio, sync):
+    studio.fault = lambda method, path: f"{studio.url}/elsewhere"
+    with pytest.raises(CuedropError, match="redirects to"):
+        sync()
+    assert studio.requests == [("POST", "/api/token/refresh/")]
+
+
+def test_the_command_runs_a_round(project, studio, cli, monkeypatch):
+    monkeypatch.setenv("LABEL_STUDIO_API_KEY", studio.token)
+    outcome = cli("label-studio", project.path, "--url", studio.url, "--once", "--queue", 2)
+    assert f"{studio.url}/projects/{studio.projects[0]['id']}" in outcome.out
+    assert (outcome.code, len(studio.tasks)) == (0, 2)
+
+
+@pytest.mark.parametrize(
+    ("token", "url", "message"),
+    [
+        ("", "{}", "Set LABEL_STUDIO_API_KEY"),
+        ("s3cret", "{}", "refused the token"),
+        ("s3cret", "no address", "not a server's address"),
+    ],
+)
+def test_the_command_says_what_is_wrong(project, studio, cli, monkeypatch, token, url, message):
+    monkeypatch.setenv("LABEL_STUDIO_API_KEY", token)
+    outcome = cli("label-studio", project.path, "--url", url.format(studio.url))
+    assert (outcome.code, message in outcome.err, "s3cret" in outcome.err) == (2, True, False)
