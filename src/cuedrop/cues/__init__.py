@@ -1,9 +1,9 @@
 """Fitting one cue, a tree or a tally to labels, on plain arrays."""
 
-from cuedrop.cues.cases import Cases, Codes, Floats, Mask
-from cuedrop.cues.cue import Cue, fit_cue, median_cue, rank_cues
+from cuedrop.cues.cases import Cases, Codes, Floats, Mask, slots_of, sum_by
+from cuedrop.cues.cue import Cue, best_cue, fit_cue, median_cue, rank_cues
 from cuedrop.cues.features import Features
-from cuedrop.cues.heuristics import Step, Tally, Tree, fit_tally, fit_tree
+from cuedrop.cues.heuristics import Step, Tally, Tree, fit_tally, fit_tree, votes_of
 
 __all__ = [
     "Cases",
@@ -15,9 +15,13 @@ __all__ = [
     "Step",
     "Tally",
     "Tree",
+    "best_cue",
     "fit_cue",
     "fit_tally",
     "fit_tree",
     "median_cue",
     "rank_cues",
+    "slots_of",
+    "sum_by",
+    "votes_of",
 ]

@@ -50,10 +50,16 @@ class Cases:
 
 def median_of(values: Floats) -> float:
     """The median without the gaps; 0 where there is nothing else."""
-    known = values[~np.isnan(values)]
-    return float(np.median(known)) if len(known) else 0.0
+    known = np.sort(values[~np.isnan(values)])
+    return float(known[(len(known) - 1) // 2] + known[len(known) // 2]) / 2 if len(known) else 0.0
 
 
 def slots_of(values: Floats) -> Codes:
     """Number a category's values from 0: an unknown level, then a gap, then each level."""
     return np.where(np.isnan(values), 1, np.where(values < 0, 0, values + 2)).astype(np.intp)
+
+
+def sum_by(place: Codes, amounts: Floats, *, places: int = 0) -> Floats:
+    """Add up the rows of `amounts` that share a place: (rows, k) to (at least `places`, k)."""
+    sums = [np.bincount(place, column, minlength=places) for column in amounts.T]
+    return np.array(sums, np.float64).T

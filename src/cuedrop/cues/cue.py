@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from cuedrop.cues.cases import Cases, Codes, Floats, median_of, slots_of
+from cuedrop.cues.cases import Cases, Codes, Floats, Mask, median_of, slots_of, sum_by
 
 
 @dataclass(frozen=True)
@@ -61,15 +61,35 @@ def fit_cue(cases: Cases, labels: Codes, column: int, *, balanced: bool = True) 
     if classes < 2:
         return None
     worth = 1 / (classes * counts.clip(1)) if balanced else np.full(len(counts), 1 / len(labels))
-    if cases.categorical[column]:
-        return _group_levels(column, _count(slots_of(values), labels) * worth, int(counts.argmax()))
-    median = median_of(values)
-    distinct, places = np.unique(np.where(np.isnan(values), median, values), return_inverse=True)
-    ends, answers, score = _best_ranges(_count(places, labels) * worth, classes)
-    if not ends:
+    if not cases.categorical[column]:
+        values = np.where(np.isnan(values), median_of(values), values)
+    credit = np.eye(len(counts))[labels] * worth
+    return best_cue(values, credit, column, categorical=cases.categorical[column], most=classes)
+
+
+def best_cue(
+    values: Floats, credit: Floats, column: int, *, categorical: bool, most: int
+) -> Cue | None:
+    """The cue that earns most, where `credit[row, answer]` is what that answer earns in that row.
+
+    A number gets at most `most` ranges, and its gaps an answer of their own; if it has none, a gap
+    is answered like the median. None if one answer for every row does as well.
+    """
+    if categorical:
+        return _group_levels(column, slots_of(values), credit)
+    gaps = np.isnan(values)
+    if gaps.all():
         return None
+    distinct, places = np.unique(values[~gaps], return_inverse=True)
+    ends, answers, score = _best_ranges(sum_by(places, credit[~gaps]), most)
     cuts = tuple(float(distinct[end - 1] + distinct[end]) / 2 for end in ends)
-    return Cue(column, cuts, answers, answers[bisect_left(cuts, median)], score)
+    in_gaps = credit[gaps].sum(axis=0)
+    gap = int(in_gaps.argmax()) if gaps.any() else answers[bisect_left(cuts, median_of(values))]
+    if not cuts:
+        if gap == answers[0]:
+            return None
+        cuts, answers = (np.inf,), answers * 2  # all that matters is whether there is a value
+    return Cue(column, cuts, answers, gap, score + float(in_gaps.max()))
 
 
 def median_cue(cases: Cases, labels: Codes, column: int) -> Cue | None:
@@ -109,23 +129,19 @@ def rank_cues(
     return sorted((cue for cue in cues if cue), key=lambda cue: -round(cue.score, 12))
 
 
-def _unevenness(side: np.ndarray) -> int:
+def _unevenness(side: Mask) -> int:
     return abs(2 * int(np.count_nonzero(side)) - len(side))
 
 
-def _count(places: Codes, labels: Codes) -> Codes:
-    """(places, classes): how many rows of each class lie in each place."""
-    height, classes = max(int(places.max()) + 1, 2), int(labels.max()) + 1
-    return np.bincount(places * classes + labels, minlength=height * classes).reshape(height, -1)
-
-
-def _group_levels(column: int, credit: Floats, commonest: int) -> Cue | None:
-    met = credit.any(axis=1)
-    answers = np.where(met, credit.argmax(axis=1), commonest)
-    if np.ptp(answers[met]) == 0:
+def _group_levels(column: int, slots: Codes, credit: Floats) -> Cue | None:
+    earned = sum_by(slots, credit, places=2)
+    met = np.bincount(slots, minlength=2) > 0
+    commonest = np.count_nonzero(credit > 0, axis=0).argmax()
+    answers = np.where(met, earned.argmax(axis=1), commonest)
+    if not met.any() or np.ptp(answers[met]) == 0:
         return None
     other, gap, *levels = answers.tolist()
-    return Cue(column, (), tuple(levels), gap, float(credit.max(axis=1).sum()), other)
+    return Cue(column, (), tuple(levels), gap, float(earned.max(axis=1).sum()), other)
 
 
 def _best_ranges(credit: Floats, most: int) -> tuple[list[int], tuple[int, ...], float]:
