@@ -1,0 +1,5 @@
+"""Which cues a person relies on, judged from their past decisions."""
+
+from cuedrop.audit.findings import Audit, Band, Finding, Reliance, Share
+
+__all__ = ["Audit", "Band", "Finding", "Reliance", "Share"]

@@ -1,0 +1,175 @@
+"""What an audit returns."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+import polars as pl
+
+from cuedrop.errors import unknown_name
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Verdict = Literal["one-cue", "several-cues", "unclear"]
+Model = Literal["guess", "one-cue", "tree", "tally", "weighted-sum"]
+Role = Literal["first", "fallback", "further"]
+
+
+@dataclass(frozen=True)
+class Share:
+    """A share of `count` answers, with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+    count: int
+
+
+@dataclass(frozen=True)
+class Band:
+    """A stretch of an attribute's values, or one level: a bar of the picture."""
+
+    values: str
+    answer: str
+    """What the cue says here."""
+    counts: dict[str, int]
+    """What the annotator said here."""
+
+
+@dataclass(frozen=True)
+class Reliance:
+    """An attribute that the answers follow."""
+
+    attribute: str
+    role: Role
+    """The best single cue, one used when those before it are hidden, or one that adds to them."""
+    rule: str
+    """In the table's own units and words: “yes” when age is above 40, otherwise “no”."""
+    cuts: tuple[float | str, ...]
+    """The top of each range but the last: a number, an ISO date or an ordered level."""
+    answers: tuple[str, ...]
+    """The direction: the answer in each range, from low to high. A category has `levels`."""
+    levels: dict[str, str]
+    """A category's answer for each level that was shown."""
+    match: Share
+    """How often this rule alone gives the annotator's answer, on the rows it was fitted to."""
+    look_alikes: tuple[str, ...]
+    """Attributes so correlated with this one that these answers cannot tell them apart."""
+    bands: tuple[Band, ...]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """How one annotator decides."""
+
+    annotator: str | None
+    """None where the table names nobody."""
+    top_cue: str | None
+    """The attribute that best predicts the answers; None if none does."""
+    verdict: Verdict
+    confidence: float | None
+    """The probability of the verdict, at most 0.99; None when it is `unclear`."""
+    summary: str
+    answers: int
+    class_counts: dict[str, int]
+    hidden_share: float
+    cues: tuple[Reliance, ...]
+    fits: dict[Model, Share]
+    """The answers that each model predicts, cross-validated. `guess` is the commonest answer."""
+    accuracy: Share | None
+    """Against the true outcomes, where any are known."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything, ready for `json.dumps`."""
+        return asdict(self)
+
+    def __str__(self) -> str:
+        return self.summary
+
+    def _repr_html_(self) -> str:
+        return Audit((self,))._repr_html_()
+
+
+@dataclass(frozen=True, repr=False)
+class Audit(Sequence[Finding]):
+    """One finding an annotator, by position or by name: `audit[0]`, `audit["Kim"]`."""
+
+    findings: tuple[Finding, ...]
+
+    def __len__(self) -> int:
+        return len(self.findings)
+
+    @overload
+    def __getitem__(self, key: int | str) -> Finding: ...
+    @overload
+    def __getitem__(self, key: slice) -> "Audit": ...
+    def __getitem__(self, key: int | str | slice) -> "Finding | Audit":
+        if isinstance(key, slice):
+            return Audit(self.findings[key])
+        if not isinstance(key, str):
+            return self.findings[key]
+        named = {one.annotator: one for one in self.findings if one.annotator is not None}
+        if key not in named:
+            raise unknown_name("annotator", key, named)
+        return named[key]
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        """What `cuedrop audit --json` prints."""
+        return [finding.to_dict() for finding in self]
+
+    def to_polars(self) -> pl.DataFrame:
+        """One row an annotator."""
+        return pl.DataFrame([_flat(finding) for finding in self], _SCHEMA, orient="row")
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """One row an annotator."""
+        import pandas as pd
+
+        return pd.DataFrame(self.to_polars().to_dict(as_series=False))
+
+    def save(self, path: str | Path) -> None:
+        """Write the report as one self-contained HTML file."""
+        from cuedrop.reports.audit import save_audit
+
+        save_audit(self, Path(path))
+
+    def __repr__(self) -> str:
+        return "\n\n".join(
+            finding.summary if finding.annotator is None else f"{finding.annotator}: {finding}"
+            for finding in self
+        )
+
+    def _repr_html_(self) -> str:
+        from cuedrop.reports.audit import audit_fragment
+
+        return audit_fragment(self)
+
+
+_COMPARED: tuple[Model, ...] = ("guess", "one-cue", "tree", "tally", "weighted-sum")
+_SCHEMA = {
+    "annotator": str,
+    "answers": int,
+    "verdict": str,
+    "confidence": float,
+    "top_cue": str,
+    "rule": str,
+    **{f"fit_{model.replace('-', '_')}": float for model in _COMPARED},
+    "accuracy": float,
+    "summary": str,
+}
+
+
+def _flat(finding: Finding) -> tuple[object, ...]:
+    shares = [*(finding.fits.get(model) for model in _COMPARED), finding.accuracy]
+    return (
+        finding.annotator,
+        finding.answers,
+        finding.verdict,
+        finding.confidence,
+        finding.top_cue,
+        finding.cues[0].rule if finding.cues else None,
+        *(share.value if share else None for share in shares),
+        finding.summary,
+    )

@@ -1,0 +1,199 @@
+"""`cuedrop label`: start or resume a project, and serve it."""
+
+import shlex
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+from urllib.parse import urlsplit
+
+from typer import Argument, Option
+
+from cuedrop.cli._reading import Reading, with_reading
+from cuedrop.cli._settings import parse_settings
+from cuedrop.errors import CuedropError
+
+if TYPE_CHECKING:
+    from cuedrop.projects import Project
+    from cuedrop.web import Server
+
+
+def _option(metavar: str, help_text: str, *names: str) -> Any:
+    return Option(*names, metavar=metavar, help=help_text)
+
+
+@with_reading
+def command(
+    source: Annotated[
+        str, Argument(metavar="DATA_OR_PROJECT", help="A table to label, or a project to resume.")
+    ],
+    reading: Reading,
+    classes: Annotated[str | None, _option("A,B", "The answers to choose from.")] = None,
+    project: Annotated[
+        Path | None, _option("FILE", "The new project's file. Default: DATA, as .cuedrop.")
+    ] = None,
+    guide: Annotated[
+        Path | None, _option("FILE", "TOML with guidelines, descriptions and units.")
+    ] = None,
+    budget: Annotated[int | None, _option("N", "Answers a person. Default: no limit.")] = None,
+    sampler: Annotated[
+        str | None, _option("NAME", "How rows are chosen. Default: entropy.")
+    ] = None,
+    hiding: Annotated[
+        str | None, _option("NAME", "What is hidden; 'none' hides nothing. Default: adaptive.")
+    ] = None,
+    second_opinion: Annotated[
+        float | None, _option("SHARE", "Share of rows that get a second, blind opinion.")
+    ] = None,
+    base_rate: Annotated[
+        list[str] | None, _option("CLASS=SHARE", "How common each class really is.")
+    ] = None,
+    always_show: Annotated[list[str] | None, _option("COLUMNS", "Never hide these.")] = None,
+    never_show: Annotated[
+        list[str] | None, _option("COLUMNS", "Use these in the model, but never show them.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, _option("COLUMNS", "Neither show these nor use them in the model.")
+    ] = None,
+    id_column: Annotated[
+        str | None, _option("COLUMN", "Names each row in exports.", "--id-column", "--id")
+    ] = None,
+    truth: Annotated[
+        str | None, _option("COLUMN", "Known outcomes for some rows. Never shown, no feature.")
+    ] = None,
+    holdout: Annotated[
+        float | None, _option("SHARE", "Share of --truth kept to measure accuracy. Default: 0.5.")
+    ] = None,
+    abandon_after: Annotated[
+        float | None, _option("SECONDS", "When an unanswered row comes back. Default: 1800.")
+    ] = None,
+    seed: Annotated[int | None, _option("N", "Seeds every random choice. Default: 0.")] = None,
+    host: Annotated[
+        str, _option("ADDRESS", "Where to listen; 0.0.0.0 lets other machines in.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int | None, _option("N", "Default: the project's last, else the first free from 8710.")
+    ] = None,
+    url: Annotated[
+        str | None, _option("ADDRESS", "The address for links, such as https://NAME:PORT.")
+    ] = None,
+    tls_cert: Annotated[Path | None, _option("FILE", "A PEM certificate: serve HTTPS.")] = None,
+    tls_key: Annotated[Path | None, _option("FILE", "The certificate's private key.")] = None,
+    browser: Annotated[bool, Option(help="Open the owner's link in a browser.")] = True,
+) -> None:
+    """Label a table in the browser, alone or with invited experts, or resume a project."""
+    from cuedrop.projects import Project, is_project
+    from cuedrop.web import Server
+
+    options = {
+        "classes": classes,
+        "guide": guide,
+        "budget": budget,
+        "sampler": sampler,
+        "hiding": hiding,
+        "second_opinion": second_opinion,
+        "base_rate": base_rate,
+        "always_show": always_show,
+        "never_show": never_show,
+        "exclude": exclude,
+        "id_column": id_column,
+        "truth_column": truth,
+        "holdout": holdout,
+        "abandon_after": abandon_after,
+        "seed": seed,
+    }
+    network: dict[str, Any] = {"host": host, "url": url, "tls_cert": tls_cert, "tls_key": tls_key}
+    with ExitStack() as stack:
+        if is_project(source):
+            _refuse_options_of_a_start(source, project, reading)
+            opened = stack.enter_context(Project.open(source))
+            if port is None and url is None and opened.address is not None:
+                port = urlsplit(opened.address).port  # so that the links given out still work
+            server = stack.enter_context(Server(port=port, **network))
+            opened.configure(**parse_settings(options, opened.table, opened.settings.classes))
+        else:
+            path = _new_project_path(source, project, classes)
+            server = stack.enter_context(Server(port=port, **network))
+            table = reading.read(source)
+            settings = parse_settings(options, table)
+            opened = stack.enter_context(Project.create(path, table, **settings))
+        _serve(opened, server, browser)
+
+
+def _refuse_options_of_a_start(source: str, project: Path | None, reading: Reading) -> None:
+    if project is not None or reading != Reading():
+        raise CuedropError(
+            f"{source} is a project and holds its own table. To resume it, leave out --project "
+            "and the options for reading a table."
+        )
+
+
+def _new_project_path(source: str, chosen: Path | None, classes: str | None) -> Path:
+    from cuedrop.projects import SUFFIX
+
+    data = Path(source.removeprefix("sample:"))
+    path = chosen or data.parent / f"{data.stem}{SUFFIX}"
+    if path.exists():
+        raise CuedropError(
+            f"{path} already exists, and is never overwritten. Resume it with "
+            f"`cuedrop label {shlex.quote(str(path))}`, or name a new file with --project."
+        )
+    if classes is None:
+        raise CuedropError(
+            "A new project needs the answers to choose from, such as --classes approve,decline."
+        )
+    return path
+
+
+def _serve(project: "Project", server: "Server", browser: bool) -> None:
+    import webbrowser
+
+    link, file = server.link(project.owner_token()), shlex.quote(_short(project.path))
+    _warn(server, project.address)
+    project.set_address(server.address)  # before the link is out, for an `invite` that follows
+    with _until_stopped():
+        print(
+            f"Your link, as the owner:\n\n  {link}\n\n"
+            f"Answers are saved in {file} as they come. Ctrl+C stops the server.\n"
+            f"  Invite someone:  cuedrop invite {file} NAME\n"
+            f"  Resume later:    cuedrop label {file}",
+            flush=True,
+        )
+        if browser:  # It starts while the model warms up; its request waits at the open port.
+            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        server.start(project)
+        server.wait()
+    server.close()  # before the project, which the last requests still use
+
+
+def _warn(server: "Server", last_address: str | None) -> None:
+    if server.is_unprotected:
+        print(
+            "Warning: without TLS, anyone on the network can read the rows and the links' tokens. "
+            "Add --tls-cert and --tls-key.",
+            file=sys.stderr,
+        )
+    if last_address not in (None, server.address):
+        print(
+            f"Note: earlier links begin with {last_address}. Their tokens still work, "
+            f"but the address is now {server.address}.",
+            file=sys.stderr,
+        )
+
+
+def _short(path: Path) -> str:
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+@contextmanager
+def _until_stopped() -> Iterator[None]:
+    """Let `kill` end the command as Ctrl+C does, so that the project is closed into one file."""
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)

@@ -1,0 +1,49 @@
+"""The application: its routes inside their guards."""
+
+from importlib.metadata import version
+
+from fastapi import APIRouter, Depends, FastAPI
+from fastapi.security import HTTPBearer
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from cuedrop.projects import Project
+from cuedrop.web.access import TokenGate
+from cuedrop.web.addresses import Site
+from cuedrop.web.guards import SafetyHeaders, SiteGuard
+from cuedrop.web.refusals import HANDLERS, Problem
+from cuedrop.web.routes import labelling, owner, pages
+
+MAX_BODY_BYTES = 128 * 1024  # The longest note fits, even with every character escaped.
+
+
+def create_app(project: Project, site: Site) -> ASGIApp:
+    app = FastAPI(
+        title="cuedrop",
+        version=version("cuedrop"),
+        description="Send the token of a personal link as `Authorization: Bearer TOKEN`.",
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # FastAPI's viewers load their scripts from a CDN.
+        redoc_url=None,
+        redirect_slashes=False,
+        max_body_size=MAX_BODY_BYTES,
+        strict_content_type=False,  # The Origin check does this job, and `curl -d` then works.
+        exception_handlers=dict(HANDLERS),
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.project, app.state.site = project, site
+
+    # TokenGate does the checking. This scheme only tells OpenAPI's readers about it.
+    api = APIRouter(
+        prefix="/api",
+        dependencies=[Depends(HTTPBearer(auto_error=False))],
+        responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}},
+    )
+    api.include_router(labelling.router)
+    api.include_router(owner.router)
+    app.include_router(api)
+    app.include_router(pages.router)
+    app.mount("/static", StaticFiles(directory=pages.STATIC))
+
+    # The guards wrap the whole application, so that no route can be added outside them.
+    return SafetyHeaders(SiteGuard(TokenGate(app, project, site), site))

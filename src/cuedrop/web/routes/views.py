@@ -1,0 +1,86 @@
+"""All that an annotator's browser is ever sent. Each field is listed here on purpose."""
+
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, Field
+
+from cuedrop.projects import OWNER, Card, Guide, Progress, Project
+
+
+class ClassView(BaseModel):
+    name: str
+    meaning: str
+
+
+class Session(BaseModel):
+    """The task, and who is doing it."""
+
+    project: str = Field(description="The project's random id.")
+    title: str
+    guidelines: str
+    classes: list[ClassView]
+    is_owner: bool
+    progress: Progress
+
+    @classmethod
+    def of(cls, project: Project, annotator: str) -> Self:
+        guide, classes = project.settings.guide, project.settings.classes
+        return cls(
+            project=project.id,
+            title=guide.title or project.path.stem,
+            guidelines=guide.guidelines,
+            classes=[ClassView(name=name, meaning=guide.classes.get(name, "")) for name in classes],
+            is_owner=annotator == OWNER,
+            progress=project.progress(annotator=annotator),
+        )
+
+
+class ColumnView(BaseModel):
+    name: str
+    description: str
+    unit: str
+
+
+class QueryView(BaseModel):
+    """A row as it is put to one annotator: no hidden value, no reason, no row number."""
+
+    id: int
+    shown: dict[str, Any] = Field(description="Typed values by column; null is a gap.")
+    display: dict[str, str] = Field(description="The same values, as written in the table.")
+    hidden: list[str] = Field(description="The names of the columns not shown.")
+    columns: list[ColumnView] = Field(description="Shown and hidden, in the table's order.")
+    status: Literal["pending", "answered", "skipped", "released"]
+    label: str | None = Field(description="This annotator's own answer.")
+    note: str
+    revealed: bool
+    can_reveal: bool
+
+    @classmethod
+    def of(cls, card: Card, guide: Guide, **more: Any) -> Self:
+        columns = [
+            ColumnView(
+                name=name,
+                description=guide.descriptions.get(name, ""),
+                unit=guide.units.get(name, ""),
+            )
+            for name in card.columns
+        ]
+        return cls(
+            id=card.id,
+            shown=dict(card.shown),
+            display=dict(card.display),
+            hidden=list(card.hidden),
+            columns=columns,
+            status=card.status,
+            label=card.label,
+            note=card.note,
+            revealed=card.revealed,
+            can_reveal=card.can_reveal,
+            **more,
+        )
+
+
+class Turn(QueryView):
+    """A query, and how far its annotator has now come."""
+
+    progress: Progress
