@@ -1,11 +1,14 @@
 """What an audit returns."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, Self, overload
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from cuedrop.errors import unknown_name
 
@@ -16,6 +19,15 @@ Verdict = Literal["one-cue", "several-cues", "unclear"]
 Model = Literal["guess", "one-cue", "tree", "tally", "weighted-sum"]
 Role = Literal["first", "fallback", "further"]
 
+MODEL_NAMES: dict[Model, str] = {
+    "guess": "the commonest answer",
+    "one-cue": "one cue",
+    "tree": "a short tree",
+    "tally": "a tally",
+    "weighted-sum": "a weighted sum",
+}
+_Z = 1.959964
+
 
 @dataclass(frozen=True)
 class Share:
@@ -25,6 +37,15 @@ class Share:
     low: float
     high: float
     count: int
+
+    @classmethod
+    def of(cls, hits: NDArray[np.bool_]) -> Self:
+        """With Wilson's interval, which stays sensible near 0 and 1."""
+        count, value = len(hits), float(hits.mean())
+        pull = _Z**2 / count
+        centre = (value + pull / 2) / (1 + pull)
+        half = math.sqrt(pull * value * (1 - value) + pull**2 / 4) / (1 + pull)
+        return cls(value, max(centre - half, 0.0), min(centre + half, 1.0), count)
 
 
 @dataclass(frozen=True)
@@ -147,7 +168,6 @@ class Audit(Sequence[Finding]):
         return audit_fragment(self)
 
 
-_COMPARED: tuple[Model, ...] = ("guess", "one-cue", "tree", "tally", "weighted-sum")
 _SCHEMA = {
     "annotator": str,
     "answers": int,
@@ -155,14 +175,14 @@ _SCHEMA = {
     "confidence": float,
     "top_cue": str,
     "rule": str,
-    **{f"fit_{model.replace('-', '_')}": float for model in _COMPARED},
+    **{f"fit_{model.replace('-', '_')}": float for model in MODEL_NAMES},
     "accuracy": float,
     "summary": str,
 }
 
 
 def _flat(finding: Finding) -> tuple[object, ...]:
-    shares = [*(finding.fits.get(model) for model in _COMPARED), finding.accuracy]
+    shares = [*(finding.fits.get(model) for model in MODEL_NAMES), finding.accuracy]
     return (
         finding.annotator,
         finding.answers,

@@ -1,80 +1,112 @@
-"""The one-cue model: the best attribute decides and, where it is hidden, the next best."""
+"""The attributes that the answers follow, in order."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import gammaln
 
-from cuedrop.audit.evidence import SLIPS, constant_evidence, cue_evidence, log_mean, slipping
-from cuedrop.cues import Cases, Codes, Cue, Floats, Step, Tree, best_cue, fit_cue
+from cuedrop.audit.findings import Role
+from cuedrop.cues import Cases, Codes, Cue, Floats, Mask, best_cue, fit_cue, sum_by, votes_of
+from cuedrop.cues.evidence import class_pairs, cue_evidence, guess_evidence, log_mean, pooled
 
-# Under masks the cue that explains the most rows need not come first, so several are tried there.
-CANDIDATES = 3
-SHORTLIST = 10
+# The chance of a yes on each side of the cut, for someone who slips equally often on both.
+SLIPPING = np.array([(slip, 1 - slip) for slip in (0.005, 0.03, 0.07, 0.12, 0.17, 0.23, 0.3)])
+_MOST_CUES = 5
+_CLEAR = np.log(20)
 
 
 @dataclass(frozen=True)
-class Ranking:
-    cues: tuple[Cue, ...]
-    gains: tuple[float, ...]
-    """The log odds, over guessing, of the first cue, of the first two, and so on."""
-    default: int
-
-    def says(self, cases: Cases) -> Codes:
-        return Tree(tuple(Step(cue, None) for cue in self.cues), self.default).says(cases)
-
-
-def fit_ranking(cases: Cases, labels: Codes, classes: int) -> Ranking:
-    """The order of cues with the most evidence, for someone who slips equally often with each."""
-    gains = _gains(cases, labels, classes, range(cases.width))
-    shortlist = sorted(gains, key=lambda column: -log_mean(gains[column]))[:SHORTLIST]
-    firsts = shortlist[: 1 if cases.shown.all() else CANDIDATES]
-    rankings = (_follow(cases, labels, classes, {c: gains[c]}, shortlist) for c in firsts)
-    nothing = Ranking((), (), int(np.bincount(labels).argmax()))
-    return max(rankings, key=lambda ranking: max(ranking.gains, default=-np.inf), default=nothing)
+class Ranked:
+    cue: Cue
+    role: Role
+    rows: Mask
+    """Where the cue had its say."""
+    rivals: tuple[int, ...] = ()
+    """The attributes that explain those rows about as well."""
+    stands: bool = True
+    """Whether it beats guessing, even as the best of so many attributes."""
 
 
-def matching_cue(cases: Cases, labels: Codes, column: int) -> Cue | None:
-    """The cue that matches most labels; where guessing does as well, the best balanced one."""
-    rows, values = cases.seen(column)
-    credit = np.eye(labels.max() + 1)[labels[rows]]
-    most = np.count_nonzero(credit.any(axis=0))
-    cue = best_cue(values, credit, column, categorical=cases.categorical[column], most=most)
-    return cue or fit_cue(cases, labels, column)
+def gains_over_guessing(cases: Cases, labels: Codes) -> Floats:
+    """Each attribute's log odds, as the only cue, against guessing."""
+    gains = []
+    for rows, yes in class_pairs(labels):
+        evidence = log_mean(cue_evidence(cases.take(rows), yes, np.ones(len(yes)), SLIPPING), 0)
+        shown = cases.shown[rows]
+        # The rows that showed an attribute may lean one way by chance; that is not its merit.
+        guessed = sum(guess_evidence(*_counts(yes, part)) for part in (shown, ~shown))
+        gains.append(evidence - guessed)
+    return pooled(gains) if gains else np.zeros(cases.width)
 
 
-def _gains(cases: Cases, labels: Codes, classes: int, columns: Iterable[int]) -> dict[int, Floats]:
-    """Each attribute's evidence over guessing, on the rows that showed it, at each slip rate."""
-    gains, settings = {}, slipping(classes)
-    for column in columns:
-        rows, values = cases.seen(column)
-        counts = np.bincount(labels[rows], minlength=classes)
-        if np.count_nonzero(counts) > 1 and not _is_constant(values):
-            categorical = cases.categorical[column]
-            evidence = cue_evidence(values, labels[rows], settings, categorical=categorical)
-            gains[column] = evidence - constant_evidence(counts) - np.log(cases.width)
-    return gains
+def _counts(yes: Mask, part: Mask) -> tuple[Codes, Codes]:
+    return part[~yes].sum(axis=0), part[yes].sum(axis=0)
 
 
-def _is_constant(values: Floats) -> bool:
-    return bool((values == values[0]).all() or np.isnan(values).all())
-
-
-def _follow(
-    cases: Cases, labels: Codes, classes: int, gains: dict[int, Floats], shortlist: list[int]
-) -> Ranking:
-    """Take the best of `gains`, then again and again the best for the rows that hid all so far."""
-    default = int(np.bincount(labels).argmax())
-    cues, totals, so_far = [], [], np.zeros(len(SLIPS))
-    while gains:
-        odds = {column: log_mean(so_far + gain) for column, gain in gains.items()}
-        column = max(odds, key=odds.__getitem__)
-        if not (cue := matching_cue(cases, labels, column)):
+def ordered_cues(cases: Cases, labels: Codes) -> list[Ranked]:
+    """The best cue, then again and again the best for the rows that hid all of those so far."""
+    ranked: list[Ranked] = []
+    rows = np.ones(len(labels), dtype=bool)
+    while len(ranked) < _MOST_CUES and len(np.unique(labels[rows])) > 1:
+        left, answers = cases.take(rows), labels[rows]
+        gains = gains_over_guessing(left, answers)
+        cues = (_matching_cue(left, answers, int(c)) for c in np.argsort(-gains, kind="stable"))
+        if (cue := next(filter(None, cues), None)) is None:
             break
-        cues.append(cue)
-        totals.append(odds[column])
-        so_far += gains[column]
-        rest = ~cases.shown[:, column]
-        cases, labels = cases.take(rest), labels[rest]
-        gains = _gains(cases, labels, classes, shortlist)
-    return Ranking(tuple(cues), tuple(totals), default)
+        stands = bool(gains[cue.column] > np.log(cases.width))
+        if ranked and not stands:
+            break
+        close = set(np.flatnonzero(gains > gains[cue.column] - _CLEAR).tolist()) - {cue.column}
+        rivals = tuple(other for other in sorted(close) if _mimics(left, cue, other))
+        shown = cases.shown[:, cue.column]
+        ranked.append(Ranked(cue, "fallback" if ranked else "first", rows & shown, rivals, stands))
+        rows = rows & ~shown
+    return ranked
+
+
+def _matching_cue(cases: Cases, labels: Codes, column: int) -> Cue | None:
+    """The cue that matches most labels; where guessing does as well, the best balanced one."""
+    return fit_cue(cases, labels, column, balanced=False) or fit_cue(cases, labels, column)
+
+
+def _mimics(cases: Cases, cue: Cue, column: int) -> bool:
+    """Whether a cue on another attribute can give nearly the same answers."""
+    both = cases.take(cases.shown[:, cue.column] & cases.shown[:, column])
+    twin = fit_cue(both, votes_of(cue, both), column) if len(both) else None
+    return twin is not None and twin.score >= 0.85
+
+
+def further_cues(cases: Cases, labels: Codes, first: Cue) -> list[Ranked]:
+    """Add, one by one, the cue that best explains what those so far leave unexplained."""
+    marks, chosen = np.eye(labels.max() + 1)[labels], [first]
+    while len(chosen) < _MOST_CUES:
+        groups = _groups(cases, chosen)
+        counts = sum_by(groups, marks)
+        residuals = marks - (counts / counts.sum(axis=1, keepdims=True))[groups]
+        scored = []
+        for column in set(range(cases.width)) - {cue.column for cue in chosen}:
+            rows, values = cases.seen(column)
+            categorical = cases.categorical[column]
+            most = marks.shape[1]
+            if cue := best_cue(values, residuals[rows], column, categorical=categorical, most=most):
+                levels = len(np.unique(values))
+                freedom = (levels - 1) * np.log(2) if categorical else np.log(levels) / 2
+                split = _grouped_evidence(sum_by(_groups(cases, [*chosen, cue]), marks))
+                scored.append((split - freedom - np.log(cases.width), cue))
+        evidence, best = max(scored, key=lambda pair: pair[0], default=(-np.inf, first))
+        if evidence <= _grouped_evidence(counts):
+            break
+        chosen.append(best)
+    return [Ranked(cue, "further", cases.shown[:, cue.column]) for cue in chosen[1:]]
+
+
+def _groups(cases: Cases, cues: list[Cue]) -> Codes:
+    votes = np.array([votes_of(cue, cases) for cue in cues]).T
+    return np.unique(votes, axis=0, return_inverse=True)[1].ravel()
+
+
+def _grouped_evidence(counts: Floats) -> float:
+    """For each group of rows having class shares of its own, under Jeffreys' prior."""
+    prior = counts.shape[1] / 2
+    by_class = (gammaln(counts + 0.5) - gammaln(0.5)).sum()
+    return float(by_class + (gammaln(prior) - gammaln(counts.sum(axis=1) + prior)).sum())

@@ -1,61 +1,86 @@
-"""One cue or several? Bayesian model comparison on the rows that showed the best cue.
-
-Evidence, unlike a cross-validated score, stays valid when active learning chose the rows.
-"""
-
-from dataclasses import dataclass
-from itertools import combinations
+"""One cue or several? Bayesian model comparison, on the rows that showed the best cue."""
 
 import numpy as np
+from scipy.special import softmax
 
-from cuedrop.audit.evidence import SLIPS, constant_evidence, cue_evidence, log_mean, slipping
-from cuedrop.audit.weighted import fit_weighted_sum
-from cuedrop.cues import Cases, Codes, Cue, Features, Floats
+from cuedrop.audit.findings import Verdict
+from cuedrop.audit.ranking import SLIPPING
+from cuedrop.cues import Cases, Codes, Features, Floats, Mask, fit_cue, votes_of
+from cuedrop.cues.evidence import (
+    class_pairs,
+    cue_evidence,
+    guess_evidence,
+    log_mean,
+    pooled,
+    weighted_sum_evidence,
+)
 
-# Settings of a second cue: it splits rows where the first is obeyed from rows where it is not.
-_OVERRULED = np.array([(0.01, 0.3), (0.01, 0.6), (0.01, 0.95), (0.1, 0.5), (0.1, 0.9), (0.25, 0.6)])
-_OVERRULING = np.log(np.stack([1 - _OVERRULED, _OVERRULED], axis=2))
+SURE_ENOUGH = 0.8
+# No model of a person is exact, so no more than this is claimed.
+_MOST_CONFIDENCE = 0.99
+_FEWEST_OF_A_CLASS = 4
+# Further cues must earn this much log probability an answer, or with thousands of answers the
+# faintest influence would count as one.
+_NEGLIGIBLE = 0.005
+# The prior spread of a weighted sum, in log odds: from someone erratic to someone who never errs.
+_SPREADS = (1.5, 4.0, 12.0)
+# The chance that the first cue is overruled, on each side of a second one.
+_OVERRULING = np.array([(0.01, 0.3), (0.01, 0.6), (0.01, 0.95), (0.1, 0.5), (0.1, 0.9)])
 
 
-def parts(cases, labels, classes, cue):
-    rows = cases.shown[:, cue.column]
-    cases, labels = cases.take(rows), labels[rows]
-    out = {"n": len(labels), "d": cases.width}
-    out["null"] = constant_evidence(np.bincount(labels, minlength=classes))
-    out["hard"] = log_mean([
-        log_mean(cue_evidence(cases.values[:, c], labels, slipping(classes), categorical=cases.categorical[c]))
-        if cases.shown[:, c].all() else -np.inf for c in range(cases.width)])
-    votes = cue.says(cases.values[:, cue.column])
-    dep = (votes != labels).astype(np.intp)
-    out["match"] = 1 - dep.mean()
-    out["minor"] = len(labels) - np.bincount(labels).max()
-    sym = log_mean(dep.sum() * np.log(SLIPS) + (len(dep) - dep.sum()) * np.log1p(-SLIPS))
-    const = same = 0; other = []
-    for v in np.unique(votes):
-        side, y = cases.take(votes == v), dep[votes == v]
-        base = constant_evidence(np.bincount(y, minlength=2))
-        const += base
-        g = []
-        for c in range(cases.width):
-            r, values = side.seen(c)
-            g.append(log_mean(cue_evidence(values, y[r], _OVERRULING, categorical=cases.categorical[c])) + (constant_evidence(np.bincount(y[~r], minlength=2))) - base if r.any() else 0)
-        same += log_mean([0, g.pop(cue.column)])
-        other.append(log_mean(g))
-    out["sides"] = const - sym
-    out["same"] = const - sym + same
-    out["second"] = const - sym + np.logaddexp.reduce([*other, sum(other)]) - np.log(len(other) + 1)
-    f = Features.fit(cases); X = f.encode(cases); own = f.column == cue.column
-    v = cases.values.copy()
-    from scipy.stats import rankdata
-    num = ~cases.categorical
-    v[:, num] = rankdata(v[:, num], axis=0, nan_policy="omit")
-    rc = Cases(v, cases.categorical, cases.shown); R = Features.fit(rc).encode(rc)
-    ld = np.log(cases.width)
-    for name, Z in (("raw", X), ("rank", R)):
-        out["soft_" + name] = fit_weighted_sum(Z[:, own], labels, classes).evidence - ld
-        out["dense_" + name] = fit_weighted_sum(Z, labels, classes).evidence
-        a, b = np.sqrt((Z[:, own] ** 2).sum()) or 1, np.sqrt((Z[:, ~own] ** 2).sum()) or 1
-        out["boost_" + name] = fit_weighted_sum(Z * np.where(own, b / a, 1), labels, classes).evidence - ld
-        V = votes[:, None] - votes.mean(); a = np.sqrt((V ** 2).sum()) or 1
-        out["vote_" + name] = fit_weighted_sum(np.hstack([V * b / a, Z[:, ~own]]), labels, classes).evidence - sym
-    return out
+def weigh(cases: Cases, labels: Codes, column: int) -> tuple[Verdict, float | None]:
+    """The verdict and its probability. `column` is the best single cue."""
+    shown = cases.shown[:, column]
+    cases, labels = cases.take(shown), labels[shown]
+    if np.count_nonzero(np.bincount(labels) >= _FEWEST_OF_A_CLASS) < 2:
+        return "unclear", None
+    evidence = pooled(
+        [_evidence(cases.take(rows), yes, column) for rows, yes in class_pairs(labels)]
+    )
+    _, one, several = softmax(evidence).tolist()
+    if max(one, several) < SURE_ENOUGH:
+        return "unclear", None
+    return "one-cue" if one > several else "several-cues", min(max(one, several), _MOST_CONFIDENCE)
+
+
+def _evidence(cases: Cases, yes: Mask, column: int) -> Floats:
+    """For guessing, for one cue and for several."""
+    features = Features.fit(cases)
+    encoded, own = features.encode(cases), features.column == column
+    choosing = np.log(cases.width)
+    cut = float(log_mean(cue_evidence(cases, yes, np.ones(len(yes)), SLIPPING)))
+    gradual = _summed(_unit(encoded[:, own]), yes) - choosing
+    led = _summed(np.hstack([_unit(encoded[:, own]), _unit(encoded[:, ~own])]), yes) - choosing
+    several = log_mean([_summed(_unit(encoded), yes), led, cut + _overruled(cases, yes, column)])
+    guessing = guess_evidence(np.sum(~yes), np.sum(yes))
+    if not encoded[:, ~own].any():  # no other attribute was seen to vary
+        several = guessing
+    return np.array([guessing, log_mean([cut, gradual]), several - _NEGLIGIBLE * len(yes)])
+
+
+def _unit(features: Floats) -> Floats:
+    """Scale features so that a sum of them, with unit normal weights, has a variance of 1."""
+    return features / (np.sqrt(np.square(features).sum() / len(features)) or 1.0)
+
+
+def _summed(features: Floats, yes: Mask) -> float:
+    weights = np.ones(len(yes))
+    return float(log_mean([weighted_sum_evidence(s * features, yes, weights) for s in _SPREADS]))
+
+
+def _overruled(cases: Cases, yes: Mask, column: int) -> float:
+    """The log odds that a second cue, not chance, decides when the first is not followed."""
+    cue = fit_cue(cases, yes.astype(np.intp), column, balanced=False)
+    if cue is None or cases.width == 1:
+        return 0.0
+    votes = votes_of(cue, cases)
+    departs = votes != yes
+    slipping = log_mean(np.log(SLIPPING) @ [np.sum(departs), np.sum(~departs)])
+    by_chance, by_cue = [], []
+    for side in (votes == vote for vote in np.unique(votes)):
+        weights = np.ones(np.sum(side))
+        by_chance.append(guess_evidence(np.sum(~departs[side]), np.sum(departs[side])))
+        evidence = cue_evidence(cases.take(side), departs[side], weights, _OVERRULING)
+        by_cue.append(log_mean(np.delete(evidence, column, axis=1)))
+    gains = np.subtract(by_cue, by_chance)
+    return float(np.sum(by_chance) + log_mean([*gains, gains.sum()]) - slipping)

@@ -1,4 +1,4 @@
-"""From the text of `cuedrop label`'s options to a project's settings."""
+"""From the text of options to lists, columns, base rates and a project's settings."""
 
 import csv
 from collections.abc import Sequence
@@ -20,20 +20,20 @@ def parse_settings(
 
     settings = {name: value for name, value in options.items() if value is not None}
     if "classes" in settings:
-        classes = settings["classes"] = _split(settings["classes"])
+        classes = settings["classes"] = split(settings["classes"])
     if "guide" in settings:
         settings["guide"] = read_guide(settings["guide"])
     if "base_rate" in settings:
-        settings["base_rate"] = _base_rate(settings["base_rate"], classes)
+        settings["base_rate"] = parse_base_rate(settings["base_rate"], classes)
     for name in settings.keys() & _COLUMN_LISTS:
-        settings[name] = [column for flag in settings[name] for column in _columns(flag, table)]
+        settings[name] = parse_columns(settings[name], table)
     return settings
 
 
-def _split(text: str) -> list[str]:
+def split(text: str) -> list[str]:
     """Split at commas, except within double quotes.
 
-    >>> _split('yes, "no, never"')
+    >>> split('yes, "no, never"')
     ['yes', 'no, never']
     """
     return [
@@ -41,17 +41,17 @@ def _split(text: str) -> list[str]:
     ]
 
 
-def _columns(flag: str, table: "Table") -> list[str]:
-    return [flag] if flag in table else _split(flag)
+def parse_columns(flags: Sequence[str], table: "Table") -> list[str]:
+    return [name for flag in flags for name in ([flag] if flag in table else split(flag))]
 
 
-def _base_rate(flags: list[str], classes: Sequence[str]) -> dict[str, float]:
+def parse_base_rate(flags: list[str], classes: Sequence[str] = ()) -> dict[str, float]:
     """Read CLASS=SHARE pairs. If just one class is left out, it has the rest.
 
-    >>> _base_rate(["no=25%"], ["yes", "no"])
+    >>> parse_base_rate(["no=25%"], ["yes", "no"])
     {'no': 0.25, 'yes': 0.75}
     """
-    shares = dict(_share(pair) for flag in flags for pair in _split(flag))
+    shares = dict(_share(pair) for flag in flags for pair in split(flag))
     named = {name.casefold() for name in shares}
     left_out = [name for name in classes if name.casefold() not in named]
     if len(left_out) == 1 and len(shares) == len(classes) - 1:

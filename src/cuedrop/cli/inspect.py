@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cuedrop.cli._reading import Reading, tell, with_reading
+from cuedrop.cli._terminal import plain_console, printable
 
 if TYPE_CHECKING:
     from cuedrop.tables import Column
     from cuedrop.tables.loading import Findings
 
 _SHOWN_LEVELS = 4
-_SHOWN_CHARACTERS = 40
 
 
 @with_reading
@@ -36,11 +36,10 @@ def command(
 
 
 def _print(findings: "Findings", summaries: list[dict[str, Any]]) -> None:
-    from rich.console import Console
     from rich.table import Column as Heading
     from rich.table import Table as Grid
 
-    console = Console(markup=False, highlight=False, emoji=False)
+    console = plain_console()
     details = dict(findings.details)
     shape = f"{len(findings.table):,} rows, {len(summaries):,} columns"
     console.print(f"{details.pop('file')}: {shape}", soft_wrap=True)
@@ -55,7 +54,7 @@ def _print(findings: "Findings", summaries: list[dict[str, Any]]) -> None:
     )
     for column, summary in zip(findings.table.columns, summaries, strict=True):
         gaps = f"{summary['missing']:,}"
-        grid.add_row(_printable(column.name), column.kind, gaps, _in_words(column, summary))
+        grid.add_row(printable(column.name), column.kind, gaps, _in_words(column, summary))
     console.print(grid)
 
 
@@ -70,11 +69,11 @@ def _in_words(column: "Column", summary: dict[str, Any]) -> str:
         low, median, high = (f if column.kind == "date" else f"{f:.8g}" for f in figures)
         return f"{low} to {high}, median {median}"
     if column.kind == "ordered":
-        return " < ".join(map(_printable, column.levels))
+        return " < ".join(map(printable, column.levels))
     if "levels" in summary:
         commonest = list(summary["levels"].items())[:_SHOWN_LEVELS]
         listed = ", ".join(
-            f"{_printable(column.levels[int(column.number_of(level))])} ({count:,})"
+            f"{printable(column.levels[int(column.number_of(level))])} ({count:,})"
             for level, count in commonest
         )
         others = summary["distinct"] - _SHOWN_LEVELS
@@ -82,12 +81,4 @@ def _in_words(column: "Column", summary: dict[str, Any]) -> str:
     if summary["missing"] == len(column):
         return "empty"
     first = next(row for row in range(len(column)) if column.value(row) is not None)
-    return (
-        f"{'always' if column.kind == 'constant' else 'such as'} {_printable(column.text(first))}"
-    )
-
-
-def _printable(text: str) -> str:
-    """Short, and without the control characters that a terminal would obey."""
-    shown = "".join(c if c.isprintable() else " " for c in text[:_SHOWN_CHARACTERS])
-    return shown + "…" * (len(text) > _SHOWN_CHARACTERS)
+    return f"{'always' if column.kind == 'constant' else 'such as'} {printable(column.text(first))}"

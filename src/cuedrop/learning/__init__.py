@@ -1,6 +1,7 @@
 """The learner and its strategies. Nothing here reads or writes a file."""
 
 from cuedrop.learning.hiding import HIDING_POLICIES, Case, HidingPolicy, Mask, get_hiding_policy
+from cuedrop.learning.hiding.adaptive import Adaptive
 from cuedrop.learning.hiding.dropout import Dropout
 from cuedrop.learning.hiding.risk import error_probability
 from cuedrop.learning.hiding.rotate import Rotate
@@ -13,6 +14,7 @@ from cuedrop.learning.samplers import SAMPLERS, Sampler, Situation, get_sampler
 __all__ = [
     "HIDING_POLICIES",
     "SAMPLERS",
+    "Adaptive",
     "Case",
     "Dropout",
     "HidingPolicy",

@@ -27,7 +27,7 @@ def choose_rows(
             f"No row is left to ask about: all {len(pool)} are labelled, pending or skipped. "
             "Stop here, `release` a pending query, or get a second opinion with `ask(row=...)`."
         )
-    predictor, examples, query_id = trainer.predictor(), trainer.examples, ledger.next_id
+    predictor, examples, query_id = trainer.fitted(), trainer.examples, ledger.next_id
 
     def rank(length: int) -> Indices:
         if predictor is None:

@@ -172,7 +172,7 @@ class Learner:
 
     def snapshot(self) -> Predictor:
         """The current model, frozen. It scores what `encode` gives."""
-        predictor = self._trainer.predictor()
+        predictor = self._trainer.adjusted()
         if predictor is None:
             raise CuedropError(
                 "There is no model yet: it needs labels of two classes. "
@@ -237,9 +237,9 @@ class Learner:
         return twin
 
     def _open(self, rows: list[int], annotator: str | None) -> list[Query]:
-        records = []
+        records, answers = [], self._ledger.answers[annotator]
         for query_id, row in enumerate(rows, start=self._ledger.next_id):
-            mask = self._policy.hide(Case(self._pool, row, annotator, query_id))
+            mask = self._policy.hide(Case(self._pool, row, annotator, query_id, answers))
             hidden = self._roles.all_hidden(mask.hidden)
             records.append(Record(query_id, row, annotator, hidden, reason=mask.reason))
         # Only now, so that a policy that fails halfway leaves no row held.

@@ -1,7 +1,9 @@
 """The record of every query, and which rows are still open."""
 
+from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from numbers import Integral
+from operator import attrgetter
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from cuedrop.learning.arrays import Flags
 from cuedrop.learning.query import Record
 
 _HOLDING = ("pending", "answered")
+_ID = attrgetter("id")
 
 
 class Ledger:
@@ -18,6 +21,7 @@ class Ledger:
     def __init__(self, rows: int) -> None:
         self.records: list[Record] = []
         self.taught: dict[int, int] = {}
+        self.answers: defaultdict[str | None, list[Record]] = defaultdict(list)
         self._open = np.ones(rows, dtype=bool)
         self._holds: Counter[int] = Counter()
         self._skipped: defaultdict[str | None, set[int]] = defaultdict(set)
@@ -44,11 +48,16 @@ class Ledger:
 
     def put(self, record: Record) -> None:
         """Add the next record, or replace an earlier one."""
+        answers = self.answers[record.annotator]
         if record.id == self.next_id:
             self.records.append(record)
         else:
-            self._holds[record.row] -= self.records[record.id - 1].status in _HOLDING
-            self.records[record.id - 1] = record
+            before, self.records[record.id - 1] = self.records[record.id - 1], record
+            self._holds[record.row] -= before.status in _HOLDING
+            if before.status == "answered":
+                del answers[bisect_left(answers, record.id, key=_ID)]
+        if record.status == "answered":
+            insort(answers, record, key=_ID)
         self._holds[record.row] += record.status in _HOLDING
         self._open[record.row] = not self._holds[record.row] and record.row not in self.taught
         if record.status == "skipped":

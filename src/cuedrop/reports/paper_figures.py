@@ -51,7 +51,11 @@ def _draw_risks(figure: Figure, axes: Axes) -> None:
         x, y = _at(angle, 1)
         axes.plot([0, x], [0, y], color=INK, linestyle="dashed", linewidth=1.2)
     axes.text(*_at(PAPERS_ANGLE, 1.02), f"{PAPERS_ANGLE:g}°")
-    for text, angle, colour in (("hide B", 7, "white"), ("show both", 45, INK), ("hide A", 83, "white")):
+    for text, angle, colour in (
+        ("hide B", 7, "white"),
+        ("show both", 45, INK),
+        ("hide A", 83, "white"),
+    ):
         centred = {"ha": "center", "va": "center", "rotation": angle, "weight": "bold"}
         axes.text(*_at(angle, 0.75), text, centred, color=colour)
     axes.set(xlim=(0, 1.05), ylim=(0, 1.05), xticks=[], yticks=[], aspect="equal")

@@ -44,7 +44,9 @@ def save_report(
 
 def notebook_html(results: Results) -> str:
     """The verdict, the curves and the summary, for a notebook's cell."""
-    curves = {_stem(results, "curves", who): curves_figure(results, who) for who in results.annotators}
+    curves = {
+        _stem(results, "curves", who): curves_figure(results, who) for who in results.annotators
+    }
     return render("simulation_notebook.html", **_context(results, curves))
 
 

@@ -41,8 +41,10 @@ def arm_styles(results: Results) -> dict[str, dict[str, Any]]:
 
 def curves_figure(results: Results, annotator: str) -> Figure:
     """A panel a table: mean accuracy against labels, with 95% bands."""
-    curves = results.to_polars("curves").filter(annotator=annotator).partition_by(
-        "table", "arm", as_dict=True
+    curves = (
+        results.to_polars("curves")
+        .filter(annotator=annotator)
+        .partition_by("table", "arm", as_dict=True)
     )
     styles, count = arm_styles(results), len(results.problems)
     across = count if count < 3 else 2 if count < 7 else 3

@@ -9,6 +9,7 @@ import numpy as np
 from cuedrop.datasets import SAMPLES
 from cuedrop.learning import Dropout, error_probability
 from cuedrop.simulation.arms import BASELINE, RANDOM, Arm
+from cuedrop.simulation.claims import Claim, effectiveness_rises, every_table_improves
 from cuedrop.simulation.experiment import simulate
 from cuedrop.simulation.intervals import Estimate
 from cuedrop.simulation.results import Results
@@ -16,7 +17,6 @@ from cuedrop.simulation.results import Results
 DROPOUT = Arm(hiding="dropout")
 OURS = Arm(hiding="adaptive", name="entropy + adaptive (ours)")
 PAPERS_ANGLE = Dropout().angle
-CLAIMED_EFFECTIVENESS = 120
 _OTHER_ANGLES = (1.0, 3.0, 9.0, 18.0, 45.0)
 _BOUNDARIES = 200_000
 
@@ -38,6 +38,17 @@ class Replication:
     sweep: dict[float, Results]
     """For each angle, drop-out at that angle (the last arm) and the baseline."""
     error_rates: list[ErrorRates]
+    boundaries: int = _BOUNDARIES
+
+    @property
+    def claims(self) -> list[Claim]:
+        checks = (every_table_improves, effectiveness_rises)
+        return [check(self.results, DROPOUT.name) for check in checks]
+
+    @property
+    def equation_gap(self) -> float:
+        """The largest difference between eq. 1 and the Monte Carlo."""
+        return max(abs(rates.equation - rates.both_shown) for rates in self.error_rates)
 
     def gain_at(self, angle: float, table: str | None = None) -> Estimate:
         results = self.sweep[angle]
@@ -54,7 +65,8 @@ class Replication:
             for a in self.sweep
         ]
         rates = [asdict(rates) for rates in self.error_rates]
-        return {**self.results.to_dict(), "angle_sweep": sweep, "equation_1": rates}
+        claims = [asdict(claim) for claim in self.claims]
+        return self.results.to_dict() | {"claims": claims, "angles": sweep, "equation_1": rates}
 
 
 def replicate(

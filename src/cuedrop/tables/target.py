@@ -46,7 +46,7 @@ def read_target(table: Table, name: str, *, positive: object = None) -> Target:
     (('no', 'Yes'), [1, 0, 1, 1, -1])
     """
     column = table[name]
-    target = _classes_of(column)
+    target = classes_of(column)
     if len(target.classes) < 2:
         found = f"only the class {target.classes[0]!r}" if target.classes else "no values"
         raise CuedropError(
@@ -66,7 +66,7 @@ def _negations(word: str) -> set[str]:
     return {f"{no}{joint}{word}" for no in ("no", "not", "non", "un") for joint in ("", *" -_")}
 
 
-def _classes_of(column: Column) -> Target:
+def classes_of(column: Column) -> Target:
     is_numeric = column.kind == "number" or as_series(column.cells[:1]).dtype.is_numeric()
     levelled = column
     if column.kind != "number" and (not column.levels or (column.numbers == UNSEEN).any()):

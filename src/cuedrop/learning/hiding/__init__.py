@@ -1,6 +1,7 @@
 """Hiding policies choose which of a row's attributes the annotator does not see."""
 
 from cuedrop.errors import CuedropError, unknown_name
+from cuedrop.learning.hiding.adaptive import Adaptive
 from cuedrop.learning.hiding.dropout import Dropout, SignedDropout
 from cuedrop.learning.hiding.nothing import HideNothing
 from cuedrop.learning.hiding.protocol import Case, HidingPolicy, Mask
@@ -13,7 +14,7 @@ HIDING_POLICIES: dict[str, HidingPolicy] = {
     "dropout": Dropout(),
     "dropout-signed": SignedDropout(),
     "rotate": Rotate(),
-    "adaptive": Rotate(),
+    "adaptive": Adaptive(),
 }
 
 

@@ -1,5 +1,6 @@
 """What a hiding policy is given, and what it must give back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol, runtime_checkable
@@ -9,7 +10,7 @@ import numpy as np
 from cuedrop.learning.arrays import Flags, Floats
 from cuedrop.learning.hiding.distances import NormalScores
 from cuedrop.learning.pool import Pool
-from cuedrop.learning.query import Reason
+from cuedrop.learning.query import Reason, Record
 from cuedrop.learning.randomness import Purpose, keyed_rng
 
 
@@ -21,6 +22,8 @@ class Case:
     row: int
     annotator: str | None
     query_id: int
+    answers: Sequence[Record]
+    """This annotator's answered queries, oldest first."""
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -4,9 +4,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from cuedrop.cues.logistic import fit_logistic
 from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Floats, Indices
-from cuedrop.learning.models.newton import fit_logistic
 from cuedrop.learning.models.predictors import Binary, Multinomial, Predictor, Wrapped
 
 # Newton's dense curvature costs features² a label; past this, conjugate gradients are cheaper.

@@ -18,12 +18,13 @@ class Trainer:
         self.examples = Examples(pool.features.shape[1])
         self._pool = pool
         self._base_rate = base_rate
-        self._unadjusted: Predictor | None = None
-        self._current: Predictor | None = None
+        self._latest: Predictor | None = None
+        self._fitted: Predictor | None = None
+        self._adjusted: Predictor | None = None
 
     def add_outcome(self, row: int, label: int) -> None:
         self.examples.put_outcome(row, self._pool.features[row], label)
-        self._current = None
+        self._fitted = self._adjusted = None
 
     def add_opinion(self, query_id: int, row: int, label: int, blanked: Sequence[str]) -> None:
         """Add or replace an answer, with the `blanked` attributes at their mean."""
@@ -33,26 +34,31 @@ class Trainer:
             for name in blanked:
                 features[self._pool.encoder.spans[name]] = 0.0
         self.examples.put_opinion(query_id, row, features, label)
-        self._current = None
+        self._fitted = self._adjusted = None
 
     def remove_opinion(self, query_id: int) -> None:
         self.examples.remove_opinion(query_id)
-        self._current = None
+        self._fitted = self._adjusted = None
 
     @property
     def can_fit(self) -> bool:
         labels = self.examples.labels
         return len(labels) > 1 and bool(np.count_nonzero(labels != labels[0]))
 
-    def predictor(self) -> Predictor | None:
+    def fitted(self) -> Predictor | None:
         """The model of all labels so far, or None until they name two classes."""
-        if self._current is None and self.can_fit:
+        if self._fitted is None and self.can_fit:
             examples = self.examples
-            self._unadjusted = self.fitter.fit(
-                examples.design, examples.labels, examples.weights, self._unadjusted
+            self._fitted = self._latest = self.fitter.fit(
+                examples.design, examples.labels, examples.weights, self._latest
             )
-            self._current = self._with_cut(self._unadjusted)
-        return self._current
+        return self._fitted
+
+    def adjusted(self) -> Predictor | None:
+        """The fitted model, with its cut moved to what is known of each class's share."""
+        if self._adjusted is None and (fitted := self.fitted()) is not None:
+            self._adjusted = self._with_cut(fitted)
+        return self._adjusted
 
     def _with_cut(self, predictor: Predictor) -> Predictor:
         shares, known = self._base_rate, self.examples.outcome_count

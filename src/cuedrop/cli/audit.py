@@ -1,0 +1,99 @@
+"""`cuedrop audit`: which attributes each annotator relies on."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cuedrop.cli._reading import Reading, with_reading
+from cuedrop.cli._settings import parse_columns
+from cuedrop.cli._terminal import plain_console, printable
+from cuedrop.errors import CuedropError
+
+if TYPE_CHECKING:
+    from cuedrop.audit import Finding
+
+_BAR = 24
+
+
+@with_reading
+def command(
+    source: Annotated[
+        str, typer.Argument(metavar="DATA_OR_PROJECT", help="A table of decisions, or a project.")
+    ],
+    reading: Reading,
+    label: Annotated[str | None, typer.Option(metavar="COLUMN", help="The decisions.")] = None,
+    annotator: Annotated[str | None, typer.Option(metavar="COLUMN", help="Who made each.")] = None,
+    truth: Annotated[str | None, typer.Option(metavar="COLUMN", help="The true outcomes.")] = None,
+    hidden: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Lists the attributes not shown.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMNS", help="Columns that nobody saw.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write HTML.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Find which attributes each annotator relies on, and whether it is only one."""
+    from cuedrop.audit import audit_decisions
+    from cuedrop.projects import Project, is_project
+    from cuedrop.projects.destinations import check_destinations
+    from cuedrop.projects.frames import LABEL_COLUMNS
+
+    check_destinations(out, None if is_project(source) else source)
+    if is_project(source):
+        if label or annotator or truth or hidden or exclude or reading != Reading():
+            raise CuedropError(f"{source} is a project, so it takes only --out and --json.")
+        with Project.open(source) as project:
+            audit = project.audit()
+    else:
+        table = reading.read(source)
+        left_out = parse_columns(exclude or (), table)
+        if table.names[: len(LABEL_COLUMNS)] == LABEL_COLUMNS:  # from `cuedrop export --labels`
+            left_out, hidden = [*left_out, *LABEL_COLUMNS], hidden or "hidden"
+        if label is None:
+            raise CuedropError("Name the column that holds the decisions with --label.")
+        audit = audit_decisions(
+            table, label=label, annotator=annotator, truth=truth, hidden=hidden, exclude=left_out
+        )
+    if as_json:
+        typer.echo(json.dumps(audit.to_dicts(), indent=2))
+    else:
+        for finding in audit:
+            _print(finding)
+    if out is not None:
+        audit.save(out)
+        typer.echo(f"Wrote {out}", err=True)
+
+
+def _print(finding: "Finding") -> None:
+    from cuedrop.audit.findings import MODEL_NAMES
+
+    console = plain_console()
+    console.print(
+        printable(f"{finding.annotator or 'Verdict'}: {finding.verdict}", 120), style="bold"
+    )
+    console.print(printable(finding.summary, 2000))
+    if finding.fits:
+        console.print("\n  Answers predicted, cross-validated (95% interval)")
+    for model, share in finding.fits.items():
+        interval = f"({share.low:.0%} to {share.high:.0%})"
+        console.print(
+            f"  {MODEL_NAMES[model]:<22}{_bar(share.value)} {share.value:4.0%} {interval}"
+        )
+    for cue in finding.cues[:1]:
+        answer = cue.bands[-1].answer
+        console.print(f"\n  Answers of “{printable(answer)}”, by {printable(cue.attribute)}")
+        for band in cue.bands:
+            count, total = band.counts[answer], sum(band.counts.values())
+            console.print(
+                f"  {printable(band.values, 20):<22}{_bar(count / total)} {count} of {total}"
+            )
+    for number, cue in enumerate(finding.cues, start=1):
+        console.print("\n" * (number == 1) + f"  {number}. {printable(cue.rule, 300)}")
+    console.print()
+
+
+def _bar(share: float) -> str:
+    return ("█" * round(share * _BAR)).ljust(_BAR, "·")

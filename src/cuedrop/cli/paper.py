@@ -1,0 +1,31 @@
+"""`cuedrop paper`: the paper's experiment on the bundled tables."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cuedrop.cli._simulating import CHECKPOINT, Queries, Repeats, Seed, Workers, print_results
+from cuedrop.cli._terminal import plain_console
+
+
+def command(
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="For the report. A run there resumes.")
+    ] = Path("cuedrop-paper"),
+    repeats: Repeats = 10,
+    queries: Queries = 350,
+    seed: Seed = 0,
+    workers: Workers = None,
+) -> None:
+    """Run the drop-out paper's experiment on four bundled tables, and write a report."""
+    from cuedrop.reports.paper import save_replication
+    from cuedrop.simulation.paper import replicate
+
+    replication = replicate(
+        repeats=repeats, queries=queries, seed=seed, workers=workers, checkpoint=out / CHECKPOINT
+    )
+    print_results(replication.results)
+    for claim in replication.claims:
+        plain_console().print(f"The paper: {claim.claimed} Here, {claim.outcome}. {claim.found}\n")
+    typer.echo(f"Report: {save_replication(replication, out)}")

@@ -1,0 +1,93 @@
+"""`cuedrop simulate`: compare ways of asking on labelled tables."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cuedrop.cli._reading import Reading, with_reading
+from cuedrop.cli._settings import parse_base_rate, split
+from cuedrop.cli._simulating import (
+    CHECKPOINT,
+    Queries,
+    Repeats,
+    Seed,
+    Workers,
+    describe_problem,
+    print_results,
+)
+
+
+def _names(flag: str, default: str) -> Any:
+    return typer.Option(
+        flag, metavar="NAMES", help=f"Repeat it, or use commas. Default: {default}."
+    )
+
+
+@with_reading
+def command(
+    data: Annotated[list[str], typer.Argument(help="Labelled tables: files, or sample:NAME.")],
+    reading: Reading,
+    target: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The true labels. Default: the last.")
+    ] = None,
+    positive: Annotated[
+        list[str] | None, typer.Option(metavar="CLASSES", help="These are yes; the rest are no.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMNS", help="Leave these out.")
+    ] = None,
+    annotators: Annotated[list[str] | None, _names("--annotator", "take-the-best")] = None,
+    samplers: Annotated[list[str] | None, _names("--sampler", "entropy")] = None,
+    hiding: Annotated[list[str] | None, _names("--hiding", "adaptive")] = None,
+    base_rate: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="RATE",
+            help="CLASS=SHARE; or true, the pool's own; or true+10 or true-10, wrong by 10 "
+            "points. Repeat it to compare several.",
+        ),
+    ] = None,
+    repeats: Repeats = 10,
+    queries: Queries = 350,
+    every: Annotated[int, typer.Option(metavar="N", help="Score every Nth label.")] = 1,
+    max_rows: Annotated[
+        int | None, typer.Option(metavar="N", help="Sample larger tables down to N rows.")
+    ] = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="For the report. A run there resumes.")
+    ] = Path("cuedrop-simulation"),
+) -> None:
+    """Compare samplers and hiding policies on labelled tables, with simulated annotators."""
+    from cuedrop.simulation import load_problem, simulate
+
+    def listed(flags: list[str] | None) -> list[str] | None:
+        return flags and [name for flag in flags for name in split(flag)]
+
+    options: dict[str, Any] = {"target": target, "positive": positive, "read": reading.read}
+    problems = [load_problem(one, exclude=listed(exclude) or (), **options) for one in data]
+    for problem in problems:
+        describe_problem(problem)
+    rates = [rate if "=" not in rate else parse_base_rate([rate]) for rate in base_rate or ()]
+    results = simulate(
+        problems,
+        annotators=listed(annotators) or "take-the-best",
+        samplers=listed(samplers),
+        hiding=listed(hiding),
+        base_rates=[None, *rates],
+        repeats=repeats,
+        queries=queries,
+        every=every,
+        max_rows=max_rows,
+        seed=seed,
+        workers=workers,
+        scheduler=scheduler,
+        checkpoint=out / CHECKPOINT,
+    )
+    print_results(results)
+    typer.echo(f"Report: {results.save(out)}")
