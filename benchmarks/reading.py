@@ -85,9 +85,8 @@ def main() -> None:
                 ]
             polars, cuedrop, sample = (f"{s:.2f} s, {memory:.1f} GB" for s, memory in results)
             ratio = f"{results[1][0] / results[0][0]:.1f}×"
-            print(
-                f"| {rows:,} | {form} | {size:,.0f} MB | {polars} | {cuedrop} | {ratio} | {sample} |"
-            )
+            cells = [f"{rows:,}", form, f"{size:,.0f} MB", polars, cuedrop, ratio, sample]
+            print("|", " | ".join(cells), "|")
 
 
 if __name__ == "__main__":

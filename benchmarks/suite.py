@@ -13,6 +13,8 @@ import argparse
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from printing import print_table
+
 from cuedrop import CuedropError
 from cuedrop.simulation import Arm, Results, Score, simulate
 
@@ -55,17 +57,11 @@ def labels_needed(results: Results, arm: Arm, annotator: str) -> str:
     return f"{median or 'never'} ({reached}/{len(results.problems)})"
 
 
-def print_markdown(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    print(f"\n### {title}\n")
-    for row in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(row)} |")
-
-
 def print_cells(
     title: str, results: Results, arms: Sequence[Arm], cell: Callable[[Results, Arm, str], str]
 ) -> None:
     rows = [[arm.name, *(cell(results, arm, who) for who in results.annotators)] for arm in arms]
-    print_markdown(title, ["arm", *results.annotators], rows)
+    print_table(title, ["arm", *results.annotators], rows)
 
 
 def print_each_table(results: Results) -> None:
@@ -74,7 +70,7 @@ def print_each_table(results: Results) -> None:
         for problem in results.problems:
             one = results.only(tables=[problem.name])
             rows.append([problem.name, *(gain(one, arm, annotator) for arm in one.arms)])
-        print_markdown(f"Each table: {annotator}", ["table", *(a.name for a in results.arms)], rows)
+        print_table(f"Each table: {annotator}", ["table", *(a.name for a in results.arms)], rows)
 
 
 def print_report(results: Results, halves: dict[str, list[Path]]) -> None:

@@ -1,6 +1,24 @@
 """Active learning that chooses which row to ask about and which attributes to hide."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from cuedrop.audit import audit_decisions as audit_decisions
+    from cuedrop.errors import CuedropError as CuedropError
+    from cuedrop.errors import PoolExhaustedError as PoolExhaustedError
+    from cuedrop.learning import Adaptive as Adaptive
+    from cuedrop.learning import Dropout as Dropout
+    from cuedrop.learning import Learner as Learner
+    from cuedrop.learning import Query as Query
+    from cuedrop.learning import Rotate as Rotate
+    from cuedrop.learning import error_probability as error_probability
+    from cuedrop.projects import Project as Project
+    from cuedrop.projects import load_model as load_model
+    from cuedrop.simulation import simulate as simulate
+    from cuedrop.tables import Table as Table
+    from cuedrop.tables import read_table as read_table
+    from cuedrop.tables import write_table as write_table
 
 __version__ = "0.1.0"
 

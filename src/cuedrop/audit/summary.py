@@ -1,7 +1,9 @@
 """A finding in plain words."""
 
-from cuedrop.audit.findings import MODEL_NAMES, Finding
+from cuedrop.audit.findings import MODEL_NAMES, Finding, Model
 from cuedrop.audit.reliance import listed
+
+_OF_SEVERAL_CUES: tuple[Model, ...] = ("weighted-sum", "tree", "tally")
 
 
 def summarise(finding: Finding) -> str:
@@ -16,7 +18,7 @@ def _verdict(finding: Finding) -> str:
         reason = f", all “{given[0]}”," if len(given) == 1 and finding.answers > 1 else ""
         return f"Unclear: {count}{reason} cannot show a pattern."
     if finding.verdict == "several-cues":
-        model = max(("weighted-sum", "tree", "tally"), key=lambda name: finding.fits[name].value)
+        model = max(_OF_SEVERAL_CUES, key=lambda name: finding.fits[name].value)
         names = [cue.attribute for cue in finding.cues]
         chiefly = f", above all {listed(names, 'and')}" if names else ""
         return (

@@ -24,7 +24,7 @@ def build_app() -> typer.Typer:
     for module in pkgutil.iter_modules(__path__):
         if not module.name.startswith("_"):
             command = import_module(f"cuedrop.cli.{module.name}").command
-            app.command(module.name.replace("_", "-"))(command)
+            app.command(module.name.strip("_").replace("_", "-"))(command)
     return app
 
 

@@ -57,7 +57,7 @@ def fit_cue(cases: Cases, labels: Codes, column: int, *, balanced: bool = True) 
     rows, values = cases.seen(column)
     labels = labels[rows]
     counts = np.bincount(labels)
-    classes = np.count_nonzero(counts)
+    classes = int(np.count_nonzero(counts))
     if classes < 2:
         return None
     worth = 1 / (classes * counts.clip(1)) if balanced else np.full(len(counts), 1 / len(labels))

@@ -44,7 +44,7 @@ def fit_logistic(
                 step = step / 2
         theta = theta - step
         if decrement < tolerance:
-            return theta
+            return np.asarray(theta)
     raise CuedropError(
         "The logistic regression did not converge. The answers are kept. "
         "Look for extreme values in the table, or pass another `model`."

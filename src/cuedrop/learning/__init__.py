@@ -9,7 +9,7 @@ from cuedrop.learning.learner import Learner
 from cuedrop.learning.models.document import model_from_dict, model_specs, model_to_dict
 from cuedrop.learning.models.predictors import Predictor, curve_probabilities
 from cuedrop.learning.query import Query, Reason, Record
-from cuedrop.learning.samplers import SAMPLERS, Sampler, Situation, get_sampler
+from cuedrop.learning.samplers import SAMPLERS, Sampler, ScikitActiveML, Situation, get_sampler
 
 __all__ = [
     "HIDING_POLICIES",
@@ -26,6 +26,7 @@ __all__ = [
     "Record",
     "Rotate",
     "Sampler",
+    "ScikitActiveML",
     "Situation",
     "curve_probabilities",
     "error_probability",

@@ -31,7 +31,7 @@ class Examples:
 
     @property
     def features(self) -> Floats:
-        """Shape (examples, features). If the policy trains on what was shown, hidden ones are 0."""
+        """Shape (examples, features), as the model trains on them."""
         return self._design[: len(self), :-1]
 
     @property

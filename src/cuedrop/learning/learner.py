@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -14,8 +15,8 @@ from cuedrop.learning.arrays import Floats
 from cuedrop.learning.choosing import choose_rows
 from cuedrop.learning.classes import Classes
 from cuedrop.learning.hiding import Case, HidingPolicy, get_hiding_policy
+from cuedrop.learning.leanings import unmasked_share
 from cuedrop.learning.ledger import Ledger
-from cuedrop.learning.models.base_rate import parse_base_rate
 from cuedrop.learning.models.fitting import EstimatorFitter, Fitter, LogisticFitter
 from cuedrop.learning.models.predictors import Binary, Multinomial, Predictor
 from cuedrop.learning.models.trainer import Trainer
@@ -35,8 +36,7 @@ class Learner:
 
     >>> loans = {"income": [12, 55, 31, 78], "home": ["rent", "own", "rent", "own"]}
     >>> learner = Learner(loans, classes=["no", "yes"])
-    >>> for _ in range(4):
-    ...     query = learner.ask()
+    >>> for query in learner.ask_batch(4):
     ...     learner.tell(query, "yes" if query.shown["income"] > 40 else "no")
     >>> learner.predict({"income": [90], "home": ["own"]}).tolist()
     ['yes']
@@ -56,12 +56,12 @@ class Learner:
         base_rate: Mapping[Any, float] | None = None,
         seed: int = 0,
     ) -> None:
-        if not isinstance(seed, Integral) or seed < 0:
+        if not isinstance(seed, int | Integral) or seed < 0:
             raise CuedropError(f"seed must be a whole number, 0 or more; got {seed!r}.")
         self._classes = Classes(classes)
         self._sampler = get_sampler(sampler)
         self._policy = get_hiding_policy(hiding)
-        self._base_rate = None if base_rate is None else parse_base_rate(base_rate, self._classes)
+        self._base_rate = None if base_rate is None else self._classes.shares(base_rate)
         self._fitter: Fitter = LogisticFitter(len(self._classes))
         if model is not None:
             random_state = int(keyed_rng(seed, Purpose.MODEL).integers(2**31))
@@ -165,6 +165,11 @@ class Learner:
             return self._pool.features
         return self._pool.encoder.transform(data)
 
+    def encode_query(self, query: Query | int) -> Floats:
+        """Shape (features,): the query's row as the model trains on it, given its mask."""
+        query_id = query.id if isinstance(query, Query) else query
+        return self._as_trained(self._ledger.get(query_id)).copy()
+
     @property
     def is_fitted(self) -> bool:
         """Whether there is a model yet, which takes labels of two classes."""
@@ -223,7 +228,11 @@ class Learner:
             if record.status == "answered":
                 self._classes.code(record.label)
         self._ledger = ledger
-        self._trainer = Trainer(self._pool, self._fitter, self._base_rate)
+        can_drift = self._policy.trains_on_shown and len(self.classes) == 2
+        share = partial(unmasked_share, self._pool, ledger.answers, self.classes[1])
+        self._trainer = Trainer(
+            self._pool, self._fitter, self._base_rate, share if can_drift else None
+        )
         if taught:
             self.teach(taught.keys(), taught.values())
         for record in records:
@@ -275,8 +284,8 @@ class Learner:
     def _put(self, record: Record) -> None:
         self._ledger.put(record)
         if record.status == "answered":
-            never = self._roles.never_shown
-            masked = record.hidden if self._policy.trains_on_shown else ()
-            blanked = [name for name in masked if name not in never]
             code = self._classes.code(record.label)
-            self._trainer.add_opinion(record.id, record.row, code, blanked)
+            self._trainer.add_opinion(record.id, record.row, self._as_trained(record), code)
+
+    def _as_trained(self, record: Record) -> Floats:
+        return self._pool.as_seen(record.row, record.hidden if self._policy.trains_on_shown else ())

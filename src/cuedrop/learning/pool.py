@@ -9,6 +9,7 @@ import numpy as np
 
 from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.encoding import Encoder
+from cuedrop.learning.imputation import SAMPLE_ROWS, Imputer
 from cuedrop.learning.randomness import Purpose, keyed_rng
 from cuedrop.learning.roles import Roles
 
@@ -25,6 +26,8 @@ class Pool:
         self.features = self.encoder.encode(roles.attributes)
         self.features.flags.writeable = False
         self._aids: dict[Callable[[Pool], Any], Any] = {}
+        # Forks share this, so replaying a history fills in no row twice.
+        self._seen: dict[tuple[int, tuple[str, ...]], Floats] = {}
 
     def __len__(self) -> int:
         return len(self.features)
@@ -38,6 +41,20 @@ class Pool:
     @cached_property
     def reference(self) -> Floats:
         return np.asfortranarray(self.features[self.reference_rows])
+
+    def as_seen(self, row: int, hidden: tuple[str, ...]) -> Floats:
+        """A row's features, with the hidden ones guessed. Those never shown keep their values."""
+        if hidden in ((), self.roles.never_shown):
+            return np.asarray(self.features[row])
+        if (row, hidden) not in self._seen:
+            known = self.encoder.spans.keys() - self.roles.never_shown
+            guessed = [name for name in hidden if name in known]
+            self._seen[row, hidden] = self._imputer.fill(self.features[row], guessed)
+        return self._seen[row, hidden]
+
+    @cached_property
+    def _imputer(self) -> Imputer:
+        return Imputer(self.encoder, self.features[self.reference_rows[:SAMPLE_ROWS]])
 
     def aid(self, build: Callable[["Pool"], T]) -> T:
         """Build something for this pool once, so that strategies themselves can stay stateless."""

@@ -106,8 +106,8 @@ def _policy_to_json(policy: Any) -> dict[str, Any]:
             raise unknown_name("hiding policy", policy, HIDING_POLICIES)
         return {"name": policy, "options": {}}
     for name, built_in in HIDING_POLICIES.items():
-        if policy.__class__ is built_in.__class__:
-            return {"name": name, "options": asdict(policy)}
+        if type(policy) is type(built_in):
+            return {"name": name, "options": dict(vars(policy))}
     raise CuedropError(
         f"A project file holds no code, so it cannot keep {type(policy).__name__}. "
         f"Use one of {', '.join(HIDING_POLICIES)}, or drive a Learner yourself."

@@ -69,8 +69,8 @@ def _draw_curve(axes: Axes, points: pl.DataFrame, name: str, style: dict[str, An
     labels = points["labels"].unique(maintain_order=True).to_numpy()
     accuracy = points["accuracy"].to_numpy().reshape(-1, len(labels))
     mean = accuracy.mean(axis=0)
-    marker = style["marker"] if len(labels) <= 20 else ""
-    axes.plot(labels, mean, **style | {"marker": marker}, label=name, linewidth=1.4, markersize=4)
+    style = style | {"marker": style["marker"] if len(labels) <= 20 else ""}
+    axes.plot(labels, mean, **style, label=name, linewidth=1.4, markersize=4)
     if len(accuracy) > 1:
         half = half_width(accuracy)
         low, high = np.clip([mean - half, mean + half], 0, 100)
@@ -92,7 +92,8 @@ def gains_figure(results: Results, annotator: str) -> Figure:
                 [gain.value for gain in gains],
                 heights,
                 xerr=half_widths(gains),
-                **style | {"linestyle": ""},
+                color=style["color"],
+                fmt=style["marker"],
                 label=name,
                 markersize=5,
             )

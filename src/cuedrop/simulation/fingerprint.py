@@ -60,6 +60,5 @@ class _ModuleRecorder(pickle.Pickler):
 
     def reducer_override(self, thing: object) -> Any:
         if isinstance(thing, type | FunctionType):
-            if thing.__module__ not in sys.builtin_module_names:
-                self.modules.add(thing.__module__)
+            self.modules |= {thing.__module__}.difference(sys.builtin_module_names)
         return NotImplemented

@@ -20,7 +20,8 @@ def score_models(probabilities: NDArray[np.floating], labels: Codes) -> Floats:
     recalls = [right[:, member].mean(axis=1) for member in members]
     ranked = [1] if len(members) == 2 else range(len(members))
     aucs = [_roc_auc(probabilities[:, :, code], members[code]) for code in ranked]
-    return 100 * np.array([right.mean(axis=1), np.mean(recalls, axis=0), np.mean(aucs, axis=0)])
+    shares = [right.mean(axis=1), np.mean(recalls, axis=0), np.mean(aucs, axis=0)]
+    return np.asarray(np.multiply(shares, 100))
 
 
 def _roc_auc(scores: NDArray[np.floating], positive: NDArray[np.bool_]) -> Floats:
@@ -32,4 +33,4 @@ def _roc_auc(scores: NDArray[np.floating], positive: NDArray[np.bool_]) -> Float
         for own, others in zip(positives, negatives, strict=True)
     ]
     pairs = positives.shape[1] * negatives.shape[1]
-    return np.array(twice_the_wins, dtype=np.float64) / (2 * pairs)
+    return np.asarray(np.divide(twice_the_wins, 2 * pairs))

@@ -1,7 +1,7 @@
 """What a hiding policy is given, and what it must give back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol, runtime_checkable
 
@@ -48,14 +48,14 @@ class Case:
 @dataclass(frozen=True)
 class Mask:
     hidden: tuple[str, ...] = ()
-    reason: Reason = Reason()
+    reason: Reason = field(default_factory=Reason)
 
 
 @runtime_checkable
 class HidingPolicy(Protocol):
     @property
     def trains_on_shown(self) -> bool:
-        """True to train on rows as they were shown, with hidden attributes at their mean."""
+        """True to train on rows as they were shown, with hidden values guessed from the rest."""
 
     def hide(self, case: Case) -> Mask:
         """Choose among the hideable attributes, and leave at least one attribute shown."""

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from itertools import compress
 from numbers import Real
 
+import numpy as np
+
 from cuedrop.errors import CuedropError
 from cuedrop.learning.hiding.protocol import Case, Mask
 from cuedrop.learning.query import Reason
@@ -17,14 +19,25 @@ class Rotate:
     trains_on_shown = True
 
     def __post_init__(self) -> None:
-        if not isinstance(self.share, Real) or not 0 < self.share <= 1:
-            raise CuedropError(f"share must be above 0 and at most 1; got {self.share!r}.")
+        check_share("share", self.share)
 
     def hide(self, case: Case) -> Mask:
-        chance = min(max(self.share, 1.5 / len(case.names)), 1.0)
-        draws = case.rng.random(len(case.names))
-        hidden = (draws >= chance) & case.hideable
-        if hidden.all():
-            hidden[draws.argmin()] = False
-        reason = Reason(f"Each attribute is shown with probability {chance:.2f}.")
-        return Mask(tuple(compress(case.names, hidden.tolist())), reason)
+        hidden = random_mask(case, self.share)
+        text = f"{len(hidden)} of the {len(case.names)} attributes are hidden at random."
+        return Mask(hidden, Reason(text))
+
+
+def random_mask(case: Case, share: float, without: int | None = None) -> tuple[str, ...]:
+    """The names to hide, the one at `without` among them. At least one attribute stays."""
+    draws = case.rng.random(len(case.names))
+    if without is not None:
+        draws[without] = np.inf
+    hidden = (draws >= max(share, 1.5 / len(draws))) & case.hideable
+    if hidden.all():
+        hidden[draws.argmin()] = False
+    return tuple(compress(case.names, hidden.tolist()))
+
+
+def check_share(name: str, share: object) -> None:
+    if not isinstance(share, Real) or not 0 < float(share) <= 1:
+        raise CuedropError(f"{name} must be above 0 and at most 1; got {share!r}.")

@@ -19,10 +19,18 @@ class Fitter(Protocol):
     ) -> Predictor:
         """Fit to two or more classes. `design` ends in a column of ones; `near` is a warm start."""
 
+    def estimator(self) -> Any:
+        """The same model as an unfitted scikit-learn classifier."""
+
 
 class LogisticFitter:
     def __init__(self, class_count: int) -> None:
         self._class_count = class_count
+
+    def estimator(self) -> Any:
+        from sklearn.linear_model import LogisticRegression
+
+        return LogisticRegression(max_iter=1000)
 
     def fit(
         self, design: Floats, labels: Indices, weights: Floats, near: Predictor | None
@@ -83,12 +91,15 @@ class EstimatorFitter:
         self._takes_weights = has_fit_parameter(estimator, "sample_weight")
         self._class_count = class_count
 
+    def estimator(self) -> Any:
+        from sklearn.base import clone
+
+        return clone(self._template)
+
     def fit(
         self, design: Floats, labels: Indices, weights: Floats, near: Predictor | None
     ) -> Predictor:
-        from sklearn.base import clone
-
-        estimator = clone(self._template)
+        estimator = self.estimator()
         try:
             if self._takes_weights:
                 estimator.fit(design[:, :-1].copy(), labels.copy(), sample_weight=weights)

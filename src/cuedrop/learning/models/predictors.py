@@ -75,7 +75,7 @@ class Wrapped:
         logits = np.full((len(features), len(self.offsets)), Multinomial.UNSEEN)
         chances = self.estimator.predict_proba(features.astype(np.float64))
         logits[:, self.seen] = np.log(np.maximum(chances, 1e-15))
-        return logits + self.offsets
+        return np.asarray(logits + self.offsets)
 
     def probabilities(self, features: Floats) -> Floats:
         return softmax(self.logits(features), axis=1)

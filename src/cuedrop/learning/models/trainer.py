@@ -1,23 +1,32 @@
 """Keeps a model in step with the labels, refitting when it is next needed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from cuedrop.learning.arrays import Floats
 from cuedrop.learning.examples import Examples
-from cuedrop.learning.models.base_rate import MIN_OUTCOMES, match_shares, shares_from_outcomes
+from cuedrop.learning.models import cuts
 from cuedrop.learning.models.fitting import Fitter
 from cuedrop.learning.models.predictors import Predictor
 from cuedrop.learning.pool import Pool
 
 
 class Trainer:
-    def __init__(self, pool: Pool, fitter: Fitter, base_rate: Floats | None) -> None:
+    """`unmasked_share` gives the second class's share by the annotators' own lights, if known."""
+
+    def __init__(
+        self,
+        pool: Pool,
+        fitter: Fitter,
+        base_rate: Floats | None,
+        unmasked_share: Callable[[], float | None] | None,
+    ) -> None:
         self.fitter = fitter
         self.examples = Examples(pool.features.shape[1])
         self._pool = pool
         self._base_rate = base_rate
+        self._unmasked_share = unmasked_share
         self._latest: Predictor | None = None
         self._fitted: Predictor | None = None
         self._adjusted: Predictor | None = None
@@ -26,13 +35,7 @@ class Trainer:
         self.examples.put_outcome(row, self._pool.features[row], label)
         self._fitted = self._adjusted = None
 
-    def add_opinion(self, query_id: int, row: int, label: int, blanked: Sequence[str]) -> None:
-        """Add or replace an answer, with the `blanked` attributes at their mean."""
-        features = self._pool.features[row]
-        if blanked:
-            features = features.copy()
-            for name in blanked:
-                features[self._pool.encoder.spans[name]] = 0.0
+    def add_opinion(self, query_id: int, row: int, features: Floats, label: int) -> None:
         self.examples.put_opinion(query_id, row, features, label)
         self._fitted = self._adjusted = None
 
@@ -46,7 +49,7 @@ class Trainer:
         return len(labels) > 1 and bool(np.count_nonzero(labels != labels[0]))
 
     def fitted(self) -> Predictor | None:
-        """The model of all labels so far, or None until they name two classes."""
+        """The model of all labels so far, which samplers see; None until they name two classes."""
         if self._fitted is None and self.can_fit:
             examples = self.examples
             self._fitted = self._latest = self.fitter.fit(
@@ -61,13 +64,13 @@ class Trainer:
         return self._adjusted
 
     def _with_cut(self, predictor: Predictor) -> Predictor:
-        shares, known = self._base_rate, self.examples.outcome_count
-        if shares is None and MIN_OUTCOMES <= known < len(self.examples):
-            outcomes = self.examples.labels[:known]
-            # Outcomes of one class alone were picked for their class, and say nothing of shares.
-            if outcomes.min() < outcomes.max():
-                features = self.examples.features[:known]
-                shares = shares_from_outcomes(predictor, self._pool.reference, features, outcomes)
-        if shares is None:
-            return predictor
-        return match_shares(predictor, self._pool.reference, shares)
+        if self._base_rate is not None:
+            return cuts.match_shares(predictor, self._pool.reference, self._base_rate)
+        if self._unmasked_share and (share := self._unmasked_share()) is not None:
+            predictor = cuts.undo_drift(predictor, self._pool.reference, share)
+        known = self.examples.outcome_count
+        outcomes, features = self.examples.labels[:known], self.examples.features[:known]
+        # Outcomes of one class alone were picked for their class, and say nothing of shares.
+        if cuts.MIN_OUTCOMES <= known < len(self.examples) and outcomes.min() < outcomes.max():
+            return cuts.follow_outcomes(predictor, self._pool.reference, features, outcomes)
+        return predictor

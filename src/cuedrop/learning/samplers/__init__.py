@@ -3,11 +3,13 @@
 from cuedrop.errors import CuedropError, unknown_name
 from cuedrop.learning.samplers.committee import Committee
 from cuedrop.learning.samplers.density import InformationDensity, InverseDensity
+from cuedrop.learning.samplers.modal import ModalStyle
 from cuedrop.learning.samplers.protocol import Sampler, Situation
 from cuedrop.learning.samplers.random import RandomSampler
+from cuedrop.learning.samplers.scikit_activeml import ScikitActiveML
 from cuedrop.learning.samplers.uncertainty import Uncertainty, entropy, least_confidence, margin
 
-__all__ = ["SAMPLERS", "Sampler", "Situation", "get_sampler"]
+__all__ = ["SAMPLERS", "Sampler", "ScikitActiveML", "Situation", "get_sampler"]
 
 SAMPLERS: dict[str, Sampler] = {
     "entropy": Uncertainty(entropy),
@@ -25,6 +27,15 @@ def get_sampler(choice: object) -> Sampler:
         if choice not in SAMPLERS:
             raise unknown_name("sampler", choice, SAMPLERS)
         return SAMPLERS[choice]
+    if isinstance(choice, type):
+        raise CuedropError(f"The sampler is a class. Give an object: {choice.__name__}().")
     if isinstance(choice, Sampler):
         return choice
-    raise CuedropError(f"{choice!r} is no sampler.")
+    if any(kind.__module__.startswith("skactiveml.") for kind in type(choice).__mro__):
+        return ScikitActiveML(choice)
+    if callable(choice):
+        return ModalStyle(choice)
+    raise CuedropError(
+        f"{choice!r} is no sampler. Give one of {', '.join(SAMPLERS)}; an object with "
+        "`rank(situation, count)`; a scikit-activeml strategy; or a function as modAL takes."
+    )

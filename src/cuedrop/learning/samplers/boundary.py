@@ -1,4 +1,13 @@
-"""Finding the rows nearest a linear boundary, exactly, without scoring the pool in float64."""
+"""Finding the rows nearest a linear boundary, exactly, without scoring the pool in float64.
+
+A float32 pass leaves the few rows that rounding could make the nearest. And once the boundary
+turns only a little with each answer, that pass covers only a shortlist. Write the weights as
+c·u + δ, where u is their direction when the shortlist was made. A row x, with the intercept's 1,
+was left out because |u·x| > r|x|, so now its margin is above (c·r − |δ|)|x|, and |x| ≥ 1.
+"""
+
+import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -6,17 +15,82 @@ from cuedrop.learning.arrays import Flags, Floats, Indices
 from cuedrop.learning.pool import Pool
 from cuedrop.learning.samplers.protocol import TIE
 
+_FEWEST_CELLS_TO_SHORTLIST = 400_000
+_SHORTLIST_SHARE = 0.2
+# Turns add up like a random walk, so a reach of this many lasts about its square in answers.
+_FEWEST_TURNS = 3.0
+_SAMPLE = 1000
+
+
+@dataclass(frozen=True)
+class _Shortlist:
+    direction: Floats
+    reach: float
+    rows: Indices
+    block: Floats
+
+    def least_margin_outside(self, theta: Floats) -> float:
+        along = float(theta.dot(self.direction))
+        return abs(along) * self.reach - _length(theta - along * self.direction)
+
 
 class BoundarySearch:
     def __init__(self, pool: Pool) -> None:
         self._block = pool.features.T
-        longest = float(np.sqrt(1 + np.einsum("ij,ij->j", self._block, self._block).max()))
-        self._rounding = (len(self._block) + 2) * 2.0**-23 * longest
+        self._lengths = np.sqrt(1 + np.einsum("ij,ij->j", self._block, self._block))
+        self._precision = (len(self._block) + 2) * 2.0**-23
+        self._rounding = self._precision * float(self._lengths.max())
+        self._shortlist: _Shortlist | None = None
+        self._previous: Floats = np.zeros(len(self._block) + 1)
 
     def contenders(self, theta: Floats, is_open: Flags, count: int) -> Indices:
-        margins = theta[:-1].astype(np.float32).dot(self._block)
-        margins += np.float32(theta[-1])
-        np.abs(margins, out=margins)
-        margins[~is_open] = np.inf
-        worst = margins.min() if count == 1 else np.partition(margins, count - 1)[count - 1]
-        return np.flatnonzero(margins <= worst + TIE + self._rounding * theta.dot(theta) ** 0.5)
+        """Open rows, ascending, among which are the `count` nearest and all that tie with them."""
+        slack = TIE + self._rounding * _length(theta)
+        previous, self._previous = self._previous, theta
+        if (short := self._shortlist) and count <= len(short.rows):
+            least_outside = short.least_margin_outside(theta)
+            if least_outside > 0:
+                margins = _margins(short.block, theta)
+                places, bound = _nearest(margins, is_open[short.rows], count, slack)
+                if bound < least_outside:
+                    return short.rows[places]
+        margins = _margins(self._block, theta)
+        if self._block.size >= _FEWEST_CELLS_TO_SHORTLIST:
+            self._shortlist = self._shortlisted(margins, theta, previous)
+        return _nearest(margins, is_open, count, slack)[0]
+
+    def _shortlisted(self, margins: Floats, theta: Floats, previous: Floats) -> _Shortlist | None:
+        """The rows at the smallest angle to the boundary, if it turns slowly enough for them."""
+        length = _length(theta)
+        if not length or not previous.any():
+            return None
+        direction = theta / length
+        turn = _length(previous - previous.dot(direction) * direction) / _length(previous)
+        sample = slice(None, None, max(1, len(margins) // _SAMPLE))
+        sines = np.sort(margins[sample] / self._lengths[sample]) / length
+        reach = float(sines[int(_SHORTLIST_SHARE * len(sines))])
+        if reach <= _FEWEST_TURNS * turn:
+            return None
+        rows = np.flatnonzero(margins <= self._lengths * ((reach + self._precision) * length))
+        if len(rows) > len(margins) / 2:  # many equal rows
+            return None
+        return _Shortlist(direction, reach, rows, self._block.take(rows, axis=1))
+
+
+def _length(vector: Floats) -> float:
+    return math.sqrt(vector.dot(vector))
+
+
+def _margins(block: Floats, theta: Floats) -> Floats:
+    rounded = theta.astype(np.float32)
+    margins: Floats = rounded[:-1].dot(block)
+    margins += rounded[-1]
+    return np.abs(margins, out=margins)
+
+
+def _nearest(margins: Floats, is_open: Flags, count: int, slack: float) -> tuple[Indices, float]:
+    """The places within `slack` of the `count` smallest open margins, and that bound."""
+    np.copyto(margins, np.inf, where=~is_open)
+    last = margins[margins.argmin()] if count == 1 else np.partition(margins, count - 1)[count - 1]
+    bound = float(last) + slack
+    return (margins <= bound).nonzero()[0], bound

@@ -3,13 +3,12 @@
 Masked rows are left out: shown only a few attributes, even an expert must go by one or two.
 """
 
-import os
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from cuedrop.cues import Cases
+from cuedrop.cues import Cases, Codes, fit_cue
 from cuedrop.cues.evidence import (
     class_pairs,
     cue_evidence,
@@ -25,20 +24,26 @@ from cuedrop.learning.query import Record
 # for someone whom the cue convinces on one side only, as the first step of a tree does.
 _RATES = np.array([(0.02, 0.98), (0.15, 0.85), (0.02, 0.6), (0.4, 0.98)])
 # An answer counts half after this many more, so that a change of habit shows.
-_HALF_LIFE = float(os.environ.get("HL", 150))
-_MOST_ANSWERS = 96
-_MEMORY = 1000
+_HALF_LIFE = 250
+_MEMORY = 4 * _HALF_LIFE
+_MOST_WEIGHED = 96
+# A cue stands for its annotator once it has this many answers, and removes this share of the
+# errors of giving their commonest answer.
+_FEWEST_TO_STAND = 10
+_LEAST_EXPLAINED = 0.4
 
 
 @dataclass(frozen=True)
 class Leaning:
     log_odds: float
     """For one cue, against the better of a weighted sum and guessing."""
-    attribute: str = ""
-    """The likeliest cue."""
+    attribute: int = 0
+    """The likeliest cue, as a position among the visible attributes."""
+    shares: Mapping[Hashable, float] | None = None
+    """How often that cue gives each answer over the pool, if it can stand for the annotator."""
 
 
-NO_EVIDENCE = Leaning(-np.inf)
+_NO_EVIDENCE = Leaning(-np.inf)
 
 
 class Leanings:
@@ -60,15 +65,14 @@ class Leanings:
         return self._known[annotator][1]
 
     def _weigh(self, answers: Sequence[Record]) -> Leaning:
-        roles, codes = self._pool.roles, dict[object, int]()
-        unmasked = [
-            (answer.row, codes.setdefault(answer.label, len(codes)), age)
-            for age, answer in enumerate(reversed(answers))
-            if answer.hidden == roles.never_shown
-        ]
+        roles = self._pool.roles
+        aged = enumerate(reversed(answers))
+        unmasked = [(age, a) for age, a in aged if a.hidden == roles.never_shown][:_MOST_WEIGHED]
+        codes: dict[Hashable, int] = {}
+        facts = [(age, a.row, codes.setdefault(a.label, len(codes))) for age, a in unmasked]
         if len(codes) < 2:
-            return NO_EVIDENCE
-        rows, labels, ages = np.array(unmasked[:_MOST_ANSWERS]).T
+            return _NO_EVIDENCE
+        ages, rows, labels = np.array(facts).T
         values = np.array([column.numbers[rows] for column in roles.visible], np.float64).T
         cases = Cases(values, self._categorical, np.ones(values.shape, dtype=bool))
         features = self._pool.features[rows][:, self._features].astype(np.float64)
@@ -80,7 +84,37 @@ class Leanings:
                 weighted_sum_evidence(features[pair], yes, weights),
             )
             odds.append(log_mean(cue_evidence(cases.take(pair), yes, weights, _RATES), 0) - rival)
-        if not odds:
-            return NO_EVIDENCE
         by_attribute = pooled(odds)
-        return Leaning(float(log_mean(by_attribute)), roles.visible_names[by_attribute.argmax()])
+        log_odds, best = float(log_mean(by_attribute)), int(by_attribute.argmax())
+        shares = self._shares(cases, labels, best, list(codes)) if log_odds > 0 else None
+        return Leaning(log_odds, best, shares)
+
+    def _shares(
+        self, cases: Cases, labels: Codes, attribute: int, names: list[Hashable]
+    ) -> dict[Hashable, float] | None:
+        cue = fit_cue(cases, labels, attribute, balanced=False)
+        guessing_errs = 1 - np.bincount(labels).max() / len(labels)
+        if len(labels) < _FEWEST_TO_STAND or cue is None:
+            return None
+        if 1 - cue.score > (1 - _LEAST_EXPLAINED) * guessing_errs:
+            return None
+        votes = cue.says(self._pool.roles.visible[attribute].numbers[self._pool.reference_rows])
+        shares = np.bincount(votes, minlength=len(names)) / len(votes)
+        return dict(zip(names, shares.tolist(), strict=True))
+
+
+def unmasked_share(
+    pool: Pool, answers: Mapping[str | None, Sequence[Record]], label: Hashable
+) -> float | None:
+    """How much of the pool those who answered under masks would give `label` if they saw it all.
+
+    Each counts by their masked answers. None if no one's is known.
+    """
+    shares, weights = [], []
+    for annotator, own in answers.items():
+        if masked := sum(answer.hidden != pool.roles.never_shown for answer in own):
+            known = pool.aid(Leanings).of(annotator, own).shares
+            if known is not None:
+                shares.append(known.get(label, 0.0))
+                weights.append(masked)
+    return float(np.average(shares, weights=weights)) if shares else None

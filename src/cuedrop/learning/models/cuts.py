@@ -1,47 +1,41 @@
 """Moving the decision cut, so that predictions over the pool match how common each class is."""
 
-from collections.abc import Hashable, Mapping
-from numbers import Real
-from typing import Any
-
 import numpy as np
+from scipy.special import expit, logit
 
-from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Floats, Indices
-from cuedrop.learning.classes import Classes
 from cuedrop.learning.models.predictors import Multinomial, Predictor
 
 MIN_OUTCOMES = 20
 # With this many known outcomes, half of the bias that they show is corrected.
 _HALF_TRUST = 15
 _ROUNDS = 30
+# Both in log odds: a share this near a half is even, and a drift this small is let be.
+_EVEN = 0.2
+_SLACK = 0.15
 
 
-def parse_base_rate(base_rate: Mapping[Any, float], classes: Classes) -> Floats:
-    """A share for each class. One class may be left out: it gets the rest."""
-    mend = f"Give shares that sum to 1, such as {{{classes.labels[-1]!r}: 0.3, ...}}."
-    if not isinstance(base_rate, Mapping):
-        raise CuedropError(f"base_rate must map classes to shares; got {base_rate!r}. {mend}")
-    shares = np.full(len(classes), np.nan)
-    label: Hashable
-    for label, share in base_rate.items():
-        if not isinstance(share, Real) or not 0 < float(share) < 1:
-            raise CuedropError(f"The base rate of {label!r} is {share!r}, not in (0, 1). {mend}")
-        shares[classes.code(label)] = share
-    missing = np.isnan(shares)
-    if missing.sum() > 1:
-        raise CuedropError(f"The base rate leaves out {missing.sum()} classes. {mend}")
-    total = np.nansum(shares)
-    shares[missing] = 1 - total
-    if shares.min() <= 0 or abs(shares.sum() - 1) > 0.011:
-        raise CuedropError(f"The base rates sum to {total:g}. {mend}")
-    return np.asarray(shares / shares.sum())
+def undo_drift(predictor: Predictor, reference: Floats, unmasked_share: float) -> Predictor:
+    """Weaker cues say yes and no about equally often, so hiding draws two classes' shares toward
+    a half. Of three cuts, take the one farthest from that: the fitted one, the pool's mean score,
+    and the one that gives the share that the annotators give when they see everything.
+    """
+    logits = predictor.logits(reference)
+    scores = logits[:, 1] - logits[:, 0]
+    shares = np.array([np.mean(scores > 0), np.mean(scores > scores.mean()), unmasked_share])
+    fitted, at_mean, own = logit(shares.clip(0.01, 0.99)).tolist()
+    wanted = max(fitted, at_mean, key=abs)
+    if abs(own) >= _EVEN:
+        wanted = max(wanted, own - _SLACK) if own > 0 else min(wanted, own + _SLACK)
+    if wanted == fitted:
+        return predictor
+    return predictor.shifted(np.array([0.0, -_cut(scores, expit(wanted) * len(scores))]))
 
 
-def shares_from_outcomes(
+def follow_outcomes(
     predictor: Predictor, reference: Floats, features: Floats, outcomes: Indices
-) -> Floats:
-    """The pool's predicted shares, corrected by how far off they are on the known outcomes.
+) -> Predictor:
+    """Correct the pool's predicted shares by how far off they are on the known outcomes.
 
     Taking the difference, not the outcomes' own shares, allows for known rows that differ from
     the pool in their attributes, such as past loans that were all granted.
@@ -55,7 +49,7 @@ def shares_from_outcomes(
     bias = shares(outcomes) - shares(on_known.argmax(axis=1))
     trust = len(outcomes) / (len(outcomes) + _HALF_TRUST)
     corrected = np.maximum(shares(in_pool.argmax(axis=1)) + trust * bias, 1e-3)
-    return np.asarray(corrected / corrected.sum())
+    return match_shares(predictor, reference, corrected / corrected.sum())
 
 
 def match_shares(predictor: Predictor, reference: Floats, shares: Floats) -> Predictor:

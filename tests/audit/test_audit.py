@@ -1,0 +1,125 @@
+import json
+
+import numpy as np
+import polars as pl
+import pytest
+from scipy import stats
+
+from cuedrop import CuedropError, audit_decisions
+
+
+@pytest.fixture
+def loans():
+    rng = np.random.default_rng(0)
+    numbers = {
+        name: rng.uniform(0, 100, 300).round(1) for name in ("income", "debt", "age", "noise")
+    }
+    return pl.DataFrame({**numbers, "home": rng.choice(["own", "rent", "family"], 300)})
+
+
+def words(flags):
+    return np.where(flags, "yes", "no")
+
+
+def test_one_cue_is_found_with_its_cut_and_direction_despite_slips(loans):
+    slips = np.random.default_rng(1).random(300) < 0.15
+    [finding] = audit_decisions(loans, label=words((loans["debt"] < 30).to_numpy() ^ slips))
+    [cue] = finding.cues
+    assert (finding.verdict, finding.top_cue, cue.answers) == ("one-cue", "debt", ("yes", "no"))
+    assert cue.cuts == pytest.approx((30,), abs=3)
+    assert finding.fits["one-cue"].value == pytest.approx(1 - slips.mean(), abs=0.03)
+    assert "“no” when debt is above" in finding.summary
+
+
+def test_a_category_and_three_classes(loans):
+    assert audit_decisions(loans, label=words(loans["home"] == "own"))[0].cues[0].rule == (
+        "“yes” when home is own, otherwise “no”"
+    )
+    bands = np.array(["young", "middle", "old"])[np.digitize(loans["age"], [30, 60])]
+    [finding] = audit_decisions(loans, label=bands)
+    assert (finding.verdict, finding.cues[0].answers) == ("one-cue", ("young", "middle", "old"))
+
+
+@pytest.mark.parametrize(
+    ("decide", "best"),
+    [
+        (lambda a, b, c: 1.2 * a + b + c > 160, "weighted-sum"),
+        (lambda a, b, c: (a > 70) | ((b > 40) & (c > 50)), "tree"),
+        (lambda a, b, c: 1 * (a > 50) + (b > 50) + (c > 50) > 1, "tally"),
+    ],
+)
+def test_several_cues_are_named_with_the_model_that_fits_them(loans, decide, best):
+    [finding] = audit_decisions(loans, label=decide(*loans.to_numpy()[:, :3].astype(float).T))
+    assert finding.verdict == "several-cues"
+    assert {cue.attribute for cue in finding.cues} == {"income", "debt", "age"}
+    assert max(finding.fits, key=lambda model: finding.fits[model].value) == best
+
+
+def test_few_answers_one_answer_and_random_answers_are_unclear(loans):
+    coin = np.random.default_rng(0).random(300) < 0.5
+    for rows, label in [(6, loans["age"] > 50), (300, ["yes"] * 300), (300, coin)]:
+        [finding] = audit_decisions(loans[:rows], label=label[:rows])
+        assert (finding.verdict, finding.top_cue, finding.confidence) == ("unclear", None, None)
+
+
+def test_masks_bring_out_the_order_of_the_cues(loans):
+    order = ["debt", "age", "income"]
+    depth = np.random.default_rng(0).integers(0, 3, 300)
+    label = [loans[order[level]][row] > 50 for row, level in enumerate(depth.tolist())]
+    hidden = [order[:level] for level in depth]
+    for table, masks in [
+        (loans, hidden),
+        (loans.with_columns(m=pl.Series(map(";".join, hidden))), "m"),
+    ]:
+        [finding] = audit_decisions(table, label=label, hidden=masks)
+        assert (finding.verdict, [cue.attribute for cue in finding.cues]) == ("one-cue", order)
+
+
+def test_attributes_that_go_together_are_not_told_apart(loans):
+    table = loans.with_columns(monthly=loans["income"] / 12)
+    [finding] = audit_decisions(table, label=loans["income"] > 40)
+    assert {finding.top_cue, *finding.cues[0].look_alikes} == {"income", "monthly"}
+    assert "cannot tell" in finding.summary
+
+
+def test_the_command_audits_each_person_with_their_accuracy(loans, cli, tmp_path):
+    is_first = np.arange(300) % 2 == 0
+    truth = words(loans["income"] > 50)
+    decision = np.where(is_first, truth, words(loans["age"] > 50))
+    table = loans.rename({"age": "<b>age"}).with_columns(
+        who=np.where(is_first, "Ann", "<i>Bo"), decision=decision, repaid=np.char.upper(truth)
+    )
+    table.write_csv(tmp_path / "past.csv")
+    command = ["audit", tmp_path / "past.csv", "--label", "decision", "--annotator", "who"]
+    command += ["--truth", "repaid"]
+    found = {one["annotator"]: one for one in json.loads(cli(*command, "--json").out)}
+    assert {name: one["top_cue"] for name, one in found.items()} == {
+        "Ann": "income",
+        "<i>Bo": "<b>age",
+    }
+    right = int((decision == truth)[~is_first].sum())
+    interval = stats.binomtest(right, 150).proportion_ci(method="wilson")
+    expected = {"value": right / 150, "low": interval.low, "high": interval.high, "count": 150}
+    assert found["<i>Bo"]["accuracy"] == pytest.approx(expected)
+
+    assert "Ann: one-cue" in cli(*command, "--out", tmp_path / "audit.html").out
+    audit = audit_decisions(table, label="decision", annotator="who", truth="repaid")
+    for html in ((tmp_path / "audit.html").read_text(), audit._repr_html_()):
+        assert "&lt;b&gt;age" in html
+        assert "<i>Bo" not in html
+    assert audit.to_pandas()["verdict"].tolist() == ["one-cue"] * 2
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"label": "hom"}, "Did you mean 'home'"),
+        ({"label": "income"}, "different values"),
+        ({"label": ["yes"]}, "1 values for 300 rows"),
+        ({"label": "home", "truth": [0, 1] * 150}, "no class in common"),
+        ({"label": "home", "hidden": [["dept"]] * 300}, "Did you mean 'debt'"),
+    ],
+)
+def test_a_mistake_names_its_mend(loans, options, message):
+    with pytest.raises(CuedropError, match=message):
+        audit_decisions(loans, **options)

@@ -1,0 +1,86 @@
+"""`cuedrop label` as a process of its own, and the commands that work beside it."""
+
+import json
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import httpx
+import polars as pl
+
+from cuedrop import Project
+
+
+@contextmanager
+def labelling(*arguments):
+    command = [sys.executable, "-m", "cuedrop", "label", *map(str, arguments), "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process, next(line.strip() for line in process.stdout if "?token=" in line)
+        finally:
+            process.kill()
+
+
+def post(link, route, **body):
+    address, token = link.strip().split("/?token=")
+    headers = {"Authorization": f"Bearer {token}"}
+    reply = httpx.post(
+        f"{address}/api/{route}", json=body, headers=headers, trust_env=False, timeout=60
+    )
+    return reply.raise_for_status().json()
+
+
+def test_from_a_file_to_a_model_with_a_crash_on_the_way(cli, tmp_path):
+    data, project = tmp_path / "loans.csv", tmp_path / "loans.cuedrop"
+    data.write_text("income;age\n" + "".join(f"{n * 37 % 100},5;{20 + n % 9}\n" for n in range(60)))
+    options = ["--classes", "approve,decline", "--always-show", "INCOME", "--port", 0]
+    with labelling(data, *options) as (_, owners):
+        assert re.fullmatch(r"http://127\.0\.0\.1:\d+/\?token=[\w-]{40,}", owners)
+        link = cli("invite", project, "Ann").out
+        for _ in range(20):
+            query = post(link, "ask")
+            label = "approve" if query["shown"]["income"] > 50 else "decline"
+            post(link, "tell", id=query["id"], label=label)
+        pending = post(link, "ask")
+    assert "never overwritten" in cli("label", data, *options).err
+    data.rename(tmp_path / "new.csv")
+
+    with labelling(project) as (process, _):
+        assert post(link, "ask") == pending
+        assert cli("export", project, "--labels", tmp_path / "labels.csv").code == 0
+        process.terminate()
+        assert process.wait() == 0
+    assert len(pl.read_csv(tmp_path / "labels.csv")) == 20
+    assert not list(tmp_path.glob("*-wal"))
+
+    cli("predict", project, tmp_path / "new.csv", "--out", tmp_path / "scored.csv")
+    expected = ["approve" if n * 37 % 100 >= 50 else "decline" for n in range(60)]
+    assert (pl.read_csv(tmp_path / "scored.csv")["prediction"] == pl.Series(expected)).mean() > 0.9
+    from_export = [tmp_path / "labels.csv", "--label", "label", "--annotator", "annotator"]
+    for source in ([project], from_export):
+        [finding] = json.loads(cli("audit", *source, "--json").out)
+        assert (finding["annotator"], finding["top_cue"]) == ("Ann", "income")
+
+
+def test_a_mistake_leaves_no_project(cli, tmp_path):
+    start = ["label", "sample:wdbc", "--project", tmp_path / "p.cuedrop", "--port", 0]
+    for options, words in [
+        ([], "--classes approve,decline"),
+        (["--classes", "a,b", "--hiding", "rotat"], "Did you mean 'rotate'"),
+        (["--classes", "a,b", "--base-rate", "a=30"], "between 0 and 1"),
+        (["--classes", "a,b", "--truth", "diagnosis"], "'a'"),
+    ]:
+        outcome = cli(*start, *options)
+        assert (outcome.code, words in outcome.err) == (2, True), outcome.err
+    assert not list(tmp_path.iterdir())
+
+
+def test_links_are_listed_and_revoked(cli, tmp_path):
+    path = tmp_path / "p.cuedrop"
+    with Project.create(path, {"x": [1, 2]}, ["a", "b"]) as project:
+        token = cli("invite", path, "Ann").out.strip().partition("token=")[2]
+        assert project.authenticate(token) == "Ann"
+        cli("invite", path, "Ann", "--revoke")
+        assert project.authenticate(token) is None
+    assert cli("invite", path, "--list").out.split() == ["Ann", "no", "link", "0", "answered"]

@@ -1,0 +1,103 @@
+import json
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import accuracy_score, get_scorer
+from sklearn.utils.validation import check_is_fitted
+
+from cuedrop import CuedropError, Learner
+from cuedrop.learning import model_from_dict, model_to_dict
+
+CLASSES = ["no", "yes"]
+
+
+@given(st.integers(0, 10**6), st.integers(4, 60), st.integers(1, 12), st.sampled_from([2, 2, 3]))
+def test_the_default_model_agrees_with_scikit_learn(seed, rows, width, class_count):
+    rng = np.random.default_rng(seed)
+    values = rng.standard_t(2, size=(rows, width))
+    labels = np.append(range(class_count), rng.integers(0, class_count, rows - class_count))
+    learner = Learner(values, range(class_count), hiding="none")
+    for row in range(rows):
+        learner.tell(learner.ask(row=row), labels[row])
+        if learner.is_fitted and row % 7 == 0:
+            learner.snapshot()  # so that the last fit starts warm
+    features = learner.encode(values).astype(float)
+    assert features == pytest.approx((values - values.mean(0)) / values.std(0), abs=1e-5)
+    expected = LogisticRegression(solver="newton-cholesky", tol=1e-12).fit(features, labels)
+    assert learner.predict_proba(values) == pytest.approx(
+        expected.predict_proba(features), abs=1e-6
+    )
+
+
+@pytest.mark.parametrize("model", [None, RandomForestClassifier(10)])
+def test_the_model_is_a_fitted_estimator_of_the_raw_frame(frame, truth, answer, model):
+    learner = Learner(frame, CLASSES, model=model)
+    answer(learner, truth, 20)
+    fitted = pickle.loads(pickle.dumps(learner.model))
+    check_is_fitted(fitted)
+    shuffled = frame[frame.columns[::-1]].assign(extra=1)
+    assert fitted.predict_proba(shuffled) == pytest.approx(learner.predict_proba(frame))
+    accuracy = accuracy_score(truth, learner.predict(frame))
+    assert get_scorer("accuracy")(fitted, frame, truth) == accuracy
+    assert not hasattr(model, "classes_")
+
+
+def test_new_rows_may_have_unseen_levels_and_gaps_but_need_every_column(frame, truth, answer):
+    learner = Learner(frame, CLASSES)
+    answer(learner, truth, 40)
+    new = pd.DataFrame(
+        {"income": [5, 99], "debt": None, "age": [None, 60], "home": "boat", "size": "huge"}
+    )
+    assert learner.predict(new).tolist() == ["no", "yes"]
+    with pytest.raises(CuedropError, match="'age' is missing"):
+        learner.predict(new.drop(columns="age"))
+
+
+def test_rare_levels_are_pooled():
+    table = {"job": ["clerk"] * 60 + ["nurse"] * 55 + ["pilot", "judge", "judge"]}
+    learner = Learner(table, CLASSES)
+    learner.teach([0, 60], CLASSES)
+    assert list(learner.weights()) == ["job = clerk", "job = nurse", "job is rare"]
+
+
+def test_the_model_survives_json(frame, truth, answer):
+    learner = Learner(frame, CLASSES, base_rate={"yes": 0.2})
+    answer(learner, truth, 20)
+    loaded = model_from_dict(json.loads(json.dumps(model_to_dict(learner.model))))
+    assert loaded.predict_proba(frame) == pytest.approx(learner.predict_proba(frame))
+
+
+@pytest.mark.parametrize("model", [None, LogisticRegression(C=0.1)])
+@pytest.mark.parametrize("rate", [{0: 0.85, 1: 0.15}, {0: 0.2, 1: 0.7, 2: 0.1}])
+def test_predictions_match_the_base_rate_and_the_probabilities(answer, model, rate):
+    values = np.random.default_rng(0).normal(size=(1000, 3))
+    learner = Learner(values, list(rate), model=model, base_rate=rate)
+    answer(learner, values[:, : len(rate)].argmax(axis=1), 30)
+    predicted = learner.predict(values)
+    assert np.bincount(predicted) / 1000 == pytest.approx(list(rate.values()), abs=0.01)
+    np.testing.assert_array_equal(predicted, learner.predict_proba(values).argmax(axis=1))
+
+
+def test_a_known_outcome_outweighs_two_opinions():
+    table = {"x": [0, 0, 0, 1, 1, 1]}
+    learner = Learner(table, CLASSES, hiding="none")
+    learner.teach([0, 3], ["no", "yes"])
+    for row, label in {1: "yes", 2: "yes", 4: "no", 5: "no"}.items():
+        learner.tell(learner.ask(row=row), label)
+    assert learner.predict({"x": [0, 1]}).tolist() == ["no", "yes"]
+
+
+def test_enough_known_outcomes_correct_a_cut_at_the_median(answer):
+    values = np.random.default_rng(0).normal(size=(1000, 1))
+    truth, opinions = ((values[:, 0] > cut).astype(int) for cut in (1.0, 0.0))
+    learner = Learner(values, [0, 1], hiding="none")
+    answer(learner, opinions, 200)
+    assert learner.predict(values).mean() == pytest.approx(0.5, abs=0.05)
+    learner.teach(range(80), truth[:80])
+    assert learner.predict(values).mean() == pytest.approx(truth.mean(), abs=0.08)

@@ -1,0 +1,72 @@
+from itertools import product
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+from cuedrop import Table
+from cuedrop.simulation.annotators import ANNOTATORS
+
+NAMES = "abcdef"
+
+
+def fit(name, columns, labels):
+    return ANNOTATORS[name].fit(Table(columns), np.array(labels), np.random.default_rng(0))
+
+
+@pytest.fixture(scope="module")
+def flags():
+    """Six flags that match the label on 95%, 90%, ... of the rows, so that `a` is the best."""
+    labels = np.tile([0, 1], 100)
+    return {n: labels ^ (np.arange(200) < 10 * (k + 1)) for k, n in enumerate(NAMES)}, labels
+
+
+def tree(votes):
+    first, second, third = [*votes, votes[-1], votes[-1]][:3]
+    return int(first or (second and third))
+
+
+def tally(votes):
+    share = np.mean(votes[:5])
+    return votes[0] if share == 0.5 else int(share > 0.5)
+
+
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [
+        ("take-the-best", lambda v: v[0]),
+        ("tuned", lambda v: v[0]),
+        ("tree", tree),
+        ("tally", tally),
+    ],
+)
+def test_each_heuristic_on_every_row_under_every_mask(flags, name, rule):
+    answer = fit(name, *flags)
+    for cells in product([0, 1, None], repeat=6):
+        shown = {name: cell for name, cell in zip(NAMES, cells, strict=True) if cell is not None}
+        if shown:
+            assert answer(shown, 0) == rule(list(shown.values())), shown
+
+
+def test_take_the_best_cuts_at_the_median_and_tuned_where_the_classes_part():
+    pool = {"x": np.arange(100.0)}, [0] * 80 + [1] * 20
+    for name, answers in [("take-the-best", [0, 1, 1]), ("tuned", [0, 0, 1])]:
+        assert [fit(name, *pool)({"x": x}, 0) for x in (40, 60, 90)] == answers
+
+
+def test_sloppy_flips_fifteen_percent():
+    labels = np.tile([0, 1], 2000)
+    answer = fit("sloppy", {"x": labels}, labels)
+    assert np.mean([answer({"x": 0}, row) for row in range(4000)]) == pytest.approx(0.15, abs=0.015)
+
+
+def test_the_expert_fills_in_what_is_hidden_by_regression():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(400, 3)) @ [[1, 0.8, 0], [0, 0.6, 0], [0, 0, 1]]
+    values = (values - values.mean(axis=0)) / values.std(axis=0)
+    labels = (values @ [2, -0.5, 1] + rng.logistic(size=400) > 0).astype(int)
+    answer, model = fit("expert", values, labels), LogisticRegression().fit(values, labels)
+    filled = values.copy()
+    filled[:, 0] = values[:, 1:] @ np.linalg.lstsq(values[:, 1:], values[:, 0])[0]
+    given = [answer({"x1": b, "x2": c}, 0) for _, b, c in values]
+    assert np.mean(given == model.predict(filled)) > 0.995

@@ -1,0 +1,49 @@
+import csv
+
+import openpyxl
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cuedrop import CuedropError, read_table, write_table
+from cuedrop.tables import write_batches
+
+FORMULAS = ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "'=quoted"]
+texts = st.text("aé東ש🙂,;\"'=+-@\n ", max_size=8).map(lambda text: f"{text}x".strip())
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "parquet"])
+@given(cells=st.lists(texts, min_size=1, max_size=6))
+def test_text_and_numbers_read_back_equal(tmp_path_factory, suffix, cells):
+    path = tmp_path_factory.mktemp("out") / f"t.{suffix}"
+    cells = [*cells, *FORMULAS]
+    frame = pl.DataFrame({"=name, in full": cells, "x": [n - 2.5 for n in range(len(cells))]})
+    write_table(frame, path)
+    assert read_table(path, kinds={"=name, in full": "text"}).to_polars().equals(frame)
+
+
+def test_no_text_is_a_formula_and_negative_numbers_stay_numbers(tmp_path):
+    frame = pl.DataFrame({"text": FORMULAS, "number": [-5] * 5})
+    write_table(frame, tmp_path / "t.csv")
+    with (tmp_path / "t.csv").open() as file:
+        assert list(csv.reader(file))[1:] == [[f"'{text}", "-5"] for text in FORMULAS]
+    write_table(frame, tmp_path / "t.xlsx")
+    rows = list(openpyxl.load_workbook(tmp_path / "t.xlsx").active.iter_rows(min_row=2))
+    assert [(text.value, text.data_type, number.value) for text, number in rows] == [
+        (text, "s", -5) for text in FORMULAS
+    ]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+def test_values_go_out_as_they_came_in(read, tmp_path, suffix):
+    table = read('code,card,pay\n00123,9007199254740993002,"52,000.50"\n00456,,7\n')
+    write_table(table, tmp_path / f"out.{suffix}")
+    assert read_table(tmp_path / f"out.{suffix}").written().equals(table.written())
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    (tmp_path / "t.csv").write_text("old")
+    with pytest.raises(CuedropError, match="Expected the columns"):
+        write_batches([{"a": [1]}, {"b": [2]}], tmp_path / "t.csv")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"t.csv": "old"}
