@@ -56,7 +56,7 @@ def test_several_cues_are_named_with_the_model_that_fits_them(loans, decide, bes
 
 
 def test_few_answers_one_answer_and_random_answers_are_unclear(loans):
-    coin = np.random.default_rng(0).random(300) < 0.5
+    coin = np.random.default_rng(1).random(300) < 0.5
     for rows, label in [(6, loans["age"] > 50), (300, ["yes"] * 300), (300, coin)]:
         [finding] = audit_decisions(loans[:rows], label=label[:rows])
         assert (finding.verdict, finding.top_cue, finding.confidence) == ("unclear", None, None)

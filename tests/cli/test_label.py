@@ -69,7 +69,7 @@ def test_a_mistake_leaves_no_project(cli, tmp_path):
         ([], "--classes approve,decline"),
         (["--classes", "a,b", "--hiding", "rotat"], "Did you mean 'rotate'"),
         (["--classes", "a,b", "--base-rate", "a=30"], "between 0 and 1"),
-        (["--classes", "a,b", "--truth", "diagnosis"], "'a'"),
+        (["--classes", "a,b", "--truth", "diagnosis"], "Unknown class 'malignant'"),
     ]:
         outcome = cli(*start, *options)
         assert (outcome.code, words in outcome.err) == (2, True), outcome.err

@@ -12,13 +12,14 @@ def test_simulate_prints_its_target_and_writes_every_file(cli, tmp_path):
     options = ["--hiding", "dropout,rotate", "--base-rate", "malignant=0.4", "--out", tmp_path]
     outcome = cli("simulate", "sample:mammographic-mass", *options, *QUICK)
     assert "target severity (benign, malignant)" in outcome.out
-    assert "entropy + rotate + base rate malignant=0.4" in " ".join(outcome.out.split())
+    assert "entropy + rotate" in outcome.out
     figures = {path.name for path in (tmp_path / "figures").iterdir()}
     assert figures == {"curves.png", "curves.svg", "gains.png", "gains.svg"}
 
     summary = json.loads((tmp_path / "summary.json").read_text())
     areas = pl.read_csv(tmp_path / "curves.csv").group_by("arm").agg(pl.mean("accuracy"))
     assert {s["arm"]: s["area"] for s in summary["summary"]} == pytest.approx(dict(areas.rows()))
+    assert "entropy + rotate + base rate malignant=0.4" in areas["arm"]
     report = (tmp_path / "report.html").read_text()
     assert summary["verdict"] in report
     assert "http" not in report

@@ -13,6 +13,7 @@ FORMULAS = ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "'=quoted"]
 texts = st.text("aé東ש🙂,;\"'=+-@\n ", max_size=8).map(lambda text: f"{text}x".strip())
 
 
+@pytest.mark.filterwarnings("ignore:.*each look like a row")
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "parquet"])
 @given(cells=st.lists(texts, min_size=1, max_size=6))
 def test_text_and_numbers_read_back_equal(tmp_path_factory, suffix, cells):

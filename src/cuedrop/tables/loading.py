@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -86,7 +86,9 @@ def stream_with_findings(
 
 
 def _specs_of_stream(names: list[str], like: Sequence[ColumnSpec]) -> dict[str, ColumnSpec]:
-    return {name: ColumnSpec(name, "text") for name in names} | match_specs(like, names)
+    """Each column keeps its name as this file spells it."""
+    matched = match_specs(like, names)
+    return {name: replace(matched.get(name, ColumnSpec("", "text")), name=name) for name in names}
 
 
 def _refuse_changed_dates(earlier: Iterable[ColumnSpec], table: Table, place: str) -> None:
