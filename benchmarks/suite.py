@@ -11,14 +11,26 @@ same command resumes. All annotators are simulated.
 
 import argparse
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from printing import print_table
 
 from cuedrop import CuedropError
+from cuedrop.learning import SAMPLERS, Situation
 from cuedrop.simulation import Arm, Results, Score, simulate
 
 ANNOTATORS = ["take-the-best", "tuned", "sloppy", "tree", "tally", "expert"]
+
+
+class AdjustedEntropy:
+    """Entropy sampling on the probabilities that the base rate has adjusted."""
+
+    def rank(self, situation: Situation, count: int) -> np.ndarray:
+        return SAMPLERS["entropy"].rank(replace(situation, predictor=situation.adjusted()), count)
+
+
 PUBLISHED = {
     "adaptive": Arm(name="adaptive (default)"),
     "adaptive+rate": Arm(base_rate="true", name="adaptive + base rate"),
@@ -28,6 +40,9 @@ PUBLISHED = {
     "rotate": Arm(hiding="rotate", name="rotate"),
     "adaptive+high-rate": Arm(base_rate="true+10", name="adaptive + rate 10 too high"),
     "adaptive+low-rate": Arm(base_rate="true-10", name="adaptive + rate 10 too low"),
+    "adaptive+seen-rate": Arm(
+        sampler=AdjustedEntropy(), base_rate="true", name="adaptive + rate, seen by the sampler"
+    ),
 }
 ARMS = PUBLISHED | {
     "random": Arm(sampler="random", hiding="none", name="random sampling"),
@@ -96,7 +111,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--each-table", action="store_true", help="also print every table's gains")
     parser.add_argument("--workers", type=int)
     parser.add_argument("--scheduler", metavar="ADDRESS")
-    parser.add_argument("--checkpoint", default="cuedrop-suite/runs.sqlite", metavar="FILE")
+    parser.add_argument("--checkpoint", default="out/suite.sqlite", metavar="FILE")
     return parser
 
 

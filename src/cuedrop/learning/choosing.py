@@ -33,7 +33,9 @@ def choose_rows(
         if predictor is None:
             rng = keyed_rng(pool.seed, Purpose.ROW, query_id)
             return cold_start(pool.features, is_open, examples.rows, length, rng)
-        situation = Situation(pool, is_open, examples, predictor, trainer.fitter, query_id)
+        situation = Situation(
+            pool, is_open, examples, predictor, trainer.fitter, query_id, trainer.adjusted
+        )
         ranked = np.asarray(sampler.rank(situation, length))
         rows = ranked.tolist() if ranked.ndim == 1 and ranked.dtype.kind in "iu" else []
         valid = {row for row in rows if 0 <= row < len(is_open) and is_open[row]}

@@ -1,5 +1,6 @@
 """What a sampler is given, and what it must give back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol, runtime_checkable
@@ -27,8 +28,11 @@ class Situation:
     is_open: Flags
     examples: Examples
     predictor: Predictor
+    """The model as fitted, before its cut is moved."""
     fitter: Fitter
     query_id: int
+    adjusted: Callable[[], Predictor | None]
+    """Gives the model as it predicts, with the base rate. That costs a pass over the pool."""
 
     @cached_property
     def rng(self) -> np.random.Generator:
@@ -38,7 +42,7 @@ class Situation:
     def open_rows(self) -> Indices:
         return np.flatnonzero(self.is_open)
 
-    def best(self, score: "Score", count: int) -> Indices:
+    def best(self, score: Callable[[Indices], Floats], count: int) -> Indices:
         """The `count` open rows with the highest `score(rows)`, scored in runs to bound memory."""
         rows = self.open_rows
         runs = [score(rows[start : start + _RUN]) for start in range(0, len(rows), _RUN)]
@@ -57,10 +61,6 @@ class Situation:
         order = np.argsort(-scores[contenders], kind="stable")
         ranks = np.cumsum(np.diff(scores[contenders[order]], prepend=np.inf) < -TIE)
         return rows[contenders[order[np.lexsort((lots[order], ranks))[:count]]]]
-
-
-class Score(Protocol):
-    def __call__(self, rows: Indices, /) -> Floats: ...
 
 
 @runtime_checkable
