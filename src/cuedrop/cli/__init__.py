@@ -3,10 +3,22 @@
 import pkgutil
 import sys
 from importlib import import_module
+from io import TextIOWrapper
+from typing import Annotated
 
 import typer
 
+from cuedrop import __version__
 from cuedrop.errors import CuedropError
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"cuedrop {__version__}")
+        raise typer.Exit
+
+
+_VERSION = typer.Option("--version", callback=_print_version, help="Show the version and exit.")
 
 
 def build_app() -> typer.Typer:
@@ -18,7 +30,7 @@ def build_app() -> typer.Typer:
     )
 
     @app.callback()
-    def cuedrop() -> None:
+    def cuedrop(version: Annotated[bool, _VERSION] = False) -> None:
         """Active learning that chooses which row to ask about and which attributes to hide."""
 
     for module in pkgutil.iter_modules(__path__):
@@ -29,6 +41,8 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, TextIOWrapper):  # a locale may lack a table's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app()(arguments, prog_name="cuedrop")
     except CuedropError as error:

@@ -31,9 +31,9 @@ def _draw_boundaries(axes: Axes) -> None:
         axes.fill([0, x, x], [0, y, 0], color=VERMILION, alpha=0.13, linewidth=0)
         axes.plot([0, x], [0, y], color=VERMILION, linestyle="dashed", linewidth=1.2)
         axes.annotate(f"true boundary {number}", (x, y), (3, 3), textcoords="offset points")
-    for name, angle in (("x₁: wrong under both", 9), ("x₂: wrong under 2 only", 31)):
-        axes.plot(*_at(angle, 0.72), "o", color=INK)
-        axes.annotate(name, _at(angle, 0.72), (7, -3), textcoords="offset points")
+    for name, angle, radius in (("x₁: wrong under both", 8, 0.5), ("x₂: wrong under 2", 35, 0.85)):
+        axes.plot(*_at(angle, radius), "o", color=INK)
+        axes.annotate(name, _at(angle, radius), (7, -3), textcoords="offset points")
     axes.axhline(0, color=BLUE, linewidth=2.2)
     axes.text(0.02, -0.075, "the annotator's boundary: B's median", color=BLUE)
     axes.set(xlim=(0, 1.35), ylim=(-0.12, 0.95), xticks=[], yticks=[], aspect="equal")
@@ -97,7 +97,7 @@ def sweep_figure(replication: Replication) -> Figure:
         gain.errorbar(angles, values, half_widths(means), color=INK, linewidth=2, label="mean")
         gain.axhline(0, color=GREY, linewidth=0.8)
         gain.set(title="Gain over entropy sampling", ylabel="points")
-        gain.legend(loc="upper left", fontsize="small")
+        add_legend(figure, gain)
         firing.plot(angles, list(map(replication.hiding_share_at, angles)), "o-", color=INK)
         firing.set(title="Queries on which the rule fires", ylabel="%", ylim=(0, 104))
         for axes in (gain, firing):

@@ -17,7 +17,7 @@ from cuedrop.simulation.results import Results
 DROPOUT = Arm(hiding="dropout")
 OURS = Arm(hiding="adaptive", name="entropy + adaptive (ours)")
 PAPERS_ANGLE = Dropout().angle
-_OTHER_ANGLES = (1.0, 3.0, 9.0, 18.0, 45.0)
+_OTHER_ANGLES = (3.0, 9.0, 45.0)
 _BOUNDARIES = 200_000
 
 

@@ -103,10 +103,11 @@ class Comparison:
         random = find(RANDOM, self.grid.arms)
         if random is None:
             return "random sampling was not run"
-        if arm is random or arm is self.baseline:
-            return "other arms are measured against this one"
         if self.grid.repeats < 2:
             return "one repeat cannot show that entropy is above random"
         edge = self.lead(self.baseline, random)
         ratio = estimate_ratio(100 * self.lead(arm, self.baseline), edge)
-        return ratio or f"entropy is not clearly above random: {estimate_mean(edge)} points"
+        if ratio is None:
+            return f"entropy is not clearly above random; it leads by {estimate_mean(edge)} points"
+        is_reference = arm is random or arm is self.baseline
+        return "other arms are measured against this one" if is_reference else ratio

@@ -38,6 +38,7 @@ export function drawCard(card) {
   fill("card-heading", isEarlier ? `You answered “${card.label}”. Change it?` : "How would you judge this one?");
   fill("attributes", card.columns.map((column) => attribute(card, column)));
   byId("attributes").classList.toggle("long", card.columns.length > MOST_IN_ONE_COLUMN);
+  byId("attributes").style.setProperty("--rows", Math.ceil(card.columns.length / 2));
   byId("why").classList.toggle("unneeded", card.hidden.length === 0);
   for (const button of byId("classes").children) {
     button.setAttribute("aria-current", isEarlier && button.value === card.label);

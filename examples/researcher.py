@@ -1,0 +1,17 @@
+"""Compare two drop-out angles and the default policy, for two simulated annotators."""
+
+from cuedrop import Dropout, simulate
+
+if __name__ == "__main__":
+    results = simulate(
+        ["sample:mammographic-mass", "sample:car-evaluation"],
+        annotators=["take-the-best", "sloppy"],
+        hiding=[Dropout(angle=9), "dropout", "adaptive"],
+        repeats=4,
+        queries=100,
+        every=5,
+    )
+    print(results.verdict)
+    summary = results.to_polars().filter(table="all tables")
+    print(summary.select("annotator", "arm", "area", "gain", "gain_low", "gain_high"))
+    print("Report:", results.save("out/researcher"))

@@ -1,0 +1,64 @@
+"""Take the screenshots in docs/images, of a project in which simulated annotators have worked."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from cuedrop import Project, Table, read_table
+from cuedrop.projects import Guide
+from cuedrop.simulation.annotators import ANNOTATORS
+from cuedrop.tables import read_target
+from cuedrop.web import Server
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+CLASSES = ["approve", "decline"]
+PEOPLE = {
+    "simulated, one cue": "tuned",
+    "simulated, sloppy": "sloppy",
+    "simulated expert": "expert",
+}
+GUIDE = Guide(title="Loan applications", guidelines="Would you expect this loan to be repaid?")
+
+
+def fill(path: Path) -> Project:
+    sample = read_table("sample:german-credit")
+    risk, table = read_target(sample, "risk", positive="bad").codes, sample.drop("risk")
+    known = [CLASSES[code] if row < 120 else None for row, code in enumerate(risk)]
+    data = Table.from_columns([*table.columns, *Table({"outcome": known}).columns])
+    settings = {"truth_column": "outcome", "holdout": 1, "second_opinion": 0.1, "budget": 300}
+    project = Project.create(path, data, CLASSES, guide=GUIDE, **settings)
+    rng = np.random.default_rng(0)
+    people = {name: ANNOTATORS[kind].fit(table, risk, rng) for name, kind in PEOPLE.items()}
+    for name, answer in list(people.items()) * 120:
+        card = project.ask(annotator=name)
+        project.tell(card, CLASSES[answer(card.shown, card.row)], annotator=name)
+    return project
+
+
+def main(folder: Path) -> None:
+    with (
+        fill(folder / "loans.cuedrop") as project,
+        Server(port=0) as server,
+        sync_playwright() as p,
+    ):
+        server.start(project)
+        browser = p.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 960, "height": 500}, device_scale_factor=1.5)
+        page.goto(server.link(project.invite(next(iter(PEOPLE)))))
+        page.wait_for_selector("#attributes dd")
+        page.set_viewport_size(
+            {"width": 960, "height": page.evaluate("document.body.scrollHeight")}
+        )
+        page.screenshot(path=IMAGES / "labelling.png")
+        page = browser.new_page(viewport={"width": 1130, "height": 1280})
+        page.goto(f"{server.address}/dashboard?token={project.owner_token()}")
+        page.wait_for_selector("#audit article")
+        page.screenshot(path=IMAGES / "dashboard.png")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
