@@ -112,7 +112,7 @@ def answer_in_a_browser(user: User, screenshot: Path) -> None:
         with page.expect_response(lambda response: "next_task" in response.url) as served:
             page.goto(f"{URL}/projects/1/data?labeling=1")
         page.get_by_text("no decision about anyone").wait_for()
-        page.locator(".ant-modal button, [role=dialog] button").last.click()
+        page.keyboard.press("Escape")  # closes the instructions
         page.get_by_text(CLASSES[1].replace("$", "$\N{WORD JOINER}")).click()
         page.screenshot(path=screenshot)
         with page.expect_response(lambda response: "/annotations" in response.url):

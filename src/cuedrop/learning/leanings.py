@@ -31,6 +31,7 @@ _MOST_WEIGHED = 96
 # errors of giving their commonest answer.
 _FEWEST_TO_STAND = 10
 _LEAST_EXPLAINED = 0.4
+_SURE = 3.0  # in log odds
 
 
 @dataclass(frozen=True)
@@ -113,8 +114,9 @@ def unmasked_share(
     shares, weights = [], []
     for annotator, own in answers.items():
         if masked := sum(answer.hidden != pool.roles.never_shown for answer in own):
-            known = pool.aid(Leanings).of(annotator, own).shares
-            if known is not None:
-                shares.append(known.get(label, 0.0))
+            leaning = pool.aid(Leanings).of(annotator, own)
+            # An expert can seem to lean for a few rows, and must not move the cut meanwhile.
+            if leaning.shares and (leaning.log_odds >= _SURE or 2 * masked >= len(own)):
+                shares.append(leaning.shares.get(label, 0.0))
                 weights.append(masked)
     return float(np.average(shares, weights=weights)) if shares else None

@@ -12,7 +12,7 @@ _HALF_TRUST = 15
 _ROUNDS = 30
 # Both in log odds: a share this near a half is even, and a drift this small is let be.
 _EVEN = 0.2
-_SLACK = 0.15
+_SLACK = 0.25
 
 
 def undo_drift(predictor: Predictor, reference: Floats, unmasked_share: float) -> Predictor:
