@@ -26,7 +26,7 @@ package: .venv/installed-dev
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) -e '.[dev]'
+	$(INSTALL) -e '.[dask,dev]'
 	@touch $@ .venv/installed
 
 $(BIN)/pip:

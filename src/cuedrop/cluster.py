@@ -18,7 +18,7 @@ def connect(address: str) -> Iterator[Any]:
         import distributed
     except ImportError:
         raise CuedropError(
-            "A scheduler needs Dask. Install it with: pip install 'cuedrop[dask]'"
+            "A scheduler needs Dask. Install it with: pip install 'dask[distributed]'"
         ) from None
 
     with _open_client(distributed.Client, address) as client:

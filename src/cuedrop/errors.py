@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Integral
 
 
 class CuedropError(ValueError):
@@ -10,6 +11,11 @@ class CuedropError(ValueError):
 
 class PoolExhaustedError(CuedropError):
     """No row is left to ask this annotator about."""
+
+
+def require_count(name: str, value: object, *, least: int) -> None:
+    if not isinstance(value, int | Integral) or int(value) < least:
+        raise CuedropError(f"{name} must be a whole number, {least} or more, not {value!r}.")
 
 
 def unknown_name(what: str, name: object, valid: Iterable[str]) -> CuedropError:

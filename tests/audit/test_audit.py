@@ -123,3 +123,25 @@ def test_the_command_audits_each_person_with_their_accuracy(loans, cli, tmp_path
 def test_a_mistake_names_its_mend(loans, options, message):
     with pytest.raises(CuedropError, match=message):
         audit_decisions(loans, **options)
+
+
+@pytest.mark.parametrize(
+    ("decide", "rule"),
+    [
+        (np.isnan, "“yes” when age is missing, otherwise “no”"),
+        (lambda age: abs(age - 50) < 20, "“no” when age is above 70, “yes” when age is above 30"),
+    ],
+)
+def test_a_gap_or_a_band_is_still_one_cue(loans, decide, rule):
+    ages = np.where(loans["noise"] < 20, np.nan, loans["age"])
+    table = loans.drop("noise").with_columns(age=ages)
+    [finding] = audit_decisions(table, label=words(decide(ages)))
+    assert (finding.verdict, finding.cues[0].match.value) == ("one-cue", 1)
+    assert finding.cues[0].rule.startswith(rule)
+
+
+def test_a_frames_own_columns_may_be_given_by_value(loans):
+    frame = loans.to_pandas().assign(said=words(loans["age"] > 50), mask=[("debt",), np.nan] * 150)
+    for hidden in ("mask", frame["mask"]):
+        [finding] = audit_decisions(frame, label=frame["said"], hidden=hidden)
+        assert (finding.top_cue, finding.hidden_share) == ("age", pytest.approx(0.1))

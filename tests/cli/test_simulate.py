@@ -22,7 +22,7 @@ def test_simulate_prints_its_target_and_writes_every_file(cli, tmp_path):
     assert "entropy + rotate + base rate malignant=0.4" in areas["arm"]
     report = (tmp_path / "report.html").read_text()
     assert summary["verdict"] in report
-    assert "http" not in report
+    assert "://" not in report
 
 
 def test_a_wider_target_needs_positive(cli, tmp_path):

@@ -20,5 +20,5 @@ def test_a_closed_port_is_named(closed_address):
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch, closed_address):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(CuedropError, match=r"cuedrop\[dask\]"), connect(closed_address):
+    with pytest.raises(CuedropError, match=r"dask\[distributed\]"), connect(closed_address):
         pass

@@ -99,8 +99,9 @@ def test_a_restored_learner_continues_as_the_unbroken_one(frame, answer, hiding)
         return CLASSES[bool(numbers) and numbers[0] > 47]
 
     unbroken, resumed = (Learner(frame, CLASSES, hiding=hiding) for _ in range(2))
+    unbroken.teach(0, "no")
     answer(unbroken, first_shown, 45)
-    resumed.restore(unbroken.records())
+    resumed.restore(unbroken.records(), unbroken.taught)
     assert asked(answer(resumed, first_shown, 40)) == asked(answer(unbroken, first_shown, 40))
 
 

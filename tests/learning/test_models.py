@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score, get_scorer
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.validation import check_is_fitted
 
 from cuedrop import CuedropError, Learner
@@ -101,3 +103,33 @@ def test_enough_known_outcomes_correct_a_cut_at_the_median(answer):
     assert learner.predict(values).mean() == pytest.approx(0.5, abs=0.05)
     learner.teach(range(80), truth[:80])
     assert learner.predict(values).mean() == pytest.approx(truth.mean(), abs=0.08)
+
+
+@pytest.mark.parametrize("model", [None, LogisticRegression()])
+@pytest.mark.parametrize("classes", [["low", "high"], ["low", "mid", "high"]])
+def test_scikit_learns_scorers_read_the_model_right_whatever_the_order_of_classes(model, classes):
+    values = np.random.default_rng(0).normal(size=(90, 1))
+    labels = np.array(classes)[values[:, 0].argsort().argsort() * len(classes) // 90]
+    learner = Learner(values, classes, model=model)
+    learner.teach(range(90), labels)
+    assert get_scorer("roc_auc_ovr")(learner.model, values, labels) > 0.95
+    assert learner.model.predict(values).tolist() == learner.predict(values).tolist()
+
+
+def test_class_weights_are_given_in_ones_own_classes():
+    learner = Learner({"x": [0, 1]}, [1, 0], model=LogisticRegression(class_weight={0: 1, 1: 50}))
+    learner.teach([0, 1], [0, 1])
+    assert learner.predict({"x": [0, 1]}).tolist() == [1, 1]
+
+
+def test_a_model_that_needs_more_labels_gets_a_warm_up(frame, truth, answer):
+    learner = Learner(frame, CLASSES, model=KNeighborsClassifier(5), warm_up=3, hiding="none")
+    answer(learner, truth, 40)
+    assert np.mean(learner.predict(frame) == truth) > 0.7
+
+
+def test_a_base_rate_that_cannot_be_matched_is_said(frame, truth):
+    learner = Learner(frame, CLASSES, model=DecisionTreeClassifier(), base_rate={"yes": 0.05})
+    learner.teach(range(50), truth[:50])
+    with pytest.warns(UserWarning, match="too few distinct scores"):
+        learner.predict(frame)

@@ -105,6 +105,7 @@ def test_a_skipped_row_goes_only_to_others_until_the_skip_is_undone(start):
         project.ask(annotator="ann")
     assert done.value.reason == "pool"
     assert project.ask(annotator="bob").row == skipped.row
+    project.tell(project.ask(annotator="bob"), "approve", annotator="bob")
     project.retract(skipped, annotator="ann")
     assert project.ask(annotator="ann").note == "unclear"
 
@@ -194,3 +195,30 @@ def test_threads_and_other_connections_never_share_a_row(start, label):
         cards = [card for done in work for card in done.result()]
     assert len({card.row for card in cards}) == 120
     assert sorted(card.id for card in cards) == project.labels()["query_id"].to_list()
+
+
+def test_a_row_that_comes_back_to_the_same_person_is_answered_once(start, wait):
+    project = start(data={"x": [1, 2]})
+    old = project.ask(annotator="ann")
+    project.ask(annotator="bob")
+    wait(60)
+    project.skip(project.ask(annotator="cy"), annotator="cy")
+    again = [project.ask(annotator="ann")]
+    if again[0].row != old.row:
+        project.skip(again[0], annotator="ann")
+        again.append(project.ask(annotator="ann"))
+    project.tell(old, "approve", annotator="ann")
+    with pytest.raises(ConflictError, match="already answered"):
+        project.tell(again[-1], "decline", annotator="ann")
+    assert project.labels()["label"].to_list() == ["approve"]
+
+
+def test_a_skip_stands_while_another_holds_the_row_or_the_budget_is_used(start):
+    project = start(data={"x": [1, 2]}, budget=1)
+    skipped = project.skip(project.ask(annotator="ann"), annotator="ann")
+    project.tell(project.ask(annotator="ann"), "approve", annotator="ann")
+    with pytest.raises(ConflictError, match="budget is used"):
+        project.retract(skipped, annotator="ann")
+    project.ask(annotator="bob")
+    with pytest.raises(ConflictError, match="with someone else"):
+        project.retract(skipped, annotator="ann")

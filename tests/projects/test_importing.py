@@ -51,3 +51,18 @@ def test_a_bad_import_adds_nothing(start, data, column, message):
     with pytest.raises(CuedropError, match=message):
         project.import_answers(data, label=column)
     assert project.labels().is_empty()
+
+
+def test_rows_counted_from_one_are_noticed(start, loans):
+    data = {"row": [1, 2], "income": loans["income"][:2], "said": ["approve", "decline"]}
+    with pytest.raises(CuedropError, match="counts the project's rows from 0"):
+        start().import_answers(data, label="said")
+
+
+def test_each_column_is_a_person_and_the_projects_own_export_adds_nothing(start, label):
+    project = start()
+    label(project, 5)
+    for name in ("first", "second"):
+        project.import_answers({"row": [9], name: ["approve"]}, label=name)
+    assert project.import_answers(project.labels(), label="label", annotator="annotator") == 0
+    assert project.labels()["annotator"].to_list() == ["ann"] * 5 + ["first", "second"]

@@ -79,3 +79,11 @@ def test_results_replace_neither_a_folder_nor_their_source(project, data_set, tm
     ]:
         with pytest.raises(CuedropError, match=message):
             predict_file(project.model, source, out)
+
+
+def test_a_column_that_the_model_cannot_use_is_pointed_out(start, label, cli, tmp_path):
+    label(project := start(), 20)
+    (tmp_path / "new.csv").write_text("income,debt,age,home\n" + "50,,30,O\n" * 5)
+    warned = cli("predict", project.path, tmp_path / "new.csv", "--out", tmp_path / "out.csv").err
+    assert "'debt' is empty" in warned
+    assert "'home' are new to the model" in warned

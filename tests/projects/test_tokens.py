@@ -37,3 +37,8 @@ def test_revoking_a_stranger_suggests_the_nearest(start):
     project.invite("annika")
     with pytest.raises(CuedropError, match="Did you mean 'annika'"):
         project.revoke("anika")
+
+
+def test_a_name_in_another_case_is_the_same_person(start):
+    project = start()
+    assert {project.authenticate(project.invite(name)) for name in ("Ann", "ann")} == {"Ann"}

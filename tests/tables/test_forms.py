@@ -184,3 +184,18 @@ def test_a_file_without_a_header_keeps_its_first_row(read):
 
 def test_duplicate_names_are_numbered(read):
     assert read("age, Age ,age\n1,2,3\n4,5,6\n").names == ("age", "Age", "age_2")
+
+
+def test_excels_percentages_and_padded_codes_read_as_they_are_shown(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [[], [None, "rate", "zip", "x"], [None, 0.123, 1234, 0.5], [None, "?", 99999, 2]]:
+        book.active.append(row)
+    book.active["B3"].number_format, book.active["C3"].number_format = "0.0%", "00000"
+    book.save(tmp_path / "t.xlsx")
+    table = read_table(tmp_path / "t.xlsx")
+    assert table.written().rows() == [("12.3%", "01234", "0.5"), ("?", "99999", "2")]
+    assert table["rate"].value(0) == 12.3
+
+
+def test_an_accountants_zero(read):
+    assert read("x,y\n $-   ,a\n $5.50 ,b\n $(2.00),a\n")["x"].numbers.tolist() == [0, 5.5, -2]

@@ -58,7 +58,8 @@ def test_an_earlier_answer_can_be_changed_and_a_note_added(serve, page):
     first = values(page)
     press(page, "n")
     page.keyboard.type("1 use: unsure")
-    press(page, "Escape", "1", "1")
+    visit(page, page.url)
+    press(page, "1", "1")
     waiting = values(page)
     press(page, "h", "Tab", "Enter")
     assert values(page) == first
@@ -105,6 +106,17 @@ def test_two_annotators_work_side_by_side(serve, new_page):
     assert served.project.labels()["annotator"].to_list() == ["Ann", "Bo", "Bo"]
 
 
+def test_a_second_link_in_one_browser_takes_no_answer_from_the_first(serve, page):
+    served = serve()
+    link = served.link("Ann")
+    visit(page, link)
+    visit(page.context.new_page(), served.link("owner"))
+    press(page, "1")
+    expect(page.get_by_role("alert")).to_contain_text("Open that of Ann again")
+    visit(page, link)
+    assert served.project.labels()["annotator"].to_list() == ["Ann"]
+
+
 @pytest.mark.parametrize("reloads", [False, True])
 def test_a_lost_connection_is_said_and_loses_no_answer(serve, page, reloads):
     served = serve()
@@ -147,7 +159,7 @@ def test_markup_stays_text_on_both_pages(serve, page):
     expect(page.locator("#history-list")).to_contain_text(MARKUP)
     assert page.locator("img").count() == 0
     visit(page, served.link("owner")).get_by_role("link", name="Dashboard").click()
-    for part in ("people", "audit", "weights", "latest"):
+    for part in ("people", "audit", "weights", "notes", "latest"):
         expect(page.locator(f"#{part}")).to_contain_text(MARKUP)
     assert page.locator("img").count() == 0
 

@@ -11,12 +11,15 @@ import numpy as np
 from cuedrop.audit.examination import examine
 from cuedrop.audit.findings import Audit
 from cuedrop.cues import Cases, Codes, Mask
-from cuedrop.errors import CuedropError
+from cuedrop.errors import CuedropError, require_count
 from cuedrop.tables import Column, Table, as_table, read_table
+from cuedrop.tables.context import warn
 from cuedrop.tables.names import fold
 from cuedrop.tables.target import classes_of
 
 MOST_CLASSES = 50
+# The first and the last of the columns that a project's export puts before each row.
+_EXPORT_BEGINS, _EXPORT_ENDS = ("query_id", "row", "annotator", "label"), "origin"
 
 
 def audit_decisions(
@@ -49,8 +52,17 @@ def audit_decisions(
     ('one-cue', 'age', (40.5,))
     """
     table = read_table(data) if isinstance(data, str | PathLike) else as_table(data)
-    named = [given for given in (label, annotator, truth, hidden) if isinstance(given, str)]
-    rest = table.drop(*named, *([exclude] if isinstance(exclude, str) else exclude))
+    require_count("seed", seed, least=0)
+    left_out = [exclude] if isinstance(exclude, str) else list(exclude)
+    if table.names[: len(_EXPORT_BEGINS)] == _EXPORT_BEGINS and _EXPORT_ENDS in table.names:
+        left_out += table.names[: table.names.index(_EXPORT_ENDS) + 1]
+        hidden = "hidden" if hidden is None else hidden
+    for given in (label, annotator, truth, hidden):
+        # A frame's own column, given by its values, must not explain itself.
+        name = given if isinstance(given, str) else getattr(given, "name", None)
+        if isinstance(given, str) or (name in table and _is_same_column(table[str(name)], given)):
+            left_out.append(str(name))
+    rest = table.drop(*left_out)
     columns = [column for column in rest.columns if column.is_attribute]
     if not columns:
         raise CuedropError(
@@ -74,12 +86,16 @@ def audit_decisions(
     return Audit(tuple(findings))
 
 
+def _is_same_column(column: Column, values: Any) -> bool:
+    return Table({column.name: values})[column.name].written().equals(column.written())
+
+
 def _one_a_row(table: Table, given: Iterable[Any], what: str) -> list[Any]:
-    values = list(given)
+    values = list(given) if isinstance(given, Iterable) else [given]
     if len(values) != len(table):
         raise CuedropError(
             f"{what} has {len(values)} values for {len(table)} rows. "
-            "Give one a row, or a column's name."
+            "Give one a row, or a column's name as text."
         )
     return values
 
@@ -100,6 +116,10 @@ def _outcomes(names: list[str], codes: Codes, classes: list[str]) -> Codes:
             f"The true outcomes ({', '.join(names[:5])}) and the decisions "
             f"({', '.join(classes[:5])}) have no class in common. Spell them alike."
         )
+    if (strange := set(map(fold, names)) - positions.keys()) and positions.keys() - map(
+        fold, names
+    ):
+        warn(f"No decision is spelled like the outcome {min(strange)!r}, so none can match it.")
     return np.array([*(positions.get(fold(name), len(classes)) for name in names), -1])[codes]
 
 
@@ -127,7 +147,9 @@ def _shown(table: Table, hidden: str | Iterable[Iterable[str]], columns: Sequenc
 
 def _names_in(mask: Iterable[str] | None, table: Table) -> Iterable[str]:
     if not isinstance(mask, str):
-        return () if mask is None else mask
+        return mask if isinstance(mask, Iterable) else ()  # None or NaN
+    if mask.startswith("("):  # a tuple, as Python prints it
+        return [name for _, name in re.findall(r"""(['"])(.*?)\1""", mask)]
     if not mask.startswith("["):
         return [mask] if mask in table else filter(str.strip, re.split(r"[;|,]", mask))
     try:

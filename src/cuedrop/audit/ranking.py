@@ -13,6 +13,8 @@ from cuedrop.cues.evidence import class_pairs, cue_evidence, guess_evidence, log
 SLIPPING = np.array([(slip, 1 - slip) for slip in (0.005, 0.03, 0.07, 0.12, 0.17, 0.23, 0.3)])
 _MOST_CUES = 5
 _CLEAR = np.log(20)
+# One more cut, as in "yes between 30 and 50", must match this share more, and this many answers.
+_BAND_GAIN, _BAND_LUCK = 0.05, 3
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def ordered_cues(cases: Cases, labels: Codes) -> list[Ranked]:
     while len(ranked) < _MOST_CUES and len(np.unique(labels[rows])) > 1:
         left, answers = cases.take(rows), labels[rows]
         gains = gains_over_guessing(left, answers)
-        cues = (_matching_cue(left, answers, int(c)) for c in np.argsort(-gains, kind="stable"))
+        cues = (matching_cue(left, answers, int(c)) for c in np.argsort(-gains, kind="stable"))
         if (cue := next(filter(None, cues), None)) is None:
             break
         stands = bool(gains[cue.column] > np.log(cases.width))
@@ -64,9 +66,20 @@ def ordered_cues(cases: Cases, labels: Codes) -> list[Ranked]:
     return ranked
 
 
-def _matching_cue(cases: Cases, labels: Codes, column: int) -> Cue | None:
+def matching_cue(cases: Cases, labels: Codes, column: int, *, bands: bool = True) -> Cue | None:
     """The cue that matches most labels; where guessing does as well, the best balanced one."""
-    return fit_cue(cases, labels, column, balanced=False) or fit_cue(cases, labels, column)
+    rows, values = cases.seen(column)
+    if (classes := len(np.unique(labels[rows]))) < 2:
+        return None
+    credit = np.eye(labels.max() + 1)[labels[rows]] / len(values)
+    plain, banded = (
+        best_cue(values, credit, column, categorical=cases.categorical[column], most=most)
+        for most in (classes, classes + 1)
+    )
+    to_beat = plain.score if plain else credit.sum(axis=0).max()
+    if bands and banded and banded.score > to_beat + _BAND_GAIN + _BAND_LUCK / len(values):
+        return banded
+    return plain or fit_cue(cases, labels, column)
 
 
 def _mimics(cases: Cases, cue: Cue, column: int) -> bool:

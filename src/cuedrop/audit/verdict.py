@@ -4,8 +4,8 @@ import numpy as np
 from scipy.special import softmax
 
 from cuedrop.audit.findings import Verdict
-from cuedrop.audit.ranking import SLIPPING
-from cuedrop.cues import Cases, Codes, Features, Floats, Mask, fit_cue, votes_of
+from cuedrop.audit.ranking import SLIPPING, matching_cue
+from cuedrop.cues import Cases, Codes, Features, Floats, Mask, votes_of
 from cuedrop.cues.evidence import (
     class_pairs,
     cue_evidence,
@@ -51,11 +51,13 @@ def _evidence(cases: Cases, yes: Mask, column: int) -> Floats:
     cut = float(log_mean(cue_evidence(cases, yes, np.ones(len(yes)), SLIPPING)))
     gradual = _summed(_unit(encoded[:, own]), yes) - choosing
     led = _summed(np.hstack([_unit(encoded[:, own]), _unit(encoded[:, ~own])]), yes) - choosing
-    several = log_mean([_summed(_unit(encoded), yes), led, cut + _overruled(cases, yes, column)])
+    overruled = cut + _overruled(cases, yes, column)
+    several = log_mean([_summed(_unit(encoded), yes), led, overruled[0]])
     guessing = guess_evidence(np.sum(~yes), np.sum(yes))
     if not encoded[:, ~own].any():  # no other attribute was seen to vary
         several = guessing
-    return np.array([guessing, log_mean([cut, gradual]), several - _NEGLIGIBLE * len(yes)])
+    one = log_mean([cut, gradual, overruled[1]])
+    return np.array([guessing, one, several - _NEGLIGIBLE * len(yes)])
 
 
 def _unit(features: Floats) -> Floats:
@@ -68,19 +70,21 @@ def _summed(features: Floats, yes: Mask) -> float:
     return float(log_mean([weighted_sum_evidence(s * features, yes, weights) for s in _SPREADS]))
 
 
-def _overruled(cases: Cases, yes: Mask, column: int) -> float:
-    """The log odds that a second cue, not chance, decides when the first is not followed."""
-    cue = fit_cue(cases, yes.astype(np.intp), column, balanced=False)
-    if cue is None or cases.width == 1:
-        return 0.0
+def _overruled(cases: Cases, yes: Mask, column: int) -> Floats:
+    """The log odds, against chance, that departures from the best cut follow another attribute,
+    and that they follow a second cut on the same one.
+    """
+    cue = matching_cue(cases, yes.astype(np.intp), column, bands=False)
+    if cue is None:
+        return np.zeros(2)
     votes = votes_of(cue, cases)
     departs = votes != yes
     slipping = log_mean(np.log(SLIPPING) @ [np.sum(departs), np.sum(~departs)])
-    by_chance, by_cue = [], []
+    by_chance, gains = 0.0, []
     for side in (votes == vote for vote in np.unique(votes)):
-        weights = np.ones(np.sum(side))
-        by_chance.append(guess_evidence(np.sum(~departs[side]), np.sum(departs[side])))
-        evidence = cue_evidence(cases.take(side), departs[side], weights, _OVERRULING)
-        by_cue.append(log_mean(np.delete(evidence, column, axis=1)))
-    gains = np.subtract(by_cue, by_chance)
-    return float(np.sum(by_chance) + log_mean([*gains, gains.sum()]) - slipping)
+        guessed = float(guess_evidence(np.sum(~departs[side]), np.sum(departs[side])))
+        evidence = cue_evidence(cases.take(side), departs[side], np.ones(np.sum(side)), _OVERRULING)
+        others = np.delete(evidence, column, axis=1) if cases.width > 1 else guessed
+        gains.append(np.array([log_mean(others), log_mean(evidence[:, column])]) - guessed)
+        by_chance += guessed
+    return np.asarray(by_chance + log_mean([*gains, np.sum(gains, axis=0)], axis=0) - slipping)

@@ -2,6 +2,7 @@
 
 import pkgutil
 import sys
+import warnings
 from importlib import import_module
 from io import TextIOWrapper
 from typing import Annotated
@@ -44,7 +45,9 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, TextIOWrapper):  # a locale may lack a table's letters
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        build_app()(arguments, prog_name="cuedrop")
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda text, *_, **__: print(f"Warning: {text}", file=sys.stderr)
+            build_app()(arguments, prog_name="cuedrop")
     except CuedropError as error:
         print(f"Error: {error}", file=sys.stderr)
         raise SystemExit(2) from None

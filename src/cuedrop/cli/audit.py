@@ -39,7 +39,6 @@ def command(
     from cuedrop.audit import audit_decisions
     from cuedrop.projects import Project, is_project
     from cuedrop.projects.destinations import check_destinations
-    from cuedrop.projects.frames import LABEL_COLUMNS
 
     check_destinations(out, None if is_project(source) else source)
     if is_project(source):
@@ -50,8 +49,6 @@ def command(
     else:
         table = reading.read(source)
         left_out = parse_columns(exclude or (), table)
-        if table.names[: len(LABEL_COLUMNS)] == LABEL_COLUMNS:  # from `cuedrop export --labels`
-            left_out, hidden = [*left_out, *LABEL_COLUMNS], hidden or "hidden"
         if label is None:
             raise CuedropError("Name the column that holds the decisions with --label.")
         audit = audit_decisions(

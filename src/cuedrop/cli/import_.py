@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cuedrop.cli._reading import Reading, with_reading
+from cuedrop.cli._reading import Reading, tell, with_reading
 
 
 @with_reading
@@ -14,7 +14,7 @@ def command(
     data: Annotated[str, typer.Argument(help="A table with one opinion a row.")],
     label: Annotated[str, typer.Option(metavar="COLUMN", help="The column of opinions.")],
     annotator: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="The column that says whose each is.")
+        str | None, typer.Option(metavar="COLUMN", help="Whose each is. Default: --label's name.")
     ] = None,
     *,
     reading: Reading,
@@ -27,5 +27,6 @@ def command(
     from cuedrop.projects import Project
 
     with Project.open(project) as opened:
-        count = opened.import_answers(reading.read(data), label=label, annotator=annotator)
+        tell(findings := reading.findings(data))
+        count = opened.import_answers(findings.table, label=label, annotator=annotator)
     print(f"New or changed answers: {count:,}")

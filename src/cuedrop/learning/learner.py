@@ -4,13 +4,12 @@ from collections.abc import Hashable, Iterable, Mapping
 from copy import copy
 from dataclasses import replace
 from functools import partial
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cuedrop.errors import CuedropError
+from cuedrop.errors import CuedropError, require_count
 from cuedrop.learning.arrays import Floats
 from cuedrop.learning.choosing import choose_rows
 from cuedrop.learning.classes import Classes
@@ -53,11 +52,13 @@ class Learner:
         never_show: Iterable[str] = (),
         exclude: Iterable[str] = (),
         model: Any = None,
+        warm_up: int = 1,
         base_rate: Mapping[Any, float] | None = None,
         seed: int = 0,
     ) -> None:
-        if not isinstance(seed, int | Integral) or seed < 0:
-            raise CuedropError(f"seed must be a whole number, 0 or more; got {seed!r}.")
+        require_count("seed", seed, least=0)
+        require_count("warm_up", warm_up, least=1)
+        self._warm_up = warm_up
         self._classes = Classes(classes)
         self._sampler = get_sampler(sampler)
         self._policy = get_hiding_policy(hiding)
@@ -65,7 +66,7 @@ class Learner:
         self._fitter: Fitter = LogisticFitter(len(self._classes))
         if model is not None:
             random_state = int(keyed_rng(seed, Purpose.MODEL).integers(2**31))
-            self._fitter = EstimatorFitter(model, len(self._classes), random_state)
+            self._fitter = EstimatorFitter(model, self._classes, random_state)
         self.table = as_table(table)
         self._roles = Roles(self.table, always_show, never_show, exclude)
         self._pool = Pool(self._roles, int(seed))
@@ -91,8 +92,7 @@ class Learner:
 
     def ask_batch(self, count: int, annotator: str | None = None) -> list[Query]:
         """Ask about `count` distinct open rows, or about all that are left if those are fewer."""
-        if not isinstance(count, int | Integral) or count < 1:
-            raise CuedropError(f"A batch needs a whole number of rows, 1 or more; got {count!r}.")
+        require_count("count", count, least=1)
         rows = choose_rows(self._sampler, self._pool, self._trainer, self._ledger, annotator, count)
         return self._open(rows, annotator)
 
@@ -167,8 +167,7 @@ class Learner:
 
     def encode_query(self, query: Query | int) -> Floats:
         """Shape (features,): the query's row as the model trains on it, given its mask."""
-        query_id = query.id if isinstance(query, Query) else query
-        return self._as_trained(self._ledger.get(query_id)).copy()
+        return self._as_trained(self._own(query)).copy()
 
     @property
     def is_fitted(self) -> bool:
@@ -180,8 +179,8 @@ class Learner:
         predictor = self._trainer.adjusted()
         if predictor is None:
             raise CuedropError(
-                "There is no model yet: it needs labels of two classes. "
-                "Answer more queries, or `teach` a row of each class."
+                f"There is no model yet: two classes need {self._warm_up} or more labels each. "
+                "Answer more queries, or `teach` rows of each class."
             )
         return predictor
 
@@ -205,6 +204,11 @@ class Learner:
     @property
     def pending(self) -> tuple[Query, ...]:
         return tuple(self._as_query(r) for r in self._ledger.records if r.status == "pending")
+
+    @property
+    def taught(self) -> dict[int, Hashable]:
+        """The known outcomes, by row."""
+        return {row: self.classes[code] for row, code in self._ledger.taught.items()}
 
     def query(self, query_id: int) -> Query:
         return self._as_query(self._ledger.get(query_id))
@@ -231,18 +235,21 @@ class Learner:
         can_drift = self._policy.trains_on_shown and len(self.classes) == 2
         share = partial(unmasked_share, self._pool, ledger.answers, self.classes[1])
         self._trainer = Trainer(
-            self._pool, self._fitter, self._base_rate, share if can_drift else None
+            self._pool, self._fitter, self._warm_up, self._base_rate, share if can_drift else None
         )
         if taught:
             self.teach(taught.keys(), taught.values())
+        never = set(self._roles.never_shown)
         for record in records:
+            if not never.issubset(record.hidden):
+                record = replace(record, hidden=self._roles.in_order(never.union(record.hidden)))
             self._put(record)
 
     def fork(self) -> "Learner":
         """An independent learner with the same history. It shares the encoded pool, not a copy."""
         twin = copy(self)
         twin._pool = self._pool.without_aids()
-        twin.restore(self.records(), {r: self.classes[c] for r, c in self._ledger.taught.items()})
+        twin.restore(self.records(), self.taught)
         return twin
 
     def _open(self, rows: list[int], annotator: str | None) -> list[Query]:
@@ -263,10 +270,14 @@ class Learner:
     def _own_label(self, label: Hashable) -> Hashable:
         return self._classes.labels[self._classes.code(label)]
 
-    def _expect(self, query: Query | int, action: str, *allowed: Status) -> Record:
+    def _own(self, query: Query | int) -> Record:
         record = self._ledger.get(query.id if isinstance(query, Query) else query)
         if isinstance(query, Query) and query.row != record.row:
             raise CuedropError(f"Query {query.id} is another learner's. Give it to that one.")
+        return record
+
+    def _expect(self, query: Query | int, action: str, *allowed: Status) -> Record:
+        record = self._own(query)
         if record.status not in allowed:
             mend = {"pending": "Answer it with `tell`.", "answered": "`retract` the answer first."}
             raise CuedropError(

@@ -18,7 +18,7 @@ class Roles:
     ) -> None:
         always, never, excluded = (
             {table.resolve(name) for name in ([names] if isinstance(names, str) else names)}
-            for names in (always_show, never_show, exclude)
+            for names in (() if n is None else n for n in (always_show, never_show, exclude))
         )
         if clashes := (always & never) | (always & excluded) | (never & excluded):
             raise CuedropError(
@@ -38,7 +38,6 @@ class Roles:
         self.visible_names = tuple(column.name for column in self.visible)
         self.hideable = np.array([name not in always for name in self.visible_names])
         self._hideable_names = set(self.visible_names) - always
-        self._order = {column.name: place for place, column in enumerate(self.columns)}
 
     def all_hidden(self, chosen: tuple[str, ...]) -> tuple[str, ...]:
         """Check a policy's choice, and add the columns that are never shown."""
@@ -52,4 +51,7 @@ class Roles:
             )
         if len(names) == len(self.visible):
             raise CuedropError("The hiding policy hid every attribute. Leave at least one shown.")
-        return tuple(sorted(names.union(self.never_shown), key=self._order.__getitem__))
+        return self.in_order(names.union(self.never_shown))
+
+    def in_order(self, names: set[str]) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns if column.name in names)

@@ -75,6 +75,7 @@ class Desk:
             raise CuedropError(f"The time taken must be 0 seconds or more, not {seconds!r}.")
         with self._changing(query, annotator) as entry:
             if entry.status != "answered":
+                self._keep_one_answer(entry)
                 taken = _seconds_shown(entry) if seconds is None else float(seconds)
                 self._store.append("answered", entry.id, label=label, seconds=taken)
             elif entry.label != label:
@@ -97,6 +98,8 @@ class Desk:
     def retract(self, query: Card | int, *, annotator: str = OWNER) -> Card:
         """Undo an answer or a skip. `ask` then gives this query again."""
         with self._changing(query, annotator) as entry:
+            if entry.status == "skipped":
+                self._check_free_again(entry)
             if entry.status in ("answered", "skipped"):
                 self._store.append("retracted", entry.id)
         return self.card(query, annotator=annotator)
@@ -138,6 +141,22 @@ class Desk:
         statuses = [entry.status for entry in self._entries_of(annotator)]
         answered, skipped = statuses.count("answered"), statuses.count("skipped")
         return Progress(annotator, answered, skipped, self._engine.settings.budget)
+
+    def _keep_one_answer(self, entry: Entry) -> None:
+        """An abandoned row can come back to the same person while their old page is still open."""
+        for twin in self._entries_of(entry.annotator):
+            if twin.row == entry.row and twin.id != entry.id:
+                if twin.status == "answered":
+                    raise ConflictError("This row was already answered, in another window.")
+                if twin.status == "pending":
+                    self._store.append("released", twin.id)
+
+    def _check_free_again(self, skipped: Entry) -> None:
+        if any(e.row == skipped.row and e.status == "pending" for e in self._store.entries()):
+            raise ConflictError("That row is with someone else now, so the skip stands.")
+        progress = self.progress(annotator=skipped.annotator)
+        if progress.budget is not None and progress.answered >= progress.budget:
+            raise ConflictError("The budget is used, so the skip stands.")
 
     @contextmanager
     def _changing(self, query: Card | int, annotator: str) -> Iterator[Entry]:

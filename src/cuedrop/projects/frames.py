@@ -29,7 +29,6 @@ _LABEL_SCHEMA: dict[str, Any] = {
     "revisions": pl.String,
     "origin": pl.String,
 }
-LABEL_COLUMNS = tuple(_LABEL_SCHEMA)
 
 
 def labels_frame(entries: Sequence[Entry], table: Table, settings: Settings) -> pl.DataFrame:

@@ -5,14 +5,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
 from cuedrop.errors import CuedropError
 from cuedrop.projects.labels import read_labels
 from cuedrop.projects.settings import Settings
 from cuedrop.projects.store import Store
 from cuedrop.projects.tokens import checked_name
 from cuedrop.tables import Table
-
-_NAMELESS = "imported"
+from cuedrop.tables.context import warn
 
 
 def read_opinions(
@@ -27,7 +28,7 @@ def read_opinions(
     repeats: Counter[tuple[int, str]] = Counter()
     opinions = []
     for (line, answer), row in zip(labels.items(), rows, strict=True):
-        name = checked_name((annotator and data[annotator].text(line)) or _NAMELESS)
+        name = checked_name((annotator and data[annotator].text(line)) or data.resolve(label))
         repeats[row, name] += 1
         opinions.append(
             {
@@ -46,7 +47,11 @@ def save_opinions(store: Store, opinions: Sequence[dict[str, Any]]) -> int:
     with store.writing() as history:
         start = history.position
         known = {entry.source: entry for entry in history.entries if entry.origin == "import"}
+        # An export of this very project holds nothing new.
+        given = {(e.row, e.annotator, e.label) for e in history.entries if e.origin != "import"}
         for opinion in opinions:
+            if (opinion["row"], opinion["annotator"], opinion["label"]) in given:
+                continue
             if (entry := known.get(opinion["source"])) is None:
                 store.append("imported", history.next_id, **opinion)
             elif entry.label != opinion["label"]:
@@ -72,17 +77,21 @@ def _project_rows(data: Table, lines: list[int], table: Table, settings: Setting
     if settings.id_column is not None and settings.id_column in data:
         return _look_up(data, settings.id_column, lines, table[settings.id_column].written())
     if "row" in data and "row" not in table:
-        return _look_up(data, "row", lines, map(str, range(len(table))))
-    if len(data) != len(table):
+        rows = _look_up(data, "row", lines, map(str, range(len(table))))
+    elif len(data) == len(table):
+        rows = lines
+    else:
         key = "" if settings.id_column is None else f"the id column {settings.id_column!r}, or "
         raise CuedropError(
             f"Cannot tell which of the project's {len(table):,} rows these {len(data):,} are "
             f"about. Add {key}a column 'row' that counts from 0."
         )
-    for name in table.names:
-        if name in data and name not in (*settings.exclude, settings.truth_column):
-            _check_same_cells(data, table, name)
-    return lines
+    unseen = (*settings.exclude, settings.truth_column)
+    shared = [name for name in table.names if name in data and name not in unseen]
+    if not shared and rows is lines:
+        warn("The rows were matched by their order alone, since no column is also the project's.")
+    _check_same_cells(data.take(lines), table.take(rows), shared)
+    return rows
 
 
 def _look_up(data: Table, column: str, lines: list[int], keys: Iterable[str]) -> list[int]:
@@ -98,11 +107,20 @@ def _look_up(data: Table, column: str, lines: list[int], keys: Iterable[str]) ->
     return found
 
 
-def _check_same_cells(data: Table, table: Table, name: str) -> None:
-    if not data[name].written().equals(table[name].written()):
+def _check_same_cells(data: Table, table: Table, names: list[str]) -> None:
+    """One column may have been edited, or only share a name; if most differ, so do the rows."""
+
+    def differs(name: str) -> bool:
+        theirs, ours = data[name], table[name]
+        if theirs.kind == ours.kind and ours.kind in ("number", "date"):
+            return not np.allclose(theirs.numbers, ours.numbers, rtol=1e-12, equal_nan=True)
+        return not theirs.written().equals(ours.written())
+
+    differing = list(filter(differs, names))
+    if 2 * len(differing) > len(names):
         raise CuedropError(
-            f"The column {name!r} differs from the project's, so the rows may be in another "
-            "order. Add a column 'row' that counts the project's rows from 0."
+            f"The column {differing[0]!r} differs from the project's, so the rows may be in "
+            "another order. Give a column 'row' that counts the project's rows from 0."
         )
 
 

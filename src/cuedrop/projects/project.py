@@ -35,7 +35,7 @@ from cuedrop.projects.summary import (
     describe_people,
 )
 from cuedrop.projects.tokens import OWNER, Tokens, checked_name
-from cuedrop.tables import Table, as_table, read_table, write_table
+from cuedrop.tables import Table, as_table, names, read_table, write_table
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -119,14 +119,14 @@ class Project(Desk):
 
     def invite(self, name: str) -> str:
         """A new token for an annotator. Their earlier ones stay valid until revoked."""
-        name = checked_name(name)
+        name = self._known_as(name)
         if name.casefold() == OWNER:
             raise CuedropError(f"The name {name!r} is the owner's. Choose another.")
         return self._tokens.issue(name)
 
     def revoke(self, name: str) -> None:
         """End all of a person's tokens. Their answers stay; the rows that they hold come back."""
-        name = checked_name(name)
+        name = self._known_as(name)
         self._tokens.revoke(name)
         with self._store.writing() as history:
             for entry in history.held_by(name):
@@ -191,6 +191,11 @@ class Project(Desk):
         latest = answers_in_order(self._store.entries())[::-1][:limit]
         return [describe_answer(entry, table, settings) for entry in latest]
 
+    def notes(self, *, limit: int | None = None) -> list[Answer]:
+        """The queries that have a note, answered or not, the latest first."""
+        noted = [entry for entry in reversed(self._store.entries()) if entry.note]
+        return [describe_answer(entry, self.table, self.settings) for entry in noted[:limit]]
+
     # Results
 
     @property
@@ -231,6 +236,10 @@ class Project(Desk):
             write_table(self.predictions(), predictions)
         if model is not None:
             save_model(self.model, model)
+
+    def _known_as(self, name: str) -> str:
+        name = checked_name(name)
+        return names.find(name, list(self._tokens.people())) or name
 
     def _fitted(self) -> Learner:
         learner = self._engine.pool().learner_after(self._store.entries())

@@ -150,7 +150,7 @@ def _check_numbers(settings: Settings) -> None:
         if name == "budget" and value is None:
             continue
         if not isinstance(value, kind) or not low <= float(value) <= high:
-            raise CuedropError(f"The {name.replace('_', ' ')} must be {wanted}, not {value!r}.")
+            raise CuedropError(f"The setting {name} must be {wanted}, not {value!r}.")
 
 
 def _guide(guide: Guide, table: Table, classes: Sequence[str]) -> Guide:

@@ -30,7 +30,6 @@ class Person:
     budget: int | None
     class_counts: Mapping[str, int]
     median_seconds: float | None
-    last_active: datetime | None
     hidden_share: float | None
 
 
@@ -54,7 +53,7 @@ class Answer:
     row: int
     key: str | None
     annotator: str
-    label: str
+    label: str | None
     hidden: tuple[str, ...]
     revealed: bool
     note: str
@@ -73,7 +72,7 @@ def describe_answer(entry: Entry, table: Table, settings: Settings) -> Answer:
         row=entry.row,
         key=row_key(entry.row, table, settings),
         annotator=entry.annotator,
-        label=str(entry.label),
+        label=entry.label,
         hidden=hidden_names(entry, settings),
         revealed=entry.revealed,
         note=entry.note,
@@ -103,8 +102,6 @@ def _person(
     statuses = Counter(entry.status for entry in asked)
     seconds = [e.seconds for e in asked if e.status == "answered" and e.seconds is not None]
     hidden = [len(hideable.intersection(entry.mask)) for entry in asked[-_RECENT_QUERIES:]]
-    # A release is the project's doing, not the person's.
-    moments = (e.asked_at if e.status == "released" else e.changed_at for e in asked)
     return Person(
         name=name,
         has_link=has_link,
@@ -116,6 +113,5 @@ def _person(
         budget=settings.budget,
         class_counts=count_classes(entries, settings),
         median_seconds=median(seconds) if seconds else None,
-        last_active=max(moments, default=None),
         hidden_share=fmean(hidden) / max(len(hideable), 1) if hidden else None,
     )

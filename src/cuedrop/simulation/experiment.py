@@ -10,7 +10,7 @@ from typing import Any
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from cuedrop.errors import CuedropError
+from cuedrop.errors import CuedropError, require_count
 from cuedrop.simulation.annotators import ANNOTATORS, Annotator, get_annotator
 from cuedrop.simulation.arms import Arm, cross, line_up
 from cuedrop.simulation.base_rates import BaseRate
@@ -18,7 +18,7 @@ from cuedrop.simulation.checkpoint import Checkpoint
 from cuedrop.simulation.grid import Grid
 from cuedrop.simulation.naming import by_unique_name, name_of
 from cuedrop.simulation.problem import Problem, load_problem
-from cuedrop.simulation.protocol import Settings, require_count
+from cuedrop.simulation.protocol import Settings
 from cuedrop.simulation.results import Results
 from cuedrop.simulation.workers import run_locally, run_on_cluster
 
@@ -34,6 +34,7 @@ def simulate(
     base_rates: BaseRate | Sequence[BaseRate] = None,
     arms: Iterable[Arm] | None = None,
     model: Any = None,
+    warm_up: int = 1,
     repeats: int = 10,
     queries: int = 350,
     every: int = 1,
@@ -59,6 +60,7 @@ def simulate(
             and random sampling and each arm with nothing hidden are added. Entropy sampling
             with nothing hidden always runs: gains are measured from it.
         model: a scikit-learn classifier in place of logistic regression.
+        warm_up: how many true-labelled rows of each class every arm starts from.
         repeats: how many random splits. Two or more give intervals.
         queries: how many labels to ask for, up to 80% of the pool.
         every: read the curve at every so many labels, and at the last.
@@ -69,7 +71,7 @@ def simulate(
         checkpoint: a file that keeps finished runs, from which the next call resumes.
         progress: show a progress bar, on a terminal or in a notebook.
     """
-    settings = Settings(queries=queries, every=every, seed=seed, model=model)
+    settings = Settings(queries=queries, every=every, seed=seed, model=model, warm_up=warm_up)
     require_count("repeats", repeats, least=1)
     for name, count in {"max_rows": max_rows, "workers": workers}.items():
         if count is not None:

@@ -83,6 +83,8 @@ def load_problem(
     name = name or Path(source.removeprefix("sample:")).stem or "table"
     sample = SAMPLES.get(name) if source == f"sample:{name}" else None
     with blaming(name):
+        if not isinstance(target, str | int | None):
+            raise CuedropError("target takes a column's name. Add the labels as a last column.")
         target = table.names[-1] if target is None else table.resolve(target)
         if positive is None and sample and target == sample.target:
             positive = sample.positive

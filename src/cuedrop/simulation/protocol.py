@@ -3,13 +3,12 @@
 from collections import Counter
 from copy import deepcopy
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from cuedrop.cues import Codes
-from cuedrop.errors import CuedropError
+from cuedrop.errors import CuedropError, require_count
 from cuedrop.learning import Learner, Predictor, curve_probabilities
 from cuedrop.simulation.annotators import Annotator, Answerer
 from cuedrop.simulation.arms import Arm
@@ -32,16 +31,13 @@ class Settings:
     every: int
     seed: int
     model: Any = None
+    warm_up: int = 1
 
     def __post_init__(self) -> None:
         require_count("queries", self.queries, least=1)
         require_count("every", self.every, least=1)
         require_count("seed", self.seed, least=0)
-
-
-def require_count(name: str, value: object, *, least: int) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise CuedropError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+        require_count("warm_up", self.warm_up, least=1)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -68,7 +64,7 @@ class Repeat:
     pool_labels: Codes
     test: Table
     test_labels: Codes
-    start: list[int]
+    start: dict[int, str]
     answer: Answerer
     learner_seed: int
 
@@ -108,7 +104,7 @@ class Repeat:
             base_rate=shares(arm.base_rate, classes, self.pool_labels),
             seed=self.learner_seed,
         )
-        learner.teach(self.start, classes)
+        learner.teach(self.start.keys(), self.start.values())
         return learner
 
     def _class(self, code: int) -> str:
@@ -141,11 +137,19 @@ def set_up(problem: Problem, annotator: Annotator, settings: Settings, number: i
         pool_labels=pool_labels,
         test=problem.table.take(test_rows),
         test_labels=problem.labels[test_rows],
-        # The pool is shuffled, so each class's first row is a random one.
-        start=np.unique(pool_labels, return_index=True)[1].tolist(),
+        start=_first_of_each_class(pool_labels, problem.classes, settings.warm_up),
         answer=deepcopy(annotator).fit(pool, pool_labels.copy(), for_annotator),
         learner_seed=int(for_learner.integers(2**31)),
     )
+
+
+def _first_of_each_class(labels: Codes, classes: tuple[str, ...], count: int) -> dict[int, str]:
+    """The pool is shuffled, so these are random rows."""
+    firsts = (np.flatnonzero(labels == code)[:count].tolist() for code in range(len(classes)))
+    start = {row: name for name, rows in zip(classes, firsts, strict=True) for row in rows}
+    if len(start) == len(labels):
+        raise CuedropError(f"A warm_up of {count} leaves no row to ask about. Lower it.")
+    return start
 
 
 def split(labels: Codes, rng: np.random.Generator) -> tuple[Codes, Codes]:

@@ -113,6 +113,7 @@ class Results:
             "annotators": list(self.annotators),
             "arms": [{"name": arm.name, **arm.parts} for arm in self.arms],
             "model": "logistic regression" if settings.model is None else repr(settings.model),
+            "warm_up": int(settings.warm_up),
             "repeats": self._grid.repeats,
             "queries": int(settings.queries),
             "every": int(settings.every),

@@ -19,6 +19,8 @@ class Effect:
     hiding: str
     annotator: str
     gain: Estimate
+    settings: int = 1
+    """Over how many samplers and base rates it is averaged."""
 
 
 def hiding_effects(comparison: Comparison) -> Iterator[Effect]:
@@ -33,7 +35,7 @@ def hiding_effects(comparison: Comparison) -> Iterator[Effect]:
             policies.setdefault(arm.parts["hiding"], []).append((arm, twin))
     for policy, pairs in policies.items():
         leads = np.mean([comparison.lead(*pair) for pair in pairs], axis=0)
-        yield Effect(policy, comparison.annotator, estimate_mean(leads))
+        yield Effect(policy, comparison.annotator, estimate_mean(leads), len(pairs))
 
 
 def verdict(effects: Sequence[Effect]) -> str:
@@ -44,7 +46,8 @@ def verdict(effects: Sequence[Effect]) -> str:
     """
     if not effects:
         return "Hiding was not tested here: no arm that hides has a twin that shows everything."
-    return f"{_answer(effects)}: {_evidence(effects)}."
+    averaged = ", averaged over the samplers and base rates" * any(e.settings > 1 for e in effects)
+    return f"{_answer(effects)}: {_evidence(effects)}{averaged}."
 
 
 def _answer(effects: Sequence[Effect]) -> str:

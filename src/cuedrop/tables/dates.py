@@ -1,5 +1,6 @@
 """Dates in the usual spellings. Day and month are never guessed silently."""
 
+import numpy as np
 import polars as pl
 
 from cuedrop.errors import CuedropError
@@ -45,6 +46,7 @@ _BY_ORDER: dict[DateOrder, str] = {
     "ymd": f"(?<year>[0-9]{{2}}){_PART}(?<month>[0-9]{{1,2}}){_PART}(?<day>[0-9]{{1,2}})",
 }
 _CENTURY_PIVOT = 69  # As in POSIX: 68 is 2068, and 69 is 1969.
+_SUSPECT_DAYS = 65 * 365.25  # From 2035 on, a two-digit year may well be a birth year.
 
 
 def is_date(cells: pl.Series) -> pl.Series:
@@ -77,9 +79,35 @@ def parse_dates(
     order = None
     if days.has_nulls():
         order = context.dates or _own_order(text) or _settle(cells, distinct, context, earlier)
-        days = days.fill_null(_days(text, _BY_ORDER[order or "dmy"]))
+        ordered = _days(text, _BY_ORDER[order or "dmy"])
+        if context.dates is None and earlier is None:
+            _refuse_if_year_may_lead(cells, text, ordered, context)
+        days = days.fill_null(ordered)
     numbers = cells.replace_strict(distinct, days, default=None, return_dtype=pl.Float64)
+    _doubt_the_century(cells, distinct.filter(days >= _SUSPECT_DAYS), context)
     return with_strays(cells, numbers), order
+
+
+def _refuse_if_year_may_lead(
+    cells: pl.Series, text: pl.Series, days: pl.Series, context: Context
+) -> None:
+    """Dates such as 24-10-15, read day first, scatter over 31 years."""
+    year_first = _days(text, _BY_ORDER["ymd"])
+    if 1 < days.count() <= year_first.count():
+        spans = [np.ptp(one.drop_nulls().to_numpy()) for one in (days, year_first)]
+        if spans[1] < spans[0] / 2:
+            raise CuedropError(
+                f"{context.about(cells, cells.is_not_null().arg_true()[0])} is ambiguous: the year "
+                f"may come first. Say which with {context.option('dates', 'ymd')}, dmy or mdy."
+            )
+
+
+def _doubt_the_century(cells: pl.Series, far_ahead: pl.Series, context: Context) -> None:
+    if len(short := far_ahead.filter(~far_ahead.str.contains("[0-9]{4}"))):
+        context.doubts.append(
+            f"{context.about(cells, (cells == short[0]).arg_true()[0])} has a two-digit year, and "
+            f"those below {_CENTURY_PIVOT} were read as 20xx. If they are not, save four digits."
+        )
 
 
 def _tidy(cells: pl.Series) -> pl.Series:

@@ -7,11 +7,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from cuedrop.datasets import SAMPLES
 from cuedrop.errors import CuedropError, unknown_name
-from cuedrop.tables.column import ColumnSpec, DateOrder, DecimalMark
+from cuedrop.tables.column import UNSEEN, ColumnSpec, DateOrder, DecimalMark
 from cuedrop.tables.context import Context
 from cuedrop.tables.files import open_source
 from cuedrop.tables.files.gathering import all_rows, filled_batches, sampled_rows
@@ -19,6 +20,8 @@ from cuedrop.tables.files.margins import columns_in_use, without_totals
 from cuedrop.tables.files.source import Batch, Form, Source
 from cuedrop.tables.kinds import Kinds, read_column
 from cuedrop.tables.table import Table, match_specs, type_columns
+
+_FEWEST_TO_DOUBT = 3
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,8 @@ def stream_with_findings(
             )
             if index:
                 _refuse_changed_dates(specs.values(), table, source.at(batch.lines[0]))
+            else:
+                context.doubts += _unknown_columns(table)
             specs = dict(zip(specs, table.specs, strict=True))
             yield Findings(table, source.details, source.notes, source.doubts + context.doubts)
             source.notes, source.doubts = [], []
@@ -89,6 +94,20 @@ def _specs_of_stream(names: list[str], like: Sequence[ColumnSpec]) -> dict[str, 
     """Each column keeps its name as this file spells it."""
     matched = match_specs(like, names)
     return {name: replace(matched.get(name, ColumnSpec("", "text")), name=name) for name in names}
+
+
+def _unknown_columns(table: Table) -> Iterator[str]:
+    """An unseen value is no error, but a column of them is most likely spelled another way."""
+    for column in table.columns:
+        if not column.is_attribute or len(table) < _FEWEST_TO_DOUBT:
+            continue
+        if np.isnan(column.numbers).all():
+            yield f"Column {column.name!r} is empty, so the model cannot use it."
+        elif column.levels and np.mean(column.numbers == UNSEEN) > 0.5:
+            yield (
+                f"Most values in column {column.name!r} are new to the model, which ignores them. "
+                f"It knows values such as {', '.join(column.levels[:3])}."
+            )
 
 
 def _refuse_changed_dates(earlier: Iterable[ColumnSpec], table: Table, place: str) -> None:

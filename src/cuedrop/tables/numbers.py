@@ -35,6 +35,7 @@ def _undress(cells: pl.Series) -> pl.Series:
         pl.lit(cells)
         .str.strip_chars()
         .str.replace("^[−–]", "-")
+        .str.replace(r"^\p{Sc}\s*-$|^-\s*\p{Sc}$", "0")  # an accountant's zero
         .str.replace(rf"^([-+(]?)\s*{_UNIT}\s*", "$1")
         .str.replace(rf"\s*{_UNIT}(\)?)$", "$1")
         .str.replace(r"^\(([^-+]+)\)$|^([^-+]+)-$", "-$1$2")
@@ -137,18 +138,20 @@ def _settle(
     if likely is None:
         raise CuedropError(
             f"{cell} is ambiguous: it may be {example.replace(',', '.')} or "
-            f"{example.replace(',', '').replace('.', '')}. Name the decimal mark with "
-            f"{context.option('decimal', '.')} or {context.option('decimal', ',')}."
+            f"{example.replace(',', '').replace('.', '')}. Pass {context.option('decimal', '.')} "
+            f"or {context.option('decimal', ',')} to name the decimal mark."
         )
     meaning = _parse_bare(pl.Series([example]), likely).numbers[0]
     other = context.option("decimal", "," if likely == "." else ".")
-    context.doubts.append(f"{cell} was read as {meaning:g}. If that is wrong, pass {other}.")
+    context.doubts.append(f"{cell} was read as {meaning:g}. Pass {other} if that is wrong.")
     return likely
 
 
 def _doubt_mixed_units(cells: pl.Series, context: Context) -> None:
     units = cells.str.extract(f"({_UNIT})")
-    units = units.filter(units.is_not_null() & cells.str.contains("[0-9]")).unique().sort()
+    units = units.filter(cells.str.contains("[1-9]")).unique().sort()
+    # A bare amount beside `$5` is dollars too, but a bare 0.12 beside `12%` may be either.
+    units = units.fill_null("plain numbers") if "%" in units else units.drop_nulls()
     if len(units) > 1:
         context.doubts.append(
             f"Column {cells.name!r} mixes {' and '.join(units)}. "

@@ -1,6 +1,7 @@
 """Who is asking. Every request needs a token: in a header, a cookie or a personal link."""
 
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -31,6 +32,7 @@ class TokenGate:
                 handler = await self._move_into_cookie(request.query_params["token"], scope["path"])
             else:
                 scope["user"] = await self._holder(self._token(request))
+                _check_expected(request, scope["user"])
         except (Refusal, CuedropError) as error:
             handler = refusal_for(error).response(request)
         await handler(scope, receive, send)
@@ -71,6 +73,14 @@ class TokenGate:
             samesite="lax",  # "strict" would lose the cookie when the link is clicked in webmail
         )
         return response
+
+
+def _check_expected(request: Request, name: str) -> None:
+    """A page says whom it was opened for, since a later link replaces the cookie in every tab."""
+    expected = unquote(request.headers.get("cuedrop-annotator", ""))
+    if expected not in ("", name):
+        advice = f"This browser has since opened the link of {name}. Open that of {expected} again."
+        raise Refusal(401, "token", advice)
 
 
 def _is_link(request: Request) -> bool:

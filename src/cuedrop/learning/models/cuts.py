@@ -1,5 +1,7 @@
 """Moving the decision cut, so that predictions over the pool match how common each class is."""
 
+import warnings
+
 import numpy as np
 from scipy.special import expit, logit
 
@@ -10,6 +12,8 @@ MIN_OUTCOMES = 20
 # With this many known outcomes, half of the bias that they show is corrected.
 _HALF_TRUST = 15
 _ROUNDS = 30
+_CHECKED_ROWS = 2000
+_NEAR_ENOUGH = 0.15
 # Both in log odds: a share this near a half is even, and a drift this small is let be.
 _EVEN = 0.2
 _SLACK = 0.25
@@ -30,6 +34,18 @@ def undo_drift(predictor: Predictor, reference: Floats, unmasked_share: float) -
     if wanted == fitted:
         return predictor
     return predictor.shifted(np.array([0.0, -_cut(scores, expit(wanted) * len(scores))]))
+
+
+def follow_base_rate(predictor: Predictor, reference: Floats, shares: Floats) -> Predictor:
+    predictor = match_shares(predictor, reference, shares)
+    logits = predictor.logits(reference[:_CHECKED_ROWS])
+    won = np.bincount(logits.argmax(axis=1), minlength=len(shares)) / len(logits)
+    if logits[0].min() > Multinomial.UNSEEN / 2 and np.abs(won - shares).max() > _NEAR_ENOUGH:
+        message = (
+            "The model gives too few distinct scores for its predictions to match the base rate."
+        )
+        warnings.warn(message, stacklevel=1)
+    return predictor
 
 
 def follow_outcomes(

@@ -7,6 +7,7 @@ import numpy as np
 from cuedrop.cues.logistic import fit_logistic
 from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Floats, Indices
+from cuedrop.learning.classes import Classes
 from cuedrop.learning.models.predictors import Binary, Multinomial, Predictor, Wrapped
 
 # Newton's dense curvature costs features² a label; past this, conjugate gradients are cheaper.
@@ -72,7 +73,7 @@ def _fit_with_scikit_learn(
 class EstimatorFitter:
     """Fits a clone of a scikit-learn classifier, seeded where the user left it unseeded."""
 
-    def __init__(self, estimator: Any, class_count: int, random_state: int) -> None:
+    def __init__(self, estimator: Any, classes: Classes, random_state: int) -> None:
         from sklearn.base import clone
         from sklearn.utils.validation import has_fit_parameter
 
@@ -82,14 +83,15 @@ class EstimatorFitter:
                 "model must be a scikit-learn classifier with predict_proba, such as "
                 f"RandomForestClassifier(); got {estimator!r}."
             )
-        unseeded = {
-            name: random_state
-            for name, value in estimator.get_params().items()
-            if name.endswith("random_state") and value is None
-        }
-        self._template = clone(estimator).set_params(**unseeded)
+        changes: dict[str, Any] = {}
+        for name, value in estimator.get_params().items():
+            if name.endswith("random_state") and value is None:
+                changes[name] = random_state
+            elif name.endswith("class_weight") and isinstance(value, dict):
+                changes[name] = {classes.code(label): weight for label, weight in value.items()}
+        self._template = clone(estimator).set_params(**changes)
         self._takes_weights = has_fit_parameter(estimator, "sample_weight")
-        self._class_count = class_count
+        self._class_count = len(classes)
 
     def estimator(self) -> Any:
         from sklearn.base import clone
@@ -107,11 +109,12 @@ class EstimatorFitter:
                 repeats = np.rint(weights / weights.min()).astype(int)
                 estimator.fit(design[:, :-1].repeat(repeats, axis=0), labels.repeat(repeats))
             # Some classifiers, such as nearest neighbours, fail only when they are used.
-            estimator.predict_proba(design[:1, :-1].copy())
+            if not np.isfinite(estimator.predict_proba(design[:1, :-1].copy())).all():
+                raise ValueError("Its probabilities are not finite.")
         except Exception as error:
             raise CuedropError(
                 f"{type(estimator).__name__} could not be fitted to {len(labels)} labels: {error} "
-                "The answers are kept. If it needs more labels, add some with `teach` or "
-                "`ask(row=...)`; otherwise mend its settings."
+                "The answers are kept. If it needs more labels, set `warm_up`, such as to 5, or "
+                "`teach` some. Note that it is given an array of encoded features, not the frame."
             ) from error
         return Wrapped(estimator, np.unique(labels), np.zeros(self._class_count))

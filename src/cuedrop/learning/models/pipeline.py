@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline
 
 from cuedrop.errors import CuedropError
-from cuedrop.learning.arrays import Floats
+from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.encoding import Encoder
 from cuedrop.learning.models.predictors import Binary, Multinomial, Predictor
 
@@ -45,7 +45,7 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @property
     def classes_(self) -> NDArray[Any]:
-        return self.classes
+        return self.classes[_sorting(self.classes)]
 
     @property
     def estimator_(self) -> Any:
@@ -55,19 +55,31 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         raise CuedropError("This model is fitted by its Learner. Give that labels with `teach`.")
 
     def predict_proba(self, X: Floats) -> Floats:
-        return np.asarray(self.predictor.probabilities(X))
+        return np.asarray(self.predictor.probabilities(X)[:, _sorting(self.classes)])
 
     def predict(self, X: Floats) -> NDArray[Any]:
-        return np.asarray(self.classes[self.predict_proba(X).argmax(axis=1)])
+        return np.asarray(self.classes_[self.predict_proba(X).argmax(axis=1)])
 
 
 def as_pipeline(encoder: Encoder, predictor: Predictor, classes: NDArray[Any]) -> Any:
+    """Its `classes_` are sorted, as scikit-learn's scorers take for granted."""
     if isinstance(predictor, Binary | Multinomial):
-        theta = np.atleast_2d(predictor.theta)
+        order = _sorting(classes)
+        if isinstance(predictor, Binary):
+            theta = predictor.theta[None] * (-1 if order[0] else 1)
+        else:
+            theta = predictor.theta[order]
         classifier = LogisticRegression()
-        classifier.coef_, classifier.intercept_ = theta[:, :-1].copy(), theta[:, -1].copy()
-        classifier.classes_ = classes
+        classifier.coef_, classifier.intercept_ = theta[:, :-1], theta[:, -1]
+        classifier.classes_ = classes[order]
         classifier.n_features_in_ = theta.shape[1] - 1
     else:
         classifier = FittedClassifier(predictor, classes)
     return Pipeline([("encode", TableEncoder(encoder)), ("classify", classifier)])
+
+
+def _sorting(classes: NDArray[Any]) -> Indices:
+    try:
+        return np.argsort(classes)
+    except TypeError:  # classes of mixed types have no order
+        return np.arange(len(classes))

@@ -19,12 +19,14 @@ class Trainer:
         self,
         pool: Pool,
         fitter: Fitter,
+        warm_up: int,
         base_rate: Floats | None,
         unmasked_share: Callable[[], float | None] | None,
     ) -> None:
         self.fitter = fitter
         self.examples = Examples(pool.features.shape[1])
         self._pool = pool
+        self._warm_up = warm_up
         self._base_rate = base_rate
         self._unmasked_share = unmasked_share
         self._latest: Predictor | None = None
@@ -45,11 +47,11 @@ class Trainer:
 
     @property
     def can_fit(self) -> bool:
-        labels = self.examples.labels
-        return len(labels) > 1 and bool(np.count_nonzero(labels != labels[0]))
+        counts = np.bincount(self.examples.labels).tolist()
+        return sum(count >= self._warm_up for count in counts) >= 2
 
     def fitted(self) -> Predictor | None:
-        """The model of all labels so far, which samplers see; None until they name two classes."""
+        """The model of all labels so far, which samplers see; None during the warm-up."""
         if self._fitted is None and self.can_fit:
             examples = self.examples
             self._fitted = self._latest = self.fitter.fit(
@@ -65,7 +67,7 @@ class Trainer:
 
     def _with_cut(self, predictor: Predictor) -> Predictor:
         if self._base_rate is not None:
-            return cuts.match_shares(predictor, self._pool.reference, self._base_rate)
+            return cuts.follow_base_rate(predictor, self._pool.reference, self._base_rate)
         if self._unmasked_share and (share := self._unmasked_share()) is not None:
             predictor = cuts.undo_drift(predictor, self._pool.reference, share)
         known = self.examples.outcome_count

@@ -16,6 +16,7 @@ from cuedrop.tables import names
 from cuedrop.tables.column import as_text, narrowed
 from cuedrop.tables.files import limits
 from cuedrop.tables.files.header import HEAD_ROWS, Row, find_layout, name_columns
+from cuedrop.tables.files.number_formats import column_formats, formatted
 from cuedrop.tables.files.source import Batch, Form, Source, without_blank_rows
 from cuedrop.tables.frames import simplified
 
@@ -105,6 +106,12 @@ class ExcelSource(Source):
             exact = self._load(self._sheet, skip=skip, dtype="float")
             cells = pl.DataFrame([_with_all_digits(column, exact[column.name]) for column in cells])
         cells = pl.DataFrame([_as_displayed(column) for column in cells])
+        if formats := column_formats(self.path, self._sheet, body[0].line):
+            loaded = self._workbook.load_sheet(self._sheet, header_row=None, n_rows=1)
+            left = loaded.selected_columns[0].absolute_index
+            cells = pl.DataFrame(
+                [formatted(c, formats.get(at, "")) for at, c in enumerate(cells, left)]
+            )
         cells.columns = name_columns(header, cells.width, self)
         return without_blank_rows(Batch.numbered(cells, skip + 1))
 

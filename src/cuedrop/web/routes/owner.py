@@ -73,6 +73,12 @@ def answers(
     return project.answers(limit=limit)
 
 
+@router.get("/notes")
+def notes(project: ServedProject, limit: Annotated[int, Query(ge=1, le=1000)] = 50) -> list[Answer]:
+    """The latest queries that have a note, skipped ones too."""
+    return project.notes(limit=limit)
+
+
 @router.post("/invite")
 def invite(body: Invitee, project: ServedProject, site: ServedSite) -> Invitation:
     """Make a personal link. It cannot be shown again; earlier ones stay valid."""

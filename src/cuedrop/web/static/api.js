@@ -7,6 +7,8 @@ const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 5_000;
 const PASSING_FAULTS = [0, 502, 503, 504, 507];
 
+const headers = { "Content-Type": "application/json" };
+
 /** Status 0 means that no reply came. */
 export class Refusal extends Error {
   constructor(status, { code, detail }) {
@@ -22,20 +24,23 @@ export function reportTrouble(text) {
 
 /** Send one request: a POST if there is a body. `read` takes the successful response apart. */
 export async function request(path, { body, signal, read = (response) => response.json() } = {}) {
-  const options = body && {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  };
+  const options = body && { method: "POST", body: JSON.stringify(body) };
   let response;
   try {
-    response = await fetch(`/api/${path}`, { ...options, signal });
+    response = await fetch(`/api/${path}`, { ...options, headers, signal });
     if (response.ok) return await read(response);
   } catch {
     throw new Refusal(0, { code: "connection", detail: "The connection is lost." });
   }
   const fromProxy = { code: "unknown", detail: `The server answered ${response.status}.` };
   throw new Refusal(response.status, await response.json().catch(() => fromProxy));
+}
+
+/** From here on, the server refuses this page's requests if another link has been opened since. */
+export async function openSession() {
+  const session = await insist("session");
+  headers["Cuedrop-Annotator"] = encodeURIComponent(session.progress.annotator);
+  return session;
 }
 
 /** Try until the server takes or refuses the request. Every labelling route is safe to repeat. */

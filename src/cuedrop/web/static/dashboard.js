@@ -1,9 +1,9 @@
 // The owner's page: it keeps its numbers fresh, and makes links and exports.
 
-import { Refusal, insist, reportTrouble, request } from "./api.js";
+import { Refusal, openSession, reportTrouble, request } from "./api.js";
 import { byId, fill, html } from "./dom.js";
 import { drawInsights } from "./insights.js";
-import { drawLatest, drawSummary } from "./summary.js";
+import { drawLatest, drawNotes, drawSummary } from "./summary.js";
 
 const SUMMARY_MS = 4_000;
 const INSIGHTS_MS = 20_000; // They take the server a while, which annotators should not feel.
@@ -65,13 +65,14 @@ async function download(part) {
   URL.revokeObjectURL(href);
 }
 
-const session = await insist("session");
+const session = await openSession();
 const classes = session.classes.map(({ name }) => name);
 fill("title", session.title);
 
 const onRevoke = (name) => attempt(() => revoke(name));
 const refreshSummary = follow("summary", (summary) => drawSummary(summary, classes, onRevoke), SUMMARY_MS);
 follow("answers?limit=100", drawLatest, SUMMARY_MS);
+follow("notes?limit=500", drawNotes, SUMMARY_MS);
 follow("insights", (insights) => drawInsights(insights, classes), INSIGHTS_MS);
 
 byId("invite").onsubmit = (event) => {

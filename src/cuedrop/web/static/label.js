@@ -1,6 +1,6 @@
 // The labelling page: what each key and button does.
 
-import { Refusal, insist, reportTrouble } from "./api.js";
+import { Refusal, insist, openSession, reportTrouble } from "./api.js";
 import { CLASS_KEYS, drawCard, drawDone, drawNote, drawProgress, drawSession } from "./card.js";
 import { byId, fill, show } from "./dom.js";
 import { openHistory } from "./history.js";
@@ -27,13 +27,13 @@ async function act(action) {
 async function recoverFromConflict(error) {
   if (error.code !== "conflict") throw error;
   await next();
-  reportTrouble("That row had been changed in another window, so this was not saved. See “Your answers”.");
+  reportTrouble(`Not saved. ${error.message}`);
 }
 
 function present(turn) {
   if (turn.id !== card?.id) {
     shownAt = performance.now();
-    drawNote(turn.note);
+    drawNote(outbox.draft(turn.id) ?? turn.note);
     scrollTo(0, 0);
   }
   card = turn;
@@ -128,12 +128,13 @@ function onKey(event) {
 const actions = { reveal, skip, undo, back: goOn, "open-history": browse };
 for (const [id, action] of Object.entries(actions)) byId(id).onclick = () => act(action);
 byId("add-note").onclick = writeNote;
+byId("note").oninput = () => outbox.keepDraft(card.id, byId("note").value);
 document.addEventListener("keydown", onKey);
 // The second click of a double click would answer the next row.
 document.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
 
 act(async () => {
-  const session = await insist("session");
+  const session = await openSession();
   drawSession(session, (label) => card && act(() => answer(label)));
   outbox = new Outbox(session);
   await outbox.sendLeftOver();

@@ -22,6 +22,16 @@ export class Outbox {
     }
   }
 
+  keepDraft(id, note) {
+    stored((storage) => storage.setItem(`${this.key} note`, JSON.stringify({ id, note })));
+  }
+
+  /** The note that was being written on this query, if any. */
+  draft(id) {
+    const kept = JSON.parse(stored((storage) => storage.getItem(`${this.key} note`)));
+    return kept?.id === id ? kept.note : null;
+  }
+
   async sendLeftOver() {
     const unsent = stored((storage) => storage.getItem(this.key));
     if (unsent) await this.send(...JSON.parse(unsent));

@@ -62,15 +62,23 @@ function agreement({ pairs, agreed, same_mask_pairs, same_mask_agreed, kappa, di
   ];
 }
 
+const facts = (answer) => [
+  new Date(answer.at).toLocaleString([], { dateStyle: "short", timeStyle: "short" }),
+  answer.annotator,
+  rowName(answer),
+  answer.label ?? "(none)",
+];
+
+function drawList(id, heading, answers, last) {
+  const rows = answers.map((answer) => [...facts(answer), last(answer)]);
+  fill(id, rows.length ? table(["When", "Who", "Row", "Answer", heading], rows) : muted("None yet."));
+}
+
 export function drawLatest(answers) {
-  const rows = answers.map((answer) => [
-    new Date(answer.at).toLocaleString([], { dateStyle: "short", timeStyle: "short" }),
-    answer.annotator,
-    rowName(answer),
-    answer.label,
-    answer.note,
-    html("span", { class: "muted" }, answer.reason, answer.revealed && " They asked to see more."),
-  ]);
-  const headings = ["When", "Who", "Row", "Answer", "Note", "What was hidden, and why"];
-  fill("latest", rows.length ? table(headings, rows) : muted("None yet."));
+  const why = ({ reason, revealed }) => (revealed ? `${reason} They asked to see more.` : reason);
+  drawList("latest", "What was hidden, and why", answers, why);
+}
+
+export function drawNotes(answers) {
+  drawList("notes", "Note", answers, ({ note }) => note);
 }
