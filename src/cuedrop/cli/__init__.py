@@ -1,5 +1,6 @@
 """The `cuedrop` command. Each module here with a `command` function is one subcommand."""
 
+import gc
 import pkgutil
 import sys
 import warnings
@@ -42,6 +43,9 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:
+        # As a process of its own. Collecting garbage often takes a fifth of the time to start.
+        gc.set_threshold(50_000)
     if isinstance(sys.stdout, TextIOWrapper):  # a locale may lack a table's letters
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -4,10 +4,9 @@ import inspect
 import shlex
 import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Self, get_args
 
 import polars as pl
 
@@ -44,12 +43,20 @@ class Context:
         if self.dates not in (None, *get_args(DateOrder)):
             raise unknown_name("date order", self.dates, get_args(DateOrder))
 
-    @cached_property
+    def for_one_column(self) -> Self:
+        """A context with doubts of its own, which shares the table's habits."""
+        return replace(self, doubts=[])
+
+    @property
     def glance(self) -> pl.Series:
         """Cells from every text column, in which to look for the table's habits of spelling."""
-        texts = [c for c in self.cells if isinstance(c, pl.Series) and c.dtype == pl.String]
-        samples = [spread(text, _GLANCE_ROWS).alias("") for text in texts]
-        return pl.concat([pl.Series(dtype=pl.String), *samples]).drop_nulls().str.strip_chars()
+        if "glance" not in self.habits:
+            texts = [c for c in self.cells if isinstance(c, pl.Series) and c.dtype == pl.String]
+            samples = [spread(text, _GLANCE_ROWS).alias("") for text in texts]
+            joined = pl.concat([pl.Series(dtype=pl.String), *samples])
+            self.habits["glance"] = joined.drop_nulls().str.strip_chars()
+        glance: pl.Series = self.habits["glance"]
+        return glance
 
     def about(self, cells: pl.Series, row: int) -> str:
         """The start of a message about one cell."""

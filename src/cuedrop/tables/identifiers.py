@@ -34,7 +34,8 @@ def kind_of_numbers(cells: pl.Series, numbers: Numbers, *, may_count_rows: bool)
         return "number"
     name = _words_of(cells.name)
     if _ID_NAME.search(name):
-        return "id" if _share_distinct(cells) > 0.5 or cells.n_unique() > 100 else "category"
+        has_many = len(np.unique(glance)) > 100 or cells.n_unique() > 100
+        return "id" if has_many or _share_distinct(cells) > 0.5 else "category"
     if _CODE_NAME.search(name) and cells.n_unique() > 2:
         return "id" if _is_one_a_row(cells) else "category"
     if may_count_rows and _counts_rows(numbers):

@@ -180,14 +180,14 @@ def _are_accidents(cells: pl.Series, parsed: Parsed) -> bool:
 
 def _infer_words(cells: pl.Series) -> Column:
     text = as_text(cells)
-    counts = text.drop_nulls().alias("cell").value_counts()
-    counts = counts.filter(~gaps.is_gap_among_words(counts["cell"]))
+    spellings = text.drop_nulls().alias("cell").value_counts()
+    counts = spellings.filter(~gaps.is_gap_among_words(spellings["cell"]))
     kind: Kind = "category"
     if len(counts) > 1 and cells.dtype == pl.String:
         kind = identifiers.kind_of_words(cells.name, counts["cell"], int(counts["count"].sum()))
     if kind != "category":
         return read_column(ColumnSpec(cells.name, kind), cells, Context())
-    return _unless_constant(_category(cells.name, cells, count_spellings(text)))
+    return _unless_constant(_category(cells.name, cells, dict(spellings.iter_rows())))
 
 
 def _category(name: str, cells: Cells, spellings: dict[str, int]) -> Column:

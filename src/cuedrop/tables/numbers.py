@@ -60,7 +60,7 @@ def parse_numbers(
         plain = _parse_plain(cells, likely)
         # To read `1,234` as a decimal on another column's word deserves a doubt, given below.
         is_sure = likely == "." or context.decimal or _votes(spread(cells, 500))[1]
-        if is_sure and plain.strays.is_empty():
+        if plain.strays.is_empty() and (is_sure or not _has(cells, ",")):
             return plain, likely
     bare = _undress(cells)
     mark = context.decimal or _own_mark(bare) or _settle(cells, bare, likely, context)
@@ -70,11 +70,18 @@ def parse_numbers(
 
 def _parse_plain(cells: pl.Series, mark: DecimalMark) -> Parsed:
     """The quick way, for numbers without groups or signs."""
-    text = cells if mark == "." else cells.str.replace_many([".", ","], ["_", "."])
+    text = cells
+    if mark == ",":
+        text = text.str.replace(".", "_", literal=True) if _has(text, ".") else text
+        text = text.str.replace(",", ".", literal=True)
     numbers = text.cast(pl.Float64, strict=False)
     if numbers.null_count() > text.null_count() and _is_padded(text):
         numbers = text.str.strip_chars().cast(pl.Float64, strict=False)
     return with_strays(cells, numbers)
+
+
+def _has(cells: pl.Series, character: str) -> bool:
+    return bool(cells.str.contains(character, literal=True).any())
 
 
 def _is_padded(cells: pl.Series) -> bool:
@@ -131,7 +138,7 @@ def _settle(
         return likely
     example = bare[rows[0]]
     # Only where semicolons part the columns is a lone point likely to group thousands.
-    has_commas = bare.gather(rows).str.contains(",", literal=True).any()
+    has_commas = _has(bare.gather(rows), ",")
     if not has_commas and (likely == "." or (likely is None and context.separator != ";")):
         return "."
     cell = context.about(cells, rows[0])

@@ -1,6 +1,7 @@
 """The typed table that everything else in cuedrop works on."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from html import escape
 from typing import Any, Self
 
@@ -16,6 +17,7 @@ from cuedrop.tables.frames import named_columns, positional_columns
 from cuedrop.tables.kinds import Kinds, declare_column, infer_column, read_column
 from cuedrop.tables.storage import dump_columns, load_columns
 
+_ROWS_WORTH_THREADS = 20_000
 _PREVIEW_ROWS = 10
 _PREVIEW_COLUMNS = 40
 _PREVIEW_CHARACTERS = 60
@@ -224,7 +226,7 @@ def type_columns(
     declared = {names.resolve(name, list(cells)): kind for name, kind in (kinds or {}).items()}
     kept = {column.name: column for column in typed}
 
-    def type_column(position: int, name: str) -> Column:
+    def type_column(position: int, name: str, context: Context) -> Column:
         if name in specs:
             return read_column(specs[name], cells[name], context)
         if name in kept and declared.get(name, kept[name].kind) == kept[name].kind:
@@ -233,4 +235,11 @@ def type_columns(
             return declare_column(name, cells[name], declared[name], context)
         return infer_column(name, cells[name], context, is_first=position == 0)
 
-    return [type_column(position, name) for position, name in enumerate(cells)]
+    # Polars works on one column with one thread, so a long table's columns go side by side.
+    is_long = any(len(column) >= _ROWS_WORTH_THREADS for column in cells.values())
+    contexts = [context.for_one_column() for _ in cells]
+    with ThreadPoolExecutor(pl.thread_pool_size()) as threads:
+        each = threads.map if is_long else map
+        columns = list(each(type_column, range(len(cells)), cells, contexts))
+    context.doubts += [doubt for one in contexts for doubt in one.doubts]
+    return columns

@@ -78,7 +78,7 @@ class DelimitedSource(Source):
         # A made-up header fixes the width, and keeps Polars from taking text for a zip header.
         header = self._separator.join(f'"{position}"' for position in range(self._most))
         cells = pl.read_csv(
-            header.encode() + b"\n" + records.text,
+            f"{header}\n".encode() + records.text,
             separator=self._separator,
             infer_schema=False,
             truncate_ragged_lines=True,

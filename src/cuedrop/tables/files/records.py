@@ -108,14 +108,24 @@ def _requote(text: bytes, separator: str, at: Callable[[int], str], line: int) -
 
 
 def _widths(text: bytes, ends: Positions, quotes: Positions, separator: str) -> Positions:
-    separators = _find(text, ord(separator))
-    widths = np.diff(np.searchsorted(separators, ends), prepend=0) + 1
     quotes = quotes[quotes < len(text)]
-    passed = np.searchsorted(separators, quotes)
-    quoted = passed[1::2] - passed[::2]
+    at_ends, at_quotes = _count_before(text, ord(separator), ends, quotes)
+    widths = np.diff(at_ends, prepend=0) + 1
+    quoted = at_quotes[1::2] - at_quotes[::2]
     has_some = quoted > 0
     np.subtract.at(widths, np.searchsorted(ends, quotes[::2][has_some]), quoted[has_some])
     return widths
+
+
+def _count_before(text: bytes, byte: int, *places: Positions) -> list[Positions]:
+    """How often a byte occurs before each place. Counting bits is far quicker than listing them."""
+    bits = np.packbits(np.frombuffer(text, dtype=np.uint8) == byte, bitorder="little")
+    words = np.pad(bits, (0, -len(bits) % 8)).view("<u8")
+    totals = np.bitwise_count(words).cumsum(dtype=np.int64)
+    return [
+        totals[at // 64] - np.bitwise_count(words[at // 64] >> (at % 64).astype("u8"))
+        for at in places
+    ]
 
 
 def _stray_quote(place: str) -> CuedropError:

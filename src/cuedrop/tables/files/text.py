@@ -14,7 +14,7 @@ from cuedrop.errors import CuedropError
 from cuedrop.tables.files import limits
 from cuedrop.tables.files.encodings import declared_encoding, decoder_for, guess_encoding
 
-BLOCK_BYTES = 16 * 2**20
+BLOCK_BYTES = 8 * 2**20
 _HEAD_BYTES = 2**20
 _GZIP = b"\x1f\x8b"
 _DOS_END_OF_FILE = b"\x1a"
