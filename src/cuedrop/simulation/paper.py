@@ -1,6 +1,7 @@
 """The paper's experiment, and the checks of its claims."""
 
 from dataclasses import asdict, dataclass
+from functools import partial
 from os import PathLike
 from typing import Any
 
@@ -14,10 +15,11 @@ from cuedrop.simulation.experiment import simulate
 from cuedrop.simulation.intervals import Estimate
 from cuedrop.simulation.results import Results
 
-DROPOUT = Arm(hiding="dropout")
+DROPOUT = Arm(hiding=Dropout())
 OURS = Arm(hiding="adaptive", name="entropy + adaptive (ours)")
 PAPERS_ANGLE = Dropout().angle
-_OTHER_ANGLES = (3.0, 9.0, 45.0)
+_ANGLES = (3.0, 9.0, PAPERS_ANGLE, 45.0)
+_SWEEP_REPEATS = 4
 _BOUNDARIES = 200_000
 
 
@@ -73,22 +75,17 @@ def replicate(
     *, repeats: int, queries: int, seed: int, workers: int | None, checkpoint: PathLike[str]
 ) -> Replication:
     """Run the paper's experiment, with a sweep of its angle, on the bundled tables."""
-    main = [RANDOM, BASELINE, DROPOUT, OURS]
-    swept = {angle: Arm(hiding=Dropout(angle=angle)) for angle in _OTHER_ANGLES}
-    results = simulate(
-        [f"sample:{name}" for name in SAMPLES],
-        arms=[*main, *swept.values()],
-        repeats=repeats,
-        queries=queries,
-        seed=seed,
-        workers=workers,
-        checkpoint=checkpoint,
+    tables = [f"sample:{name}" for name in SAMPLES]
+    run = partial(
+        simulate, tables, queries=queries, seed=seed, workers=workers, checkpoint=checkpoint
     )
-    swept[PAPERS_ANGLE] = DROPOUT
+    results = run(arms=[RANDOM, BASELINE, DROPOUT, OURS], repeats=repeats)
+    arms = {angle: Arm(hiding=Dropout(angle=angle)) for angle in _ANGLES}
+    swept = run(arms=arms.values(), repeats=min(repeats, _SWEEP_REPEATS))
     rng = np.random.default_rng(seed)
     return Replication(
-        results=results.only(arms=[arm.name for arm in main]),
-        sweep={angle: results.only(arms=[swept[angle].name]) for angle in sorted(swept)},
+        results=results,
+        sweep={angle: swept.only(arms=[arm.name]) for angle, arm in arms.items()},
         error_rates=[count_errors(angle, rng) for angle in np.linspace(0, 45, 11).tolist()],
     )
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 import polars as pl
@@ -45,12 +46,21 @@ class DelimitedSource(Source):
         self._has_header = layout.header is not None
 
     def batches(self) -> Iterator[Batch]:
-        for records in self._records():
-            is_data = records.lines >= self._first_line + self._has_header
-            self._refuse_ragged_rows(records, is_data)
-            batch = Batch(self._parse(records), records.lines).where(is_data)
-            self._doubt_swallowed_rows(records)
-            yield without_blank_rows(self._without_overhang(batch))
+        # A block is parsed while the next is read and checked.
+        with ThreadPoolExecutor(1) as thread:
+            parsing: list[Future[Batch]] = []
+            for records in self._records():
+                self._doubt_swallowed_rows(records)
+                parsing.append(thread.submit(self._batch, records))
+                if len(parsing) > 1:
+                    yield parsing.pop(0).result()
+            yield from (last.result() for last in parsing)
+
+    def _batch(self, records: Records) -> Batch:
+        is_data = records.lines >= self._first_line + self._has_header
+        self._refuse_ragged_rows(records, is_data)
+        batch = Batch(self._parse(records), records.lines).where(is_data)
+        return without_blank_rows(self._without_overhang(batch))
 
     def has_more_rows_than(self, limit: int) -> bool:
         if not self._text.has_more_lines_than(limit + self._has_header):
