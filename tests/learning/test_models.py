@@ -19,7 +19,12 @@ from cuedrop.learning import model_from_dict, model_to_dict
 CLASSES = ["no", "yes"]
 
 
-@given(st.integers(0, 10**6), st.integers(4, 60), st.integers(1, 12), st.sampled_from([2, 2, 3]))
+@given(
+    st.integers(0, 10**6),
+    st.integers(4, 60),
+    st.integers(1, 12) | st.just(150),
+    st.sampled_from([2, 2, 3]),
+)
 def test_the_default_model_agrees_with_scikit_learn(seed, rows, width, class_count):
     rng = np.random.default_rng(seed)
     values = rng.standard_t(2, size=(rows, width))

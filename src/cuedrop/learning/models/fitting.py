@@ -3,6 +3,7 @@
 from typing import Any, Protocol
 
 import numpy as np
+from scipy.linalg import qr
 
 from cuedrop.cues.logistic import fit_logistic
 from cuedrop.errors import CuedropError
@@ -12,6 +13,7 @@ from cuedrop.learning.models.predictors import Binary, Multinomial, Predictor, W
 
 # Newton's dense curvature costs features² a label; past this, conjugate gradients are cheaper.
 _MAX_DENSE_WIDTH = 300
+_MAX_PLAIN_WIDTH = 120
 
 
 class Fitter(Protocol):
@@ -54,6 +56,12 @@ class LogisticFitter:
 
 
 def _fit_two(design: Floats, positive: Any, weights: Floats, start: Floats) -> Floats:
+    if len(start) > max(_MAX_PLAIN_WIDTH, 1.5 * len(design)):
+        # The weights lie in the span of the rows, which here are fewer than the features.
+        basis, triangle = qr(design[:, :-1].T, mode="economic", check_finite=False)
+        narrow = np.column_stack([triangle.T, design[:, -1]])
+        theta = _fit_two(narrow, positive, weights, np.append(start[:-1] @ basis, start[-1]))
+        return np.append(basis @ theta[:-1], theta[-1])
     if len(start) > _MAX_DENSE_WIDTH:
         return np.ravel(_fit_with_scikit_learn(design, positive, weights, start[None]))
     return fit_logistic(design, positive.astype(np.float64), weights, start)
