@@ -1,7 +1,7 @@
 """One cue or several? Bayesian model comparison, on the rows that showed the best cue."""
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import logsumexp, softmax
 
 from cuedrop.audit.findings import Verdict
 from cuedrop.audit.ranking import SLIPPING, matching_cue
@@ -24,6 +24,8 @@ _FEWEST_OF_A_CLASS = 4
 _NEGLIGIBLE = 0.005
 # The prior spread of a weighted sum, in log odds: from someone erratic to someone who never errs.
 _SPREADS = (1.5, 4.0, 12.0)
+# How likely it is beforehand that one cue is used with a sharp cut, a gradual one, or two cuts.
+_ONE_CUE_PRIOR = (0.6, 0.3, 0.1)
 # The chance that the first cue is overruled, on each side of a second one.
 _OVERRULING = np.array([(0.01, 0.3), (0.01, 0.6), (0.01, 0.95), (0.1, 0.5), (0.1, 0.9)])
 
@@ -56,7 +58,7 @@ def _evidence(cases: Cases, yes: Mask, column: int) -> Floats:
     guessing = guess_evidence(np.sum(~yes), np.sum(yes))
     if not encoded[:, ~own].any():  # no other attribute was seen to vary
         several = guessing
-    one = log_mean([cut, gradual, overruled[1]])
+    one = logsumexp([cut, gradual, overruled[1]], b=_ONE_CUE_PRIOR)
     return np.array([guessing, one, several - _NEGLIGIBLE * len(yes)])
 
 
