@@ -30,23 +30,34 @@ class ScikitActiveML:
         return repr(self.strategy)
 
     def rank(self, situation: Situation, count: int) -> Indices:
+        from skactiveml.pool import ParallelUtilityEstimationWrapper
         from sklearn.base import clone
 
         examples, rows = situation.examples, situation.open_rows
-        X = np.vstack([examples.features, situation.pool.features[rows]])
-        y = np.append(examples.labels, np.full(len(rows), np.nan))
-        classes = list(range(situation.predictor.logits(X[:1]).shape[1]))
+        classes = list(range(situation.predictor.logits(examples.features[:1]).shape[1]))
         seed = int(situation.rng.integers(2**31))
         strategy = clone(self.strategy)
         strategy.set_params(**dict(_settings(strategy, classes, seed)))
-        models = _models_for(strategy, situation, classes, seed)
-        chosen = strategy.query(X, y, batch_size=count, **(models | self.arguments))
-        return np.asarray(rows[np.ravel(chosen) - len(examples)])
+        arguments = _models_for(strategy, situation, classes, seed) | self.arguments
+        most = 1 if isinstance(strategy, ParallelUtilityEstimationWrapper) else count
+        chosen: list[int] = []
+        # One query is usually enough, but some strategies name a row twice in a batch.
+        while left := count - len(chosen):
+            X = np.vstack([examples.features, situation.pool.features[rows]])
+            y = np.append(examples.labels, np.full(len(rows), np.nan))
+            picked = strategy.query(X, y, batch_size=min(left, most), **arguments)
+            places = [at - len(examples) for at in dict.fromkeys(np.ravel(picked).tolist())]
+            if not places or min(places) < 0:
+                raise CuedropError(f"The sampler {self!r} must give unlabelled rows; got {picked}.")
+            chosen += rows[places].tolist()
+            rows = np.delete(rows, places)
+        return np.array(chosen)
 
 
 def _settings(strategy: Any, classes: list[int], seed: int) -> Iterator[tuple[str, Any]]:
     """Speak of labels as the learner codes them, and seed what the user left unseeded."""
-    for name, value in strategy.get_params().items():
+    settings = strategy.get_params()
+    for name, value in settings.items():
         setting = name.rpartition("__")[2]
         if setting == "missing_label":
             yield name, np.nan
@@ -54,6 +65,10 @@ def _settings(strategy: Any, classes: list[int], seed: int) -> Iterator[tuple[st
             yield name, classes
         elif setting == "random_state" and value is None:
             yield name, seed
+        elif setting == "cluster_algo_dict":
+            clusterer = settings[name.removesuffix("_dict")]
+            if "random_state" in inspect.signature(clusterer).parameters:
+                yield name, {"random_state": seed} | (value or {})
 
 
 def _models_for(
