@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from cuedrop.learning import Rotate as Rotate
     from cuedrop.learning import error_probability as error_probability
     from cuedrop.projects import Project as Project
-    from cuedrop.projects import load_model as load_model
+    from cuedrop.scoring import load_model as load_model
     from cuedrop.simulation import simulate as simulate
     from cuedrop.tables import Table as Table
     from cuedrop.tables import read_table as read_table
@@ -38,7 +38,7 @@ _HOMES = {
     "simulate": "simulation",
     "audit_decisions": "audit",
     "Project": "projects",
-    "load_model": "projects",
+    "load_model": "scoring",
 }
 __all__ = list(_HOMES)
 

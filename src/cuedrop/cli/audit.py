@@ -38,7 +38,7 @@ def command(
     """Find which attributes each annotator relies on, and whether it is only one."""
     from cuedrop.audit import audit_decisions
     from cuedrop.projects import Project, is_project
-    from cuedrop.projects.destinations import check_destinations
+    from cuedrop.scoring import check_destinations
 
     check_destinations(out, None if is_project(source) else source)
     if is_project(source):

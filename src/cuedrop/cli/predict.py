@@ -28,7 +28,8 @@ def command(
     reading: Reading,
 ) -> None:
     """Score new rows, in batches: each row as it came, its prediction and its probabilities."""
-    from cuedrop.projects import Project, is_project, load_model, predict_file
+    from cuedrop.projects import Project, is_project
+    from cuedrop.scoring import load_model, predict_file
 
     if reading.sample is not None or reading.kind:
         raise CuedropError(

@@ -15,13 +15,12 @@ from cuedrop.projects.errors import (
 from cuedrop.projects.file_format import SUFFIX, is_project
 from cuedrop.projects.guide import Guide, read_guide
 from cuedrop.projects.insights import Insights
-from cuedrop.projects.model_files import load_model
 from cuedrop.projects.project import Project
-from cuedrop.projects.scoring import predict_file
 from cuedrop.projects.settings import Settings
 from cuedrop.projects.shared_queue import Reply, SharedQueue
 from cuedrop.projects.summary import Answer, Person, Summary
 from cuedrop.projects.tokens import OWNER
+from cuedrop.scoring import load_model, predict_file
 
 __all__ = [
     "MAX_NOTE",

@@ -15,13 +15,11 @@ from cuedrop.learning import Learner
 from cuedrop.projects import settings as options
 from cuedrop.projects.agreement import measure_agreement
 from cuedrop.projects.desk import Desk
-from cuedrop.projects.destinations import check_destinations
 from cuedrop.projects.file_format import refuse_to_overwrite
-from cuedrop.projects.frames import cells_frame, labels_frame, predictions_frame
+from cuedrop.projects.frames import labels_frame
 from cuedrop.projects.history import answers_in_order
 from cuedrop.projects.importing import read_opinions, save_opinions
 from cuedrop.projects.insights import Analyst, Insights
-from cuedrop.projects.model_files import save_model
 from cuedrop.projects.outcomes import split_outcomes
 from cuedrop.projects.pool import Pool
 from cuedrop.projects.settings import Settings
@@ -35,6 +33,7 @@ from cuedrop.projects.summary import (
     describe_people,
 )
 from cuedrop.projects.tokens import OWNER, Tokens, checked_name
+from cuedrop.scoring import cells_frame, check_destinations, predictions_frame, save_model
 from cuedrop.tables import Table, as_table, names, read_table, write_table
 
 PathLike: TypeAlias = str | os.PathLike[str]

@@ -1,15 +1,8 @@
 import polars as pl
 import pytest
 
-from cuedrop import CuedropError
-from cuedrop.projects import partitions, predict_file
-
-
-@pytest.fixture
-def project(start, label):
-    project = start()
-    label(project, 30)
-    return project
+from cuedrop import CuedropError, Project
+from cuedrop.scoring import check_destinations, partitions, predict_file
 
 
 @pytest.fixture
@@ -81,9 +74,16 @@ def test_results_replace_neither_a_folder_nor_their_source(project, data_set, tm
             predict_file(project.model, source, out)
 
 
-def test_a_column_that_the_model_cannot_use_is_pointed_out(start, label, cli, tmp_path):
-    label(project := start(), 20)
+def test_a_column_that_the_model_cannot_use_is_pointed_out(project, cli, tmp_path):
     (tmp_path / "new.csv").write_text("income,debt,age,home\n" + "50,,30,O\n" * 5)
     warned = cli("predict", project.path, tmp_path / "new.csv", "--out", tmp_path / "out.csv").err
     assert "'debt' is empty" in warned
     assert "'home' are new to the model" in warned
+
+
+@pytest.mark.parametrize("side", ["", "-wal", "-shm"])
+def test_a_project_under_another_suffix_is_not_overwritten(loans, tmp_path, side):
+    with Project.create(tmp_path / "loans.db", loans, ["a", "b"]) as renamed:
+        with pytest.raises(CuedropError, match="names a project"):
+            check_destinations(f"{renamed.path}{side}")
+        renamed.ask(annotator="ann")

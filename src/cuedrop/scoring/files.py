@@ -12,9 +12,9 @@ from threadpoolctl import threadpool_limits
 from cuedrop.cluster import connect
 from cuedrop.errors import CuedropError
 from cuedrop.learning import model_from_dict, model_specs, model_to_dict
-from cuedrop.projects.destinations import check_destinations
-from cuedrop.projects.frames import cells_frame, predictions_frame
-from cuedrop.projects.partitions import Partition, find_partitions, parquet_batches
+from cuedrop.scoring.destinations import check_destinations
+from cuedrop.scoring.partitions import Partition, find_partitions, parquet_batches
+from cuedrop.scoring.predictions import cells_frame, predictions_frame
 from cuedrop.tables import Table, read_batches, write_batches
 
 
