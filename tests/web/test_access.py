@@ -21,7 +21,9 @@ def test_every_route_needs_a_valid_token(serve):
     served = serve()
     stranger, revoked = served.client(), served.client("Ann")
     served.project.revoke("Ann")
-    pages = [("get", path) for path in ("/", "/dashboard", "/static/label.js", "/api/openapi.json")]
+    pages = [
+        ("get", path) for path in ("/", "/dashboard", "/static/label/label.js", "/api/openapi.json")
+    ]
     for method, path in [*routes(served), *pages, ("get", "/?token=guess")]:
         for client in (stranger, revoked):
             assert client.request(method, path).status_code == 401, path

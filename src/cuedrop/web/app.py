@@ -8,11 +8,11 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from cuedrop.projects import Project
-from cuedrop.web.access import TokenGate
 from cuedrop.web.addresses import Site
-from cuedrop.web.guards import SafetyHeaders, SiteGuard
-from cuedrop.web.refusals import HANDLERS, Problem
+from cuedrop.web.refusals import HANDLERS, RefusalView
 from cuedrop.web.routes import labelling, owner, pages
+from cuedrop.web.security.access import TokenGate
+from cuedrop.web.security.guards import SafetyHeaders, SiteGuard
 
 MAX_BODY_BYTES = 128 * 1024  # The longest note fits, even with every character escaped.
 
@@ -37,7 +37,7 @@ def create_app(project: Project, site: Site) -> ASGIApp:
     api = APIRouter(
         prefix="/api",
         dependencies=[Depends(HTTPBearer(auto_error=False))],
-        responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}},
+        responses={"4XX": {"model": RefusalView}, "5XX": {"model": RefusalView}},
     )
     api.include_router(labelling.router)
     api.include_router(owner.router)

@@ -36,7 +36,7 @@ _PAGE = (
 _HEADINGS = {401: "You need a working link", 403: "This page is not for this link"}
 
 
-class Problem(BaseModel):
+class RefusalView(BaseModel):
     """Why a request was refused."""
 
     code: str = Field(description="For programs, such as `budget`, `pool` or `disk-full`.")
@@ -51,8 +51,8 @@ class Refusal(Exception):  # noqa: N818
     def response(self, request: Request) -> Response:
         headers = {"WWW-Authenticate": "Bearer"} if self.status == 401 else {}
         if request.scope["path"].startswith("/api/"):
-            problem = Problem(code=self.code, detail=self.detail)
-            return JSONResponse(problem.model_dump(), self.status, headers)
+            view = RefusalView(code=self.code, detail=self.detail)
+            return JSONResponse(view.model_dump(), self.status, headers)
         heading = _HEADINGS.get(self.status, HTTPStatus(self.status).phrase)
         page = _PAGE.format(style=_STYLE, heading=heading, detail=escape(self.detail))
         return HTMLResponse(page, self.status, headers | {"Content-Security-Policy": _POLICY})

@@ -14,28 +14,28 @@ router = APIRouter(tags=["labelling"])
 NoteText = Annotated[str, Field(max_length=MAX_NOTE)]
 
 
-class Choice(BaseModel):
+class QueryBody(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     id: int = Field(strict=True, description="The query's id, from `ask`.")
 
 
-class Revision(Choice):
+class ReviseBody(QueryBody):
     label: str = Field(max_length=1000, description="One of the project's classes.")
 
 
-class Answer(Revision):
+class TellBody(ReviseBody):
     note: NoteText | None = None
     seconds: float | None = Field(
         default=None, description="Time on screen. By default, the time since the row was given."
     )
 
 
-class Skip(Choice):
+class SkipBody(QueryBody):
     note: NoteText | None = None
 
 
-class Note(Choice):
+class NoteBody(QueryBody):
     note: NoteText
 
 
@@ -52,7 +52,7 @@ def ask(project: ServedProject, annotator: Annotator) -> Turn:
 
 
 @router.post("/tell")
-def tell(body: Answer, project: ServedProject, annotator: Annotator) -> Turn:
+def tell(body: TellBody, project: ServedProject, annotator: Annotator) -> Turn:
     """Answer. It is on disk before the reply. A different answer to the same query is a 409."""
     card = project.tell(
         body.id, body.label, annotator=annotator, seconds=body.seconds, note=body.note
@@ -61,31 +61,31 @@ def tell(body: Answer, project: ServedProject, annotator: Annotator) -> Turn:
 
 
 @router.post("/revise")
-def revise(body: Revision, project: ServedProject, annotator: Annotator) -> Turn:
+def revise(body: ReviseBody, project: ServedProject, annotator: Annotator) -> Turn:
     """Change an earlier answer."""
     return _turn(project, project.revise(body.id, body.label, annotator=annotator))
 
 
 @router.post("/retract")
-def retract(body: Choice, project: ServedProject, annotator: Annotator) -> Turn:
+def retract(body: QueryBody, project: ServedProject, annotator: Annotator) -> Turn:
     """Undo an answer or a skip, so that `ask` gives this query again."""
     return _turn(project, project.retract(body.id, annotator=annotator))
 
 
 @router.post("/skip")
-def skip(body: Skip, project: ServedProject, annotator: Annotator) -> Turn:
+def skip(body: SkipBody, project: ServedProject, annotator: Annotator) -> Turn:
     """Pass on a row. You are not asked about it again."""
     return _turn(project, project.skip(body.id, annotator=annotator, note=body.note))
 
 
 @router.post("/reveal")
-def reveal(body: Choice, project: ServedProject, annotator: Annotator) -> Turn:
+def reveal(body: QueryBody, project: ServedProject, annotator: Annotator) -> Turn:
     """See all but the never-shown columns. This is recorded."""
     return _turn(project, project.reveal(body.id, annotator=annotator))
 
 
 @router.post("/note")
-def note(body: Note, project: ServedProject, annotator: Annotator) -> Turn:
+def note(body: NoteBody, project: ServedProject, annotator: Annotator) -> Turn:
     """Set the query's note for the owner. An empty one clears it."""
     return _turn(project, project.note(body.id, body.note, annotator=annotator))
 

@@ -1,6 +1,6 @@
 // The dashboard's tables, bars and its one line chart.
 
-import { html, svg } from "./dom.js";
+import { html, svg } from "../shared/dom.js";
 
 const COLOURS = 6;
 

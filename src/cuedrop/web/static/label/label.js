@@ -1,8 +1,8 @@
 // The labelling page: what each key and button does.
 
-import { Refusal, insist, openSession, reportTrouble } from "./api.js";
+import { Refusal, insist, openSession, reportTrouble } from "../shared/api.js";
 import { CLASS_KEYS, drawCard, drawDone, drawNote, drawProgress, drawSession } from "./card.js";
-import { byId, fill, show } from "./dom.js";
+import { byId, fill, show } from "../shared/dom.js";
 import { openHistory } from "./history.js";
 import { Outbox } from "./outbox.js";
 

@@ -1,6 +1,6 @@
 // An answer stays in the browser's storage until the server has it, so closing the tab loses none.
 
-import { insist } from "./api.js";
+import { insist } from "../shared/api.js";
 
 export class Outbox {
   constructor(session) {

@@ -1,6 +1,6 @@
 // Drawing the labelling page.
 
-import { byId, fill, html, show } from "./dom.js";
+import { byId, fill, html, show } from "../shared/dom.js";
 
 // Digits, then the letters that no action has.
 export const CLASS_KEYS = [..."1234567890abcdefgijklopqrtvwxyz"];

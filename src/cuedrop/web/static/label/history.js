@@ -1,7 +1,7 @@
 // The dialog of an annotator's earlier answers.
 
-import { insist } from "./api.js";
-import { byId, fill, html, show } from "./dom.js";
+import { insist } from "../shared/api.js";
+import { byId, fill, html, show } from "../shared/dom.js";
 
 const PAGE = 30;
 const PREVIEWED_VALUES = 6;

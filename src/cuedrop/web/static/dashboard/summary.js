@@ -1,7 +1,7 @@
 // The dashboard's counts: answers, people and agreement.
 
 import { classBar, legend, muted, percent, table } from "./charts.js";
-import { fill, html } from "./dom.js";
+import { fill, html } from "../shared/dom.js";
 
 const LISTED_DISAGREEMENTS = 8;
 

@@ -1,7 +1,7 @@
 // The owner's page: it keeps its numbers fresh, and makes links and exports.
 
-import { Refusal, openSession, reportTrouble, request } from "./api.js";
-import { byId, fill, html } from "./dom.js";
+import { Refusal, openSession, reportTrouble, request } from "../shared/api.js";
+import { byId, fill, html } from "../shared/dom.js";
 import { drawInsights } from "./insights.js";
 import { drawLatest, drawNotes, drawSummary } from "./summary.js";
 

@@ -1,7 +1,7 @@
 // The dashboard's slower parts: the audit, the weights, the accuracy curve and when to stop.
 
 import { accuracyChart, bar, bars, classBar, classColour, legend, muted, percent } from "./charts.js";
-import { fill, html } from "./dom.js";
+import { fill, html } from "../shared/dom.js";
 
 const LISTED_WEIGHTS = 14;
 const MODELS = {
