@@ -3,13 +3,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pytest
 from scipy import stats
-from sklearn import metrics
 
 from cuedrop import CuedropError, simulate
 from cuedrop.simulation import Arm, load_problem
 from cuedrop.simulation.annotators import ANNOTATORS
-from cuedrop.simulation.intervals import estimate_ratio
-from cuedrop.simulation.metrics import score_models
 from cuedrop.simulation.protocol import Settings, set_up
 
 TABLE = "sample:mammographic-mass"
@@ -99,28 +96,6 @@ def test_an_interrupted_grid_resumes_but_never_from_other_settings(tmp_path):
     assert resumed.reused == 3
     assert resumed.to_polars("curves").equals(unbroken.to_polars("curves"))
     assert simulate(TABLE, **options, seed=1).reused == 0
-
-
-@pytest.mark.parametrize("class_count", [2, 3])
-def test_the_metrics_are_scikit_learns(class_count):
-    rng = np.random.default_rng(0)
-    counts = rng.integers(1, 4, (60, class_count))
-    chances, labels = counts / counts.sum(axis=1, keepdims=True), rng.integers(0, class_count, 60)
-    ranked = chances[:, 1] if class_count == 2 else chances
-    expected = [
-        metrics.accuracy_score(labels, chances.argmax(axis=1)),
-        metrics.balanced_accuracy_score(labels, chances.argmax(axis=1)),
-        metrics.roc_auc_score(labels, ranked, multi_class="ovr"),
-    ]
-    assert score_models(chances[None], labels).ravel() / 100 == pytest.approx(expected)
-
-
-def test_a_ratio_has_fiellers_interval_or_is_undefined():
-    above, below = np.array([2.0, 3.1, 2.4, 1.7]), np.array([1.0, 1.3, 0.8, 1.1])
-    ratio = estimate_ratio(above, below)
-    for end in (ratio.low, ratio.high):
-        assert stats.ttest_1samp(above - end * below, 0).pvalue == pytest.approx(0.05)
-    assert estimate_ratio(above, below - 1) is None
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from cuedrop.evaluation import half_width
 from cuedrop.reports.page import GREY, INK, PALETTE, drawing
 from cuedrop.simulation import Estimate, Results
 from cuedrop.simulation.arms import RANDOM
-from cuedrop.simulation.intervals import half_width
 
 WIDTH = 9.5
 _DASHES = ("solid", "dashed", "dashdot", "dotted")

@@ -1,8 +1,8 @@
 """Compare ways of asking, on labelled tables, with simulated annotators."""
 
+from cuedrop.evaluation import Estimate
 from cuedrop.simulation.arms import Arm
 from cuedrop.simulation.experiment import simulate
-from cuedrop.simulation.intervals import Estimate
 from cuedrop.simulation.problem import Problem, load_problem
 from cuedrop.simulation.results import Results
 from cuedrop.simulation.summary import Score

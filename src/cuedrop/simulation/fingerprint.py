@@ -12,7 +12,7 @@ from typing import Any
 
 from cuedrop.simulation.problem import Problem
 
-_PACKAGES = ("cues", "learning", "simulation", "tables")
+_PACKAGES = ("cues", "evaluation", "learning", "simulation", "tables")
 _LIBRARIES = ("numpy", "polars", "scikit-learn", "scipy")
 
 

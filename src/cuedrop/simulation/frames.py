@@ -6,8 +6,8 @@ from dataclasses import asdict
 import numpy as np
 import polars as pl
 
+from cuedrop.evaluation import METRICS
 from cuedrop.simulation.grid import Cell, Grid
-from cuedrop.simulation.metrics import METRICS
 from cuedrop.simulation.protocol import Run
 from cuedrop.simulation.summary import Score
 

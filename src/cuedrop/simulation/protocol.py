@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from cuedrop.cues import Codes
+from cuedrop.cues import Codes, Floats
 from cuedrop.errors import CuedropError, require_count
+from cuedrop.evaluation import score
 from cuedrop.learning import Learner, Predictor, curve_probabilities
 from cuedrop.simulation.annotators import Annotator, Answerer
 from cuedrop.simulation.arms import Arm
 from cuedrop.simulation.base_rates import shares
-from cuedrop.simulation.intervals import Floats
-from cuedrop.simulation.metrics import score_models
 from cuedrop.simulation.problem import Problem
 from cuedrop.tables import Table
 
@@ -120,9 +119,8 @@ class Repeat:
         features = learner.encode(self.test)
         step = max(1, _CELLS_AT_ONCE // (len(self.test) * len(self.problem.classes)))
         batches = (models[first : first + step] for first in range(0, len(models), step))
-        return np.hstack(
-            [score_models(curve_probabilities(b, features), self.test_labels) for b in batches]
-        )
+        scores = (score(curve_probabilities(b, features), self.test_labels) for b in batches)
+        return 100 * np.hstack([list(by_metric.values()) for by_metric in scores])
 
 
 def set_up(problem: Problem, annotator: Annotator, settings: Settings, number: int) -> Repeat:

@@ -7,9 +7,10 @@ from statistics import median
 
 import numpy as np
 
+from cuedrop.cues import Floats
+from cuedrop.evaluation import Estimate, estimate_mean, estimate_ratio
 from cuedrop.simulation.arms import BASELINE, RANDOM, Arm, find
 from cuedrop.simulation.grid import Cell, Grid
-from cuedrop.simulation.intervals import Estimate, Floats, estimate_mean, estimate_ratio
 from cuedrop.simulation.protocol import Run
 
 ALL_TABLES = "all tables"
@@ -68,7 +69,7 @@ class Comparison:
 
     def score(self, arm: Arm) -> Score:
         runs = [run for table in self.tables for run in self.runs_of(arm, table)]
-        area, balanced_accuracy, roc_auc = self.areas(arm).mean(axis=1).tolist()
+        area, balanced_accuracy, roc_auc = self.areas(arm).mean(axis=1).tolist()[:3]
         needed = median(self._labels_needed(arm, table) for table in self.tables)
         effectiveness = self._effectiveness(arm)
         return Score(

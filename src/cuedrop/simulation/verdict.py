@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cuedrop.evaluation import Estimate, estimate_mean
 from cuedrop.simulation.arms import Arm, find
-from cuedrop.simulation.intervals import Estimate, estimate_mean
 from cuedrop.simulation.summary import Comparison
 
 _LISTED_AT_MOST = 3

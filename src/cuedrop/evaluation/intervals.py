@@ -1,18 +1,17 @@
-"""Means and ratios over repeats, with 95% intervals."""
+"""Shares, means and ratios, with 95% intervals."""
 
 from dataclasses import dataclass
 from math import sqrt
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-Floats = NDArray[np.float64]
+from cuedrop.cues import Floats
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A value and its 95% interval. One repeat gives no interval."""
+    """A value and its 95% interval. A single sample gives no interval."""
 
     value: float
     low: float | None = None
@@ -36,6 +35,18 @@ class Estimate:
         return f"{self.value:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
 
 
+def estimate_share(hits: int, count: int) -> Estimate:
+    """The share of hits among one or more trials, with Wilson's interval.
+
+    >>> f"{estimate_share(2, 2):.0%}"
+    '100% (34% to 100%)'
+    """
+    from scipy.stats import binomtest
+
+    low, high = binomtest(int(hits), int(count)).proportion_ci(method="wilson")
+    return Estimate(int(hits) / int(count), float(low), float(high))
+
+
 def half_width(samples: Floats) -> Floats:
     """Half of Student's interval for the mean along the first axis, of two samples or more."""
     count = len(samples)
@@ -43,6 +54,7 @@ def half_width(samples: Floats) -> Floats:
 
 
 def estimate_mean(samples: Floats) -> Estimate:
+    """The mean of independent samples, with Student's interval."""
     mean = float(samples.mean())
     if len(samples) < 2:
         return Estimate(mean)

@@ -1,0 +1,144 @@
+"""The scores of predicted probabilities, for many models or many weightings of the rows at once."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cuedrop.cues import Codes, Floats
+
+
+@dataclass(frozen=True)
+class Metric:
+    title: str
+    meaning: str
+    higher_is_better: bool = True
+
+
+METRICS = {
+    "accuracy": Metric("accuracy", "The share of rows that are given their true class."),
+    "balanced_accuracy": Metric(
+        "balanced accuracy",
+        "The accuracy within each class, averaged so that a rare class counts as much as any.",
+    ),
+    "roc_auc": Metric(
+        "AUC",
+        "The chance that a row of a class is ranked above a row of another. Guessing gets half.",
+    ),
+    "average_precision": Metric(
+        "average precision",
+        "For a typical row of a class, the share of that class among the rows ranked as high.",
+    ),
+    "brier": Metric(
+        "Brier score", "The mean squared error of the probabilities. Lower is better.", False
+    ),
+    "cost": Metric("cost", "The mean cost of the wrong decisions. Lower is better.", False),
+}
+_OF_RANKING = ("roc_auc", "average_precision")
+
+
+def decide(probabilities: Floats, costs: Floats | None = None) -> Codes:
+    """The cheapest class, where `costs[k]` is the cost of getting a row of class k wrong.
+
+    >>> decide(np.array([[0.8, 0.2]])), decide(np.array([[0.8, 0.2]]), costs=np.array([1, 5]))
+    (array([0]), array([1]))
+    """
+    return np.asarray((probabilities if costs is None else probabilities * costs).argmax(axis=-1))
+
+
+def score(
+    probabilities: Floats,
+    labels: Codes,
+    *,
+    costs: Floats | None = None,
+    weights: Floats | None = None,
+    decisions: Codes | None = None,
+    metrics: Iterable[str] = METRICS,
+) -> dict[str, Floats]:
+    """Score probabilities against the true classes, as scikit-learn defines each metric.
+
+    Of two classes the second is the positive one. With more, AUC and average precision are means
+    of each class against the rest. A class without rows is left out of such means, and a score
+    that needs two classes is NaN where there is only one.
+
+    Args:
+        probabilities: (..., rows, classes).
+        labels: (rows,), each row's true class by position.
+        costs: (classes,), the cost of getting a row of each class wrong; by default 1.
+        weights: (..., rows). The leading axes broadcast against those of `probabilities`.
+        decisions: (..., rows), to score in place of `decide(probabilities, costs)`.
+        metrics: which of `METRICS` to work out.
+
+    Returns:
+        For each metric, an array with the shape of the leading axes.
+    """
+    wanted = list(metrics)
+    members = labels[:, None] == np.arange(probabilities.shape[-1])
+    weights = np.ones(len(labels)) if weights is None else weights
+    decisions = decide(probabilities, costs) if decisions is None else decisions
+    sizes, hits = weights @ members, (weights * (decisions == labels)) @ members
+    total = sizes.sum(axis=-1)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        recall = _mean_of_defined(hits / sizes)
+        scores = {
+            "accuracy": hits.sum(axis=-1) / total,
+            "balanced_accuracy": np.where(np.count_nonzero(sizes, axis=-1) > 1, recall, np.nan),
+            "cost": ((sizes - hits) * (1 if costs is None else costs)).sum(axis=-1) / total,
+        }
+        judged = slice(1, 2) if members.shape[1] == 2 else slice(None)
+        if "brier" in wanted:
+            errors = np.square(probabilities[..., judged] - members[:, judged]).sum(axis=-1)
+            scores["brier"] = np.vecdot(weights, errors) / total
+        if set(wanted).intersection(_OF_RANKING):
+            codes = range(members.shape[1])[judged]
+            by_class = [_ranking(probabilities[..., k], members[:, k], weights) for k in codes]
+            means = _mean_of_defined(np.stack(by_class, axis=-1))
+            scores |= dict(zip(_OF_RANKING, means, strict=True))
+    return {name: np.asarray(scores[name]) for name in wanted}
+
+
+def score_commonest(
+    labels: Codes, shares: Floats, *, costs: Floats | None = None
+) -> dict[str, Floats]:
+    """Score the simplest rival: it always answers the commonest class of `shares`, whatever the
+    costs, and gives those shares as its probabilities.
+    """
+    probabilities = np.broadcast_to(shares, (len(labels), len(shares)))
+    return score(probabilities, labels, costs=costs, decisions=decide(probabilities))
+
+
+def _mean_of_defined(by_class: Floats) -> Floats:
+    return np.asarray(np.nansum(by_class, axis=-1) / np.isfinite(by_class).sum(axis=-1))
+
+
+def _ranking(scores: Floats, members: NDArray[np.bool_], weights: Floats) -> Floats:
+    """AUC and average precision of one class against the rest: (2, ...).
+
+    Each model's rows are sorted once, however many weightings there are.
+    """
+    axes = max(scores.ndim, weights.ndim)
+    scores, weights = np.array(-scores, ndmin=axes), np.array(weights, ndmin=axes, copy=None)
+    order = scores.argsort(axis=-1)
+    first, last = _ties(np.take_along_axis(scores, order, axis=-1))
+    weights = np.take_along_axis(weights, order, axis=-1)
+    own = weights * members[order]
+    others = weights - own
+    own_so_far, others_so_far = own.cumsum(axis=-1), others.cumsum(axis=-1)
+    own_as_high = np.take_along_axis(own_so_far, last, axis=-1)
+    others_as_high = np.take_along_axis(others_so_far, last, axis=-1)
+    others_higher = np.take_along_axis(others_so_far - others, first, axis=-1)
+
+    all_own, all_others = own_so_far[..., -1], others_so_far[..., -1]
+    auc = 1 - np.vecdot(own, others_higher + others_as_high) / (2 * all_own * all_others)
+    precisions = own_as_high / np.maximum(own_as_high + others_as_high, np.finfo(float).tiny)
+    return np.array([auc, np.where(all_others > 0, np.vecdot(own, precisions) / all_own, np.nan)])
+
+
+def _ties(ordered: Floats) -> tuple[Codes, Codes]:
+    """For each sorted value, the first and the last position that hold the same value."""
+    positions = np.arange(ordered.shape[-1])
+    starts = np.diff(ordered, axis=-1, prepend=np.nan) != 0
+    first = np.maximum.accumulate(starts * positions, axis=-1)
+    ends = np.where(np.roll(starts, -1, axis=-1), positions, len(positions))
+    return first, np.minimum.accumulate(ends[..., ::-1], axis=-1)[..., ::-1]

@@ -1,0 +1,81 @@
+"""One model's scores on rows whose truth is known, beside the simplest rival."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cuedrop.cues import Codes, Floats
+from cuedrop.errors import CuedropError
+from cuedrop.evaluation.bootstrap import estimate_scores
+from cuedrop.evaluation.intervals import Estimate, estimate_share
+from cuedrop.evaluation.metrics import decide, score_commonest
+
+
+@dataclass(frozen=True)
+class ClassScores:
+    rows: int
+    """How many rows are truly of this class."""
+    decided: int
+    """How many rows the model gave this class."""
+    recall: Estimate | None
+    """The share of `rows` that the model found; None if there are none."""
+    precision: Estimate | None
+    """The share of `decided` that were right; None if there are none."""
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    """Shares run from 0 to 1. A score is None where it needs two classes and the rows hold one."""
+
+    rows: int
+    scores: dict[str, Estimate | None]
+    commonest: int
+    """The position of the commonest class among these rows."""
+    rival: dict[str, float | None]
+    """The scores of always answering that class, with the classes' shares as probabilities."""
+    classes: tuple[ClassScores, ...]
+
+
+def evaluate(probabilities: Floats, labels: Codes, *, costs: Floats | None = None) -> Scorecard:
+    """Score (rows, classes) probabilities against each row's true class, with 95% intervals.
+
+    >>> card = evaluate(np.array([[0.9, 0.1], [0.3, 0.7]]), np.array([0, 1]))
+    >>> card.rows, f"{card.scores['accuracy']:.0%}", card.rival["accuracy"]
+    (2, '100% (34% to 100%)', 0.5)
+    """
+    _require_rows(labels)
+    decisions, count = decide(probabilities, costs), probabilities.shape[1]
+    sizes, decided, hits = (
+        np.bincount(codes, minlength=count)
+        for codes in (labels, decisions, labels[decisions == labels])
+    )
+    scores = estimate_scores([probabilities], [1], labels, costs)
+    rival = score_commonest(labels, sizes / len(labels), costs=costs)
+    return Scorecard(
+        rows=len(labels),
+        scores=scores | {"accuracy": estimate_share(hits.sum(), len(labels))},
+        commonest=int(sizes.argmax()),
+        rival={name: None if np.isnan(value) else float(value) for name, value in rival.items()},
+        classes=tuple(map(_class_scores, sizes.tolist(), decided.tolist(), hits.tolist())),
+    )
+
+
+def compare(
+    probabilities: Floats, other: Floats, labels: Codes, *, costs: Floats | None = None
+) -> dict[str, Estimate | None]:
+    """Each score of one model minus that of another, with a 95% interval paired by row.
+
+    The interval covers the luck of these rows, not that of the models' training.
+    """
+    _require_rows(labels)
+    return estimate_scores([probabilities, other], [1, -1], labels, costs)
+
+
+def _class_scores(rows: int, decided: int, hits: int) -> ClassScores:
+    recall, precision = (estimate_share(hits, of) if of else None for of in (rows, decided))
+    return ClassScores(rows, decided, recall, precision)
+
+
+def _require_rows(labels: Codes) -> None:
+    if not len(labels):
+        raise CuedropError("There is no row to score on. Give rows whose true class is known.")
