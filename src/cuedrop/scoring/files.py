@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from cuedrop.cluster import connect
 from cuedrop.errors import CuedropError
@@ -16,6 +15,7 @@ from cuedrop.scoring.destinations import check_destinations
 from cuedrop.scoring.partitions import Partition, find_partitions, parquet_batches
 from cuedrop.scoring.predictions import cells_frame, predictions_frame
 from cuedrop.tables import Table, read_batches, write_batches
+from cuedrop.threads import one_thread
 
 
 def predict_file(
@@ -73,9 +73,9 @@ def _score_all(
 ) -> int:
     if scheduler is None:
         return sum(_score(partition, document, draft) for partition in partitions)
-    with connect(scheduler) as client:
-        futures = client.map(_score, partitions, document=document, draft=draft, pure=False)
-        rows = sum(client.gather(futures))
+    with connect(scheduler, __name__) as cluster:
+        futures = [cluster.submit(_score, partition, document, draft) for partition in partitions]
+        rows = sum(cluster.results(futures))
     if not all(partition.under(draft).path.exists() for partition in partitions):
         raise CuedropError(
             f"The workers wrote to a {draft.parent.parent} that is not this machine's. "
@@ -93,7 +93,7 @@ def _score(partition: Partition, document: dict[str, Any], draft: Path) -> int:
     )
     try:
         # How BLAS splits a product among threads can change its last digit.
-        with threadpool_limits(1):
+        with one_thread():
             return _write(frames, partition.under(draft).path)
     except CuedropError as error:
         raise CuedropError(f"In {partition.path}: {error}") from error

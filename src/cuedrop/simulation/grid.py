@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from threadpoolctl import threadpool_limits
-
 from cuedrop.simulation.annotators import Annotator
 from cuedrop.simulation.arms import Arm
 from cuedrop.simulation.problem import Problem, blaming
 from cuedrop.simulation.protocol import Run, Settings, set_up
+from cuedrop.threads import one_thread
 
 
 class Cell(NamedTuple):
@@ -34,7 +33,7 @@ class Job:
 
     def run(self, problem: Problem) -> dict[Cell, Run]:
         # One thread: workers do not compete, and sums are added in the same order everywhere.
-        with threadpool_limits(1), blaming(self.table):
+        with one_thread(), blaming(self.table):
             repeat = set_up(problem, self.annotator, self.settings, self.repeat)
             return {cell: repeat.run(arm) for cell, arm in self.arms.items()}
 

@@ -33,20 +33,15 @@ def run_locally(jobs: list[Job], problems: Mapping[str, Problem], workers: int |
 
 
 def run_on_cluster(jobs: list[Job], problems: Mapping[str, Problem], address: str) -> Finished:
-    with connect(address) as client:
-        from distributed import as_completed
-
+    with connect(address, __name__) as cluster:
         # Each table is a task, not scattered data, so the scheduler can resend it if its worker
         # dies, and still it travels only once.
-        tables = {name: client.submit(_held, one, pure=False) for name, one in problems.items()}
+        tables = {name: cluster.submit(_held, one) for name, one in problems.items()}
         futures = [
-            client.submit(
-                _run_checked, job, tables[job.table], source_fingerprint(), pure=False, priority=-n
-            )
+            cluster.submit(_run_checked, job, tables[job.table], source_fingerprint(), priority=-n)
             for n, job in enumerate(jobs)
         ]
-        for future in as_completed(futures, loop=client.loop):
-            yield future.result()
+        yield from cluster.results(futures)
 
 
 def _held(problem: Problem) -> Problem:
