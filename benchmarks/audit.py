@@ -18,7 +18,7 @@ from cuedrop import Learner, audit_decisions
 from cuedrop.cues import Cases, fit_cue, median_cue, rank_cues, votes_of
 from cuedrop.simulation import Problem, load_problem
 from cuedrop.simulation.annotators import get_annotator
-from cuedrop.simulation.protocol import Settings, set_up
+from cuedrop.simulation.running.repeat import Plan, set_up
 
 ANSWERS = 100
 ASKING = {"random rows": {"sampler": "random", "hiding": "none"}, "default learner": {}}
@@ -27,7 +27,7 @@ VERDICTS = ["one-cue", "several-cues", "unclear"]
 
 def trial(problem: Problem, name: str, asking: str, number: int) -> tuple[bool, str] | None:
     """Whether the top cue was named, and the verdict. None for an expert who is nearly one cue."""
-    repeat = set_up(problem, get_annotator(name), Settings(queries=1, every=1, seed=0), number)
+    repeat = set_up(problem, get_annotator(name), Plan(queries=1, every=1, seed=0), number)
     columns = [column for column in repeat.pool.columns if column.is_attribute]
     cases = Cases.of(columns)
     learner = Learner(repeat.pool, [0, 1], seed=number, **ASKING[asking])

@@ -26,7 +26,7 @@ from cuedrop import Project, write_table
 from cuedrop.projects import Reply
 from cuedrop.simulation import Arm, load_problem
 from cuedrop.simulation.annotators import ANNOTATORS
-from cuedrop.simulation.protocol import Settings, set_up
+from cuedrop.simulation.running.repeat import Plan, set_up
 
 CLASSES = ["no", "yes"]
 TEAM = ["a", "b", "c"]
@@ -89,7 +89,7 @@ def spread(times: list[float]) -> str:
 
 def job(folder: Path, table: Path) -> None:
     """Three take-the-best officers give 300 answers each, beside a simulation of 900."""
-    problem, settings = load_problem(table), Settings(queries=900, every=900, seed=0)
+    problem, settings = load_problem(table), Plan(queries=900, every=900, seed=0)
     for number in range(3):
         repeat = set_up(problem, ANNOTATORS["take-the-best"], settings, number)
         data, classes = folder / f"pool-{number}.csv", problem.classes

@@ -1,4 +1,4 @@
-from cuedrop.reports.page import drawing, figure_bytes, inline_svg
+from cuedrop.reports.figures import drawing, figure_bytes, inline_svg
 
 AWKWARD = r'$\frac$ <b> "日本"'
 

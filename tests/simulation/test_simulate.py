@@ -7,7 +7,7 @@ from scipy import stats
 from cuedrop import CuedropError, simulate
 from cuedrop.simulation import Arm, load_problem
 from cuedrop.simulation.annotators import ANNOTATORS
-from cuedrop.simulation.protocol import Settings, set_up
+from cuedrop.simulation.running.repeat import Plan, set_up
 
 TABLE = "sample:mammographic-mass"
 QUICK = {"repeats": 3, "queries": 20, "workers": 1}
@@ -45,7 +45,7 @@ def test_truth_gives_no_wrong_label_and_the_budget_stops_at_80_percent_of_the_po
 
 @pytest.mark.parametrize("hiding", ["dropout", "adaptive"])
 def test_permuting_the_true_labels_changes_nothing_for_the_same_answers(hiding):
-    settings = Settings(queries=60, every=1, seed=0)
+    settings = Plan(queries=60, every=1, seed=0)
     repeat = set_up(load_problem(TABLE), ANNOTATORS["tuned"], settings, 0)
     shuffled = replace(repeat, pool_labels=np.random.default_rng(0).permutation(repeat.pool_labels))
     one, other = repeat.run(Arm(hiding=hiding)), shuffled.run(Arm(hiding=hiding))

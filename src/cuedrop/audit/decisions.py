@@ -10,7 +10,7 @@ import numpy as np
 
 from cuedrop.audit.examination import examine
 from cuedrop.audit.findings import Audit
-from cuedrop.cues import Cases, Codes, Mask
+from cuedrop.cues import Cases, Codes, Flags
 from cuedrop.errors import CuedropError, require_count
 from cuedrop.tables import Column, Table, as_table, read_table
 from cuedrop.tables.context import warn
@@ -124,7 +124,7 @@ def _outcomes(names: list[str], codes: Codes, classes: list[str]) -> Codes:
 
 
 def _rows_of_each(
-    table: Table, annotator: str | Iterable[object] | None, decided: Mask
+    table: Table, annotator: str | Iterable[object] | None, decided: Flags
 ) -> list[tuple[str | None, Codes]]:
     if annotator is None:
         return [(None, np.flatnonzero(decided))]
@@ -134,7 +134,7 @@ def _rows_of_each(
     return [(name, rows) for name, rows in groups if len(rows)]
 
 
-def _shown(table: Table, hidden: str | Iterable[Iterable[str]], columns: Sequence[Column]) -> Mask:
+def _shown(table: Table, hidden: str | Iterable[Iterable[str]], columns: Sequence[Column]) -> Flags:
     if isinstance(hidden, str):
         hidden = [text or "" for text in table[hidden].written()]
     positions = {column.name: position for position, column in enumerate(columns)}

@@ -1,6 +1,5 @@
 """What an audit returns."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -11,6 +10,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from cuedrop.errors import unknown_name
+from cuedrop.evaluation import estimate_share
+from cuedrop.reports import PALETTE, render, write_file
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,7 +27,6 @@ MODEL_NAMES: dict[Model, str] = {
     "tally": "a tally",
     "weighted-sum": "a weighted sum",
 }
-_Z = 1.959964
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,7 @@ class Share:
 
     @classmethod
     def of(cls, hits: NDArray[np.bool_]) -> Self:
-        """With Wilson's interval, which stays sensible near 0 and 1."""
-        count, value = len(hits), float(hits.mean())
-        pull = _Z**2 / count
-        centre = (value + pull / 2) / (1 + pull)
-        half = math.sqrt(pull * value * (1 - value) + pull**2 / 4) / (1 + pull)
-        return cls(value, max(centre - half, 0.0), min(centre + half, 1.0), count)
+        return cls(**asdict(estimate_share(int(hits.sum()), len(hits))), count=len(hits))
 
 
 @dataclass(frozen=True)
@@ -152,9 +147,7 @@ class Audit(Sequence[Finding]):
 
     def save(self, path: str | Path) -> None:
         """Write the report as one self-contained HTML file."""
-        from cuedrop.reports.audit import save_audit
-
-        save_audit(self, Path(path))
+        write_file(Path(path), self._render("audit.html"))
 
     def __repr__(self) -> str:
         return "\n\n".join(
@@ -163,9 +156,10 @@ class Audit(Sequence[Finding]):
         )
 
     def _repr_html_(self) -> str:
-        from cuedrop.reports.audit import audit_fragment
+        return self._render("audit_notebook.html")
 
-        return audit_fragment(self)
+    def _render(self, template: str) -> str:
+        return render("cuedrop.audit", template, audit=self, models=MODEL_NAMES, palette=PALETTE)
 
 
 _SCHEMA = {

@@ -14,14 +14,17 @@ _Rule = Callable[[Cases], Codes]
 
 
 def cross_validate(cases: Cases, labels: Codes) -> dict[Model, Share]:
-    """The rows must come in random order. Each class is dealt evenly among the folds."""
-    folds = np.argsort(np.argsort(labels, kind="stable")) % FOLDS
+    """The rows must come in random order."""
+    from sklearn.model_selection import KFold, StratifiedKFold
+
+    rarest = np.unique_counts(labels).counts.min()
+    folds = list((StratifiedKFold if rarest >= FOLDS else KFold)(FOLDS).split(labels, labels))
     fits = {}
     for model, fit in _FITTERS.items():
         predicted = np.empty_like(labels)
-        for tested in (folds == fold for fold in range(FOLDS)):
-            known = labels[~tested]
-            rule = (fit if np.ptp(known) else _guess)(cases.take(~tested), known)
+        for fitted, tested in folds:
+            known = labels[fitted]
+            rule = (fit if np.ptp(known) else _guess)(cases.take(fitted), known)
             predicted[tested] = rule(cases.take(tested))
         fits[model] = Share.of(predicted == labels)
     return fits

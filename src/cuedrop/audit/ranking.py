@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from cuedrop.audit.findings import Role
-from cuedrop.cues import Cases, Codes, Cue, Floats, Mask, best_cue, fit_cue, sum_by, votes_of
+from cuedrop.cues import Cases, Codes, Cue, Flags, Floats, best_cue, fit_cue, sum_by, votes_of
 from cuedrop.cues.evidence import class_pairs, cue_evidence, guess_evidence, log_mean, pooled
 
 # The chance of a yes on each side of the cut, for someone who slips equally often on both.
@@ -21,7 +21,7 @@ _BAND_GAIN, _BAND_LUCK = 0.05, 3
 class Ranked:
     cue: Cue
     role: Role
-    rows: Mask
+    rows: Flags
     """Where the cue had its say."""
     rivals: tuple[int, ...] = ()
     """The attributes that explain those rows about as well."""
@@ -41,7 +41,7 @@ def gains_over_guessing(cases: Cases, labels: Codes) -> Floats:
     return pooled(gains) if gains else np.zeros(cases.width)
 
 
-def _counts(yes: Mask, part: Mask) -> tuple[Codes, Codes]:
+def _counts(yes: Flags, part: Flags) -> tuple[Codes, Codes]:
     return part[~yes].sum(axis=0), part[yes].sum(axis=0)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cuedrop.audit.findings import Band, Reliance, Share
 from cuedrop.audit.ranking import Ranked
-from cuedrop.cues import Cases, Codes, Cue, Floats, Mask
+from cuedrop.cues import Cases, Codes, Cue, Flags, Floats
 from cuedrop.tables import Column
 from cuedrop.tables.column import moment_of
 
@@ -50,13 +50,13 @@ def describe_cue(
     )
 
 
-def _levels(column: Column, values: Floats) -> dict[str, Mask]:
+def _levels(column: Column, values: Floats) -> dict[str, Flags]:
     """The rows of each level, the commonest first."""
     levels, counts = np.unique(values[values >= 0], return_counts=True)
     return {_spell(column, v): values == v for v in levels[np.argsort(-counts, kind="stable")]}
 
 
-def _ranges(cue: Cue, column: Column, values: Floats) -> dict[str, Mask]:
+def _ranges(cue: Cue, column: Column, values: Floats) -> dict[str, Flags]:
     """The rows of a few stretches of values, from low to high. None straddles a cut."""
     known = values[~np.isnan(values)]
     quantiles = np.quantile(known, np.linspace(0, 1, _MOST_BANDS - 1)[1:-1], method="lower")

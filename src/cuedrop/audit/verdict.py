@@ -5,7 +5,7 @@ from scipy.special import logsumexp, softmax
 
 from cuedrop.audit.findings import Verdict
 from cuedrop.audit.ranking import SLIPPING, matching_cue
-from cuedrop.cues import Cases, Codes, Features, Floats, Mask, votes_of
+from cuedrop.cues import Cases, Codes, Features, Flags, Floats, votes_of
 from cuedrop.cues.evidence import (
     class_pairs,
     cue_evidence,
@@ -45,7 +45,7 @@ def weigh(cases: Cases, labels: Codes, column: int) -> tuple[Verdict, float | No
     return "one-cue" if one > several else "several-cues", min(max(one, several), _MOST_CONFIDENCE)
 
 
-def _evidence(cases: Cases, yes: Mask, column: int) -> Floats:
+def _evidence(cases: Cases, yes: Flags, column: int) -> Floats:
     """For guessing, for one cue and for several."""
     features = Features.fit(cases)
     encoded, own = features.encode(cases), features.column == column
@@ -67,12 +67,12 @@ def _unit(features: Floats) -> Floats:
     return features / (np.sqrt(np.square(features).sum() / len(features)) or 1.0)
 
 
-def _summed(features: Floats, yes: Mask) -> float:
+def _summed(features: Floats, yes: Flags) -> float:
     weights = np.ones(len(yes))
     return float(log_mean([weighted_sum_evidence(s * features, yes, weights) for s in _SPREADS]))
 
 
-def _overruled(cases: Cases, yes: Mask, column: int) -> Floats:
+def _overruled(cases: Cases, yes: Flags, column: int) -> Floats:
     """The log odds, against chance, that departures from the best cut follow another attribute,
     and that they follow a second cut on the same one.
     """

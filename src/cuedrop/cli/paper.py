@@ -19,8 +19,7 @@ def command(
     workers: Workers = None,
 ) -> None:
     """Run the drop-out paper's experiment on four bundled tables, and write a report."""
-    from cuedrop.reports.paper import save_replication
-    from cuedrop.simulation.paper import replicate
+    from cuedrop.simulation.paper import replicate, save_replication
 
     replication = replicate(
         repeats=repeats, queries=queries, seed=seed, workers=workers, checkpoint=out / CHECKPOINT

@@ -1,6 +1,6 @@
 """Fitting one cue, a tree or a tally to labels, on plain arrays."""
 
-from cuedrop.cues.cases import Cases, Codes, Floats, Mask, slots_of, sum_by
+from cuedrop.cues.cases import Cases, Codes, Flags, Floats, slots_of, sum_by
 from cuedrop.cues.cue import Cue, best_cue, fit_cue, median_cue, rank_cues
 from cuedrop.cues.features import Features
 from cuedrop.cues.heuristics import Step, Tally, Tree, fit_tally, fit_tree, votes_of
@@ -10,8 +10,8 @@ __all__ = [
     "Codes",
     "Cue",
     "Features",
+    "Flags",
     "Floats",
-    "Mask",
     "Step",
     "Tally",
     "Tree",

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 Floats = NDArray[np.floating[Any]]
 Codes = NDArray[np.intp]
-Mask = NDArray[np.bool_]
+Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,13 @@ class Cases:
 
     values: Floats
     """(rows, attributes): a number, or a category's position among its levels. NaN is a gap."""
-    categorical: Mask
+    categorical: Flags
     """(attributes,): true where the levels have no order."""
-    shown: Mask
+    shown: Flags
     """(rows, attributes): false where the cell was hidden."""
 
     @classmethod
-    def of(cls, columns: Sequence["Column"], shown: Mask | None = None) -> Self:
+    def of(cls, columns: Sequence["Column"], shown: Flags | None = None) -> Self:
         values = np.array([column.numbers for column in columns], dtype=np.float64).T
         categorical = np.array([column.kind == "category" for column in columns])
         return cls(values, categorical, np.ones(values.shape, bool) if shown is None else shown)
@@ -39,10 +39,10 @@ class Cases:
     def width(self) -> int:
         return len(self.categorical)
 
-    def take(self, rows: Codes | Mask) -> Self:
+    def take(self, rows: Codes | Flags) -> Self:
         return type(self)(self.values[rows], self.categorical, self.shown[rows])
 
-    def seen(self, column: int) -> tuple[Mask, Floats]:
+    def seen(self, column: int) -> tuple[Flags, Floats]:
         """The rows in which an attribute was shown, and its values there."""
         rows = self.shown[:, column]
         return rows, self.values[:, column][rows]

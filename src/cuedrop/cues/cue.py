@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from cuedrop.cues.cases import Cases, Codes, Floats, Mask, median_of, slots_of, sum_by
+from cuedrop.cues.cases import Cases, Codes, Flags, Floats, median_of, slots_of, sum_by
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ def rank_cues(
     return sorted((cue for cue in cues if cue), key=lambda cue: -round(cue.score, 12))
 
 
-def _unevenness(side: Mask) -> int:
+def _unevenness(side: Flags) -> int:
     return abs(2 * int(np.count_nonzero(side)) - len(side))
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betaln, expit
 
-from cuedrop.cues.cases import Cases, Codes, Floats, Mask, slots_of
+from cuedrop.cues.cases import Cases, Codes, Flags, Floats, slots_of
 from cuedrop.cues.logistic import curvature, fit_logistic, loss
 
 _PAIRED_CLASSES = 4
@@ -28,7 +28,7 @@ def log_mean(logs: ArrayLike, axis: Any = None) -> Floats:
     return np.asarray(np.log(np.exp(logs - peak).mean(axis=axis)) + peak.squeeze(axis))
 
 
-def class_pairs(labels: Codes) -> Iterator[tuple[Mask, Mask]]:
+def class_pairs(labels: Codes) -> Iterator[tuple[Flags, Flags]]:
     """Make yes/no problems: for each pair of the commonest classes, its rows and their answers.
 
     Between any two classes, one cue is still one cut, and a weighted sum is still a weighted sum.
@@ -50,7 +50,7 @@ def guess_evidence(noes: ArrayLike, yeses: ArrayLike) -> Floats:
     return np.asarray(betaln(np.add(noes, 0.5), np.add(yeses, 0.5)) - np.log(np.pi))
 
 
-def cue_evidence(cases: Cases, yes: Mask, weights: Floats, rates: Floats) -> Floats:
+def cue_evidence(cases: Cases, yes: Flags, weights: Floats, rates: Floats) -> Floats:
     """For each attribute alone putting the annotator in one of two states: (settings, attributes).
 
     `rates[setting, state]` is the chance of a yes. A number has one state on each side of a cut.
@@ -85,7 +85,7 @@ def _over_cuts(values: Floats, counts: Floats, logs: Floats) -> Floats:
     return np.asarray(peaks + np.log(sums / (2 * cuts)))
 
 
-def _over_groups(cases: Cases, grouped: Mask, counts: Floats, logs: Floats) -> Floats:
+def _over_groups(cases: Cases, grouped: Flags, counts: Floats, logs: Floats) -> Floats:
     """Average over the state of each group of equal cells, and add up each column's groups."""
     rows, columns = grouped.nonzero()
     cells = slots_of(cases.values[rows, columns]) * cases.width + columns
@@ -95,7 +95,7 @@ def _over_groups(cases: Cases, grouped: Mask, counts: Floats, logs: Floats) -> F
     return np.array([np.bincount(groups % cases.width, one, cases.width) for one in by_group])
 
 
-def weighted_sum_evidence(features: Floats, yes: Mask, weights: Floats) -> float:
+def weighted_sum_evidence(features: Floats, yes: Flags, weights: Floats) -> float:
     """For logistic regression with a unit normal prior on each weight, by Laplace's method.
 
     Both answers must occur.

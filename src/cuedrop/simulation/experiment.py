@@ -14,13 +14,13 @@ from cuedrop.errors import CuedropError, require_count
 from cuedrop.simulation.annotators import ANNOTATORS, Annotator, get_annotator
 from cuedrop.simulation.arms import Arm, cross, line_up
 from cuedrop.simulation.base_rates import BaseRate
-from cuedrop.simulation.checkpoint import Checkpoint
-from cuedrop.simulation.grid import Grid
 from cuedrop.simulation.naming import by_unique_name, name_of
 from cuedrop.simulation.problem import Problem, load_problem
-from cuedrop.simulation.protocol import Settings
 from cuedrop.simulation.results import Results
-from cuedrop.simulation.workers import run_locally, run_on_cluster
+from cuedrop.simulation.running.checkpoint import Checkpoint
+from cuedrop.simulation.running.grid import Grid
+from cuedrop.simulation.running.repeat import Plan
+from cuedrop.simulation.running.workers import run_locally, run_on_cluster
 
 
 def simulate(
@@ -71,7 +71,7 @@ def simulate(
         checkpoint: a file that keeps finished runs, from which the next call resumes.
         progress: show a progress bar, on a terminal or in a notebook.
     """
-    settings = Settings(queries=queries, every=every, seed=seed, model=model, warm_up=warm_up)
+    plan = Plan(queries=queries, every=every, seed=seed, model=model, warm_up=warm_up)
     require_count("repeats", repeats, least=1)
     for name, count in {"max_rows": max_rows, "workers": workers}.items():
         if count is not None:
@@ -86,7 +86,7 @@ def simulate(
             for name, problem in _problems(data, target, positive).items()
         },
         repeats=int(repeats),
-        settings=settings,
+        plan=plan,
     )
     saved = None if checkpoint is None else Checkpoint(Path(checkpoint), grid)
     return _run(grid, saved, workers, scheduler, progress)

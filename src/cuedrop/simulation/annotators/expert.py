@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cuedrop.cues import Cases, Codes, Features, Floats, Mask
+from cuedrop.cues import Cases, Codes, Features, Flags, Floats
 from cuedrop.simulation.annotators.protocol import Answerer, attributes_of
 from cuedrop.tables import Table
 
@@ -49,7 +49,7 @@ class _ConditionalMean:
         self._covariance = centred.T @ centred / len(centred) + RIDGE * np.eye(centred.shape[1])
         self._precision = np.linalg.inv(self._covariance)
 
-    def fill(self, features: Floats, known: Mask) -> Floats:
+    def fill(self, features: Floats, known: Flags) -> Floats:
         """Both forms give the same mean; the one with the smaller system is used."""
         shown, hidden = known.nonzero()[0], (~known).nonzero()[0]
         features[hidden] = 0

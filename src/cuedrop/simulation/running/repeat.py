@@ -23,7 +23,7 @@ _CELLS_AT_ONCE = 4_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class Plan:
     """What all runs of a simulation have in common."""
 
     queries: int
@@ -58,7 +58,7 @@ class Repeat:
     """What every arm of a repeat shares."""
 
     problem: Problem
-    settings: Settings
+    plan: Plan
     pool: Table
     pool_labels: Codes
     test: Table
@@ -70,11 +70,11 @@ class Repeat:
     def run(self, arm: Arm) -> Run:
         learner = self._start(arm)
         budget = min(
-            self.settings.queries,
+            self.plan.queries,
             int(_MOST_OF_THE_POOL * len(self.pool)),
             len(self.pool) - len(self.start),
         )
-        points = [*range(self.settings.every, budget, self.settings.every), budget]
+        points = [*range(self.plan.every, budget, self.plan.every), budget]
         models, wrong, hidden = [], 0, Counter[str]()
         for done, point in zip([0, *points], points, strict=False):
             for _ in range(point - done):
@@ -99,7 +99,7 @@ class Repeat:
             # Copies, so that an object with state carries none of it from one run to the next.
             sampler=deepcopy(arm.sampler),
             hiding=deepcopy(arm.hiding),
-            model=self.settings.model,
+            model=self.plan.model,
             base_rate=shares(arm.base_rate, classes, self.pool_labels),
             seed=self.learner_seed,
         )
@@ -123,19 +123,19 @@ class Repeat:
         return 100 * np.hstack([list(by_metric.values()) for by_metric in scores])
 
 
-def set_up(problem: Problem, annotator: Annotator, settings: Settings, number: int) -> Repeat:
+def set_up(problem: Problem, annotator: Annotator, plan: Plan, number: int) -> Repeat:
     """Draw repeat `number`. It depends on nothing else in the grid, so neither do its runs."""
-    for_split, for_annotator, for_learner = np.random.default_rng([settings.seed, number]).spawn(3)
+    for_split, for_annotator, for_learner = np.random.default_rng([plan.seed, number]).spawn(3)
     pool_rows, test_rows = split(problem.labels, for_split)
     pool, pool_labels = problem.table.take(pool_rows), problem.labels[pool_rows]
     return Repeat(
         problem=problem,
-        settings=settings,
+        plan=plan,
         pool=pool,
         pool_labels=pool_labels,
         test=problem.table.take(test_rows),
         test_labels=problem.labels[test_rows],
-        start=_first_of_each_class(pool_labels, problem.classes, settings.warm_up),
+        start=_first_of_each_class(pool_labels, problem.classes, plan.warm_up),
         answer=deepcopy(annotator).fit(pool, pool_labels.copy(), for_annotator),
         learner_seed=int(for_learner.integers(2**31)),
     )
@@ -152,9 +152,11 @@ def _first_of_each_class(labels: Codes, classes: tuple[str, ...], count: int) ->
 
 def split(labels: Codes, rng: np.random.Generator) -> tuple[Codes, Codes]:
     """Give the pool's rows and the test's, shuffled, with every class in proportion in both."""
-    order = rng.permutation(len(labels))
-    tested = np.zeros(len(labels), dtype=bool)
-    for code in np.unique(labels):
-        members = np.flatnonzero(labels[order] == code)
-        tested[rng.choice(members, max(1, round(TEST_SHARE * len(members))), replace=False)] = True
-    return order[~tested], order[tested]
+    from sklearn.model_selection import train_test_split
+
+    # Class by class, so that even a class of two rows is on both sides.
+    members = (np.flatnonzero(labels == code) for code in np.unique(labels))
+    seed = int(rng.integers(2**31))
+    sides = (train_test_split(rows, test_size=TEST_SHARE, random_state=seed) for rows in members)
+    pool, test = (rng.permutation(np.concatenate(side)) for side in zip(*sides, strict=True))
+    return pool, test

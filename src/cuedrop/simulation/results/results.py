@@ -5,19 +5,22 @@ from dataclasses import asdict, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import polars as pl
 
 from cuedrop import __version__
 from cuedrop.errors import CuedropError, unknown_name
 from cuedrop.simulation.arms import BASELINE, Arm
-from cuedrop.simulation.frames import curves_frame, hidden_frame, summary_frame
-from cuedrop.simulation.grid import Cell, Grid
 from cuedrop.simulation.problem import Problem
-from cuedrop.simulation.protocol import TEST_SHARE, Run
-from cuedrop.simulation.summary import Comparison, Score
-from cuedrop.simulation.verdict import Effect, hiding_effects, verdict
+from cuedrop.simulation.results.frames import curves_frame, hidden_frame, summary_frame
+from cuedrop.simulation.results.summary import Comparison, Score
+from cuedrop.simulation.results.verdict import Effect, hiding_effects, verdict
+from cuedrop.simulation.running.grid import Cell, Grid
+from cuedrop.simulation.running.repeat import TEST_SHARE, Run
+
+if TYPE_CHECKING:
+    from cuedrop.simulation.results.report import Report
 
 Part = Literal["summary", "curves", "hidden"]
 
@@ -56,13 +59,7 @@ class Results:
     @cached_property
     def summary(self) -> tuple[Score, ...]:
         """A score for each annotator, table and arm; several tables are also averaged."""
-        tables: list[str | None] = list(self._grid.problems)
-        return tuple(
-            self.score(arm.name, annotator=annotator, table=table)
-            for annotator in self.annotators
-            for table in ([*tables, None] if len(tables) > 1 else tables)
-            for arm in self.arms
-        )
+        return tuple(score for comparison in self._comparisons for score in comparison.scores())
 
     def score(self, arm: str, *, annotator: str | None = None, table: str | None = None) -> Score:
         """How the arm of this name did: on one table, or by default on all of them."""
@@ -107,18 +104,18 @@ class Results:
     @property
     def settings(self) -> dict[str, Any]:
         """What was run, as plain JSON values."""
-        settings = self._grid.settings
+        plan = self._grid.plan
         return {
             "tables": [_describe(problem) for problem in self.problems],
             "annotators": list(self.annotators),
             "arms": [{"name": arm.name, **arm.parts} for arm in self.arms],
-            "model": "logistic regression" if settings.model is None else repr(settings.model),
-            "warm_up": int(settings.warm_up),
+            "model": "logistic regression" if plan.model is None else repr(plan.model),
+            "warm_up": int(plan.warm_up),
             "repeats": self._grid.repeats,
-            "queries": int(settings.queries),
-            "every": int(settings.every),
+            "queries": int(plan.queries),
+            "every": int(plan.every),
             "test_share": TEST_SHARE,
-            "seed": int(settings.seed),
+            "seed": int(plan.seed),
         }
 
     def to_dict(self) -> dict[str, Any]:
@@ -133,22 +130,28 @@ class Results:
 
     def save(self, folder: str | PathLike[str]) -> Path:
         """Write the report, its figures, the CSV files and the JSON. Gives the report's path."""
-        from cuedrop.reports.simulation import save_simulation
-
-        return save_simulation(self, Path(folder))
+        return self._report().save(Path(folder), self.to_dict())
 
     def _repr_html_(self) -> str:
-        from cuedrop.reports.simulation import notebook_html
+        return self._report().fragment()
 
-        return notebook_html(self)
+    def _report(self) -> "Report":
+        # Matplotlib is slow to load, and a worker never needs it.
+        from cuedrop.simulation.results.report import Report
+
+        frames = {part: self.to_polars(part) for part in get_args(Part)}
+        return Report(self._comparisons, frames, {"results": self, "settings": self.settings})
 
     def __repr__(self) -> str:
         return f"<Results of {len(self._grid.cells())} runs. {self.verdict}>"
 
     @cached_property
     def _effects(self) -> list[Effect]:
-        comparisons = (self._compare(annotator, None) for annotator in self.annotators)
-        return [effect for comparison in comparisons for effect in hiding_effects(comparison)]
+        return [effect for one in self._comparisons for effect in hiding_effects(one)]
+
+    @property
+    def _comparisons(self) -> list[Comparison]:
+        return [self._compare(annotator, None) for annotator in self.annotators]
 
     def _arm(self, name: str) -> Arm:
         arm: Arm = _pick("arm", name, {arm.name: arm for arm in self.arms})

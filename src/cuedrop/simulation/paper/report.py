@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from cuedrop.reports.paper_figures import equation_figure, geometry_figure, sweep_figure
-from cuedrop.reports.simulation import save_report
-from cuedrop.simulation.paper import Replication
+from cuedrop.simulation.paper.figures import equation_figure, geometry_figure, sweep_figure
+from cuedrop.simulation.paper.replication import Replication
 
 
 def save_replication(replication: Replication, folder: Path) -> Path:
@@ -14,5 +13,7 @@ def save_replication(replication: Replication, folder: Path) -> Path:
         "equation": equation_figure(replication),
         "angles": sweep_figure(replication),
     }
-    results, document = replication.results, replication.to_dict()
-    return save_report(results, folder, "paper.html", document, figures, replication=replication)
+    report = replication.results._report()
+    return report.save(
+        folder, replication.to_dict(), "paper.html", figures, replication=replication
+    )

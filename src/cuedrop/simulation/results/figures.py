@@ -5,26 +5,26 @@ from math import ceil
 from typing import Any
 
 import numpy as np
-import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cuedrop.evaluation import half_width
-from cuedrop.reports.page import GREY, INK, PALETTE, drawing
-from cuedrop.simulation import Estimate, Results
+from cuedrop.evaluation import Estimate, half_width
+from cuedrop.reports.figures import GREY, INK, PALETTE, drawing
 from cuedrop.simulation.arms import RANDOM
+from cuedrop.simulation.results.summary import Comparison
+from cuedrop.simulation.running.repeat import Run
 
 WIDTH = 9.5
 _DASHES = ("solid", "dashed", "dashdot", "dotted")
 _MARKERS = "osD^v"
 
 
-def arm_styles(results: Results) -> dict[str, dict[str, Any]]:
+def arm_styles(comparison: Comparison) -> dict[str, dict[str, Any]]:
     """Each arm's colour, dashes and marker. The two references are drawn without colour."""
     styles: dict[str, dict[str, Any]] = {}
     coloured = 0
-    for arm in results.arms:
-        if arm is results.baseline:
+    for arm in comparison.grid.arms:
+        if arm is comparison.baseline:
             styles[arm.name] = {"color": INK, "linestyle": "solid", "marker": "o"}
         elif arm.asks_like(RANDOM):
             styles[arm.name] = {"color": GREY, "linestyle": "dashed", "marker": "x"}
@@ -39,22 +39,17 @@ def arm_styles(results: Results) -> dict[str, dict[str, Any]]:
     return styles
 
 
-def curves_figure(results: Results, annotator: str) -> Figure:
+def curves_figure(comparison: Comparison) -> Figure:
     """A panel a table: mean accuracy against labels, with 95% bands."""
-    curves = (
-        results.to_polars("curves")
-        .filter(annotator=annotator)
-        .partition_by("table", "arm", as_dict=True)
-    )
-    styles, count = arm_styles(results), len(results.problems)
+    styles, count = arm_styles(comparison), len(comparison.tables)
     across = count if count < 3 else 2 if count < 7 else 3
     down = ceil(count / across)
     with drawing(WIDTH, 0.5 + down * (4.2, 2.9, 2.2)[across - 1]) as figure:
-        for number, problem in enumerate(results.problems):
+        for number, table in enumerate(comparison.tables):
             axes = figure.add_subplot(down, across, number + 1)
-            for name, style in styles.items():
-                _draw_curve(axes, curves[problem.name, name], name, style)
-            axes.set_title(shortened(problem.name))
+            for arm in comparison.grid.arms:
+                _draw_curve(axes, comparison.runs_of(arm, table), arm.name, styles[arm.name])
+            axes.set_title(shortened(table))
             axes.grid(axis="y")
             axes.margins(x=0.01)
             if number % across == 0:
@@ -65,9 +60,8 @@ def curves_figure(results: Results, annotator: str) -> Figure:
     return figure
 
 
-def _draw_curve(axes: Axes, points: pl.DataFrame, name: str, style: dict[str, Any]) -> None:
-    labels = points["labels"].unique(maintain_order=True).to_numpy()
-    accuracy = points["accuracy"].to_numpy().reshape(-1, len(labels))
+def _draw_curve(axes: Axes, runs: list[Run], name: str, style: dict[str, Any]) -> None:
+    labels, accuracy = runs[0].labels, np.array([run.scores[0] for run in runs])
     mean = accuracy.mean(axis=0)
     style = style | {"marker": style["marker"] if len(labels) <= 20 else ""}
     axes.plot(labels, mean, **style, label=name, linewidth=1.4, markersize=4)
@@ -77,12 +71,12 @@ def _draw_curve(axes: Axes, points: pl.DataFrame, name: str, style: dict[str, An
         axes.fill_between(labels, low, high, color=style["color"], alpha=0.13, linewidth=0)
 
 
-def gains_figure(results: Results, annotator: str) -> Figure:
+def gains_figure(comparison: Comparison) -> Figure:
     """Each arm's gain on each table, with its paired 95% interval."""
-    scores = [score for score in results.summary if score.annotator == annotator]
+    scores = comparison.scores()
     tables = list(dict.fromkeys(score.table for score in scores))
-    styles = arm_styles(results)
-    del styles[results.baseline.name]
+    styles = arm_styles(comparison)
+    del styles[comparison.baseline.name]
     with drawing(WIDTH, 1.1 + len(tables) * (0.2 + 0.13 * len(styles))) as figure:
         axes = figure.subplots()
         for position, (name, style) in enumerate(styles.items()):

@@ -1,7 +1,7 @@
 """Boil learning curves down to the figures that are reported."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil, inf
 from statistics import median
 
@@ -10,8 +10,8 @@ import numpy as np
 from cuedrop.cues import Floats
 from cuedrop.evaluation import Estimate, estimate_mean, estimate_ratio
 from cuedrop.simulation.arms import BASELINE, RANDOM, Arm, find
-from cuedrop.simulation.grid import Cell, Grid
-from cuedrop.simulation.protocol import Run
+from cuedrop.simulation.running.grid import Cell, Grid
+from cuedrop.simulation.running.repeat import Run
 
 ALL_TABLES = "all tables"
 
@@ -66,6 +66,12 @@ class Comparison:
     def lead(self, arm: Arm, other: Arm) -> Floats:
         """The arm's area minus the other's, in each repeat."""
         return np.asarray(self.areas(arm)[0] - self.areas(other)[0])
+
+    def scores(self) -> list[Score]:
+        """Every arm on each table and then, if there are several, on all of them."""
+        each = [replace(self, tables=[table]) for table in self.tables]
+        views = [*each, self] if len(each) > 1 else each
+        return [view.score(arm) for view in views for arm in self.grid.arms]
 
     def score(self, arm: Arm) -> Score:
         runs = [run for table in self.tables for run in self.runs_of(arm, table)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from cuedrop.evaluation import Estimate, estimate_mean
 from cuedrop.simulation.arms import Arm, find
-from cuedrop.simulation.summary import Comparison
+from cuedrop.simulation.results.summary import Comparison
 
 _LISTED_AT_MOST = 3
 

@@ -1,17 +1,13 @@
-"""What every report shares: its templates, its palette, and figures that travel inside it."""
+"""Figures in one style, which travel inside their page."""
 
 import warnings
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from io import BytesIO
 from typing import TYPE_CHECKING, Any, Literal
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
-
-from cuedrop import __version__
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -43,22 +39,6 @@ _STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "svg.hashsalt": "cuedrop",  # the same figure gives the same bytes
 }
-
-
-def render(template: str, /, **context: object) -> str:
-    """Fill a file of `templates/`. Every value is escaped."""
-    return _environment().get_template(template).render(version=__version__, **context)
-
-
-@cache
-def _environment() -> Environment:
-    return Environment(
-        loader=PackageLoader("cuedrop.reports"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
 
 
 @contextmanager

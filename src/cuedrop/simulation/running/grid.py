@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cuedrop.simulation.annotators import Annotator
 from cuedrop.simulation.arms import Arm
 from cuedrop.simulation.problem import Problem, blaming
-from cuedrop.simulation.protocol import Run, Settings, set_up
+from cuedrop.simulation.running.repeat import Plan, Run, set_up
 from cuedrop.threads import one_thread
 
 
@@ -29,12 +29,12 @@ class Job:
     annotator: Annotator
     repeat: int
     arms: Mapping[Cell, Arm]
-    settings: Settings
+    plan: Plan
 
     def run(self, problem: Problem) -> dict[Cell, Run]:
         # One thread: workers do not compete, and sums are added in the same order everywhere.
         with one_thread(), blaming(self.table):
-            repeat = set_up(problem, self.annotator, self.settings, self.repeat)
+            repeat = set_up(problem, self.annotator, self.plan, self.repeat)
             return {cell: repeat.run(arm) for cell, arm in self.arms.items()}
 
 
@@ -44,7 +44,7 @@ class Grid:
     annotators: Mapping[str, Annotator]
     arms: tuple[Arm, ...]
     repeats: int
-    settings: Settings
+    plan: Plan
 
     def cells(self) -> list[Cell]:
         arms = [arm.name for arm in self.arms]
@@ -63,7 +63,7 @@ class Grid:
                 annotator=self.annotators[annotator],
                 repeat=repeat,
                 arms={cell: arm for cell, arm in arms.items() if cell not in done},
-                settings=self.settings,
+                plan=self.plan,
             )
             jobs.append(job)
         return [job for job in jobs if job.arms]

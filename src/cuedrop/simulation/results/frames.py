@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from cuedrop.evaluation import METRICS
-from cuedrop.simulation.grid import Cell, Grid
-from cuedrop.simulation.protocol import Run
-from cuedrop.simulation.summary import Score
+from cuedrop.simulation.results.summary import Score
+from cuedrop.simulation.running.grid import Cell, Grid
+from cuedrop.simulation.running.repeat import Run
 
 _ESTIMATE = pl.Struct(dict.fromkeys(["value", "low", "high"], pl.Float64))
 

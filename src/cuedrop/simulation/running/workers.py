@@ -8,10 +8,10 @@ from joblib import Parallel, cpu_count, delayed, parallel_config
 
 from cuedrop.cluster import connect
 from cuedrop.errors import CuedropError
-from cuedrop.simulation.fingerprint import source_fingerprint
-from cuedrop.simulation.grid import Cell, Job
 from cuedrop.simulation.problem import Problem
-from cuedrop.simulation.protocol import Run
+from cuedrop.simulation.running.fingerprint import source_fingerprint
+from cuedrop.simulation.running.grid import Cell, Job
+from cuedrop.simulation.running.repeat import Run
 
 Finished = Generator[dict[Cell, Run], None, None]
 

@@ -19,7 +19,7 @@ _LIBRARIES = ("numpy", "polars", "scikit-learn", "scipy")
 @cache
 def source_fingerprint() -> str:
     """Digest the parts of cuedrop that a run goes through."""
-    root = Path(__file__).parent.parent
+    root = Path(__file__).parents[2]
     files = (file for package in _PACKAGES for file in (root / package).rglob("*.py"))
     return digest(*sorted(digest(file.read_text(encoding="utf-8")) for file in files))
 

@@ -5,9 +5,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cuedrop.learning import error_probability
-from cuedrop.reports.page import BLUE, GREY, INK, PALETTE, VERMILION, drawing
-from cuedrop.reports.simulation_figures import WIDTH, add_legend, half_widths
-from cuedrop.simulation.paper import PAPERS_ANGLE, Replication
+from cuedrop.reports.figures import BLUE, GREY, INK, PALETTE, VERMILION, drawing
+from cuedrop.simulation.paper.replication import PAPERS_ANGLE, Replication
+from cuedrop.simulation.results.figures import WIDTH, add_legend, half_widths
 
 _BREAK_EVEN = 22.5
 

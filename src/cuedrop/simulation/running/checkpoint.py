@@ -10,14 +10,14 @@ from pathlib import Path
 import numpy as np
 
 from cuedrop.errors import CuedropError
-from cuedrop.simulation.fingerprint import (
+from cuedrop.simulation.running.fingerprint import (
     digest,
     installation_fingerprint,
     object_fingerprint,
     problem_fingerprint,
 )
-from cuedrop.simulation.grid import Cell, Grid
-from cuedrop.simulation.protocol import Run
+from cuedrop.simulation.running.grid import Cell, Grid
+from cuedrop.simulation.running.repeat import Run
 
 
 class Checkpoint:
@@ -56,7 +56,7 @@ class Checkpoint:
 
 def _keys(grid: Grid) -> dict[Cell, str]:
     """Key each run by all that decides it. A run whose code cannot be traced gets no key."""
-    installation, settings = installation_fingerprint(), object_fingerprint(grid.settings)
+    installation, plan = installation_fingerprint(), object_fingerprint(grid.plan)
     tables = {name: problem_fingerprint(problem) for name, problem in grid.problems.items()}
     annotators = {name: object_fingerprint(one) for name, one in grid.annotators.items()}
     arms = {
@@ -65,8 +65,8 @@ def _keys(grid: Grid) -> dict[Cell, str]:
     keys = {}
     for cell in grid.cells():
         annotator, arm = annotators[cell.annotator], arms[cell.arm]
-        if settings and annotator and arm:
-            parts = (installation, settings, tables[cell.table], annotator, arm, str(cell.repeat))
+        if plan and annotator and arm:
+            parts = (installation, plan, tables[cell.table], annotator, arm, str(cell.repeat))
             keys[cell] = digest(*parts)
     if unsaved := len(grid.cells()) - len(keys):
         warnings.warn(

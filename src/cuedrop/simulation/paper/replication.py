@@ -11,8 +11,8 @@ from cuedrop.datasets import SAMPLES
 from cuedrop.evaluation import Estimate
 from cuedrop.learning import Dropout, error_probability
 from cuedrop.simulation.arms import BASELINE, RANDOM, Arm
-from cuedrop.simulation.claims import Claim, effectiveness_rises, every_table_improves
 from cuedrop.simulation.experiment import simulate
+from cuedrop.simulation.paper.claims import Claim, effectiveness_rises, every_table_improves
 from cuedrop.simulation.results import Results
 
 DROPOUT = Arm(hiding=Dropout())

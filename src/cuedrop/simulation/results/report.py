@@ -1,0 +1,92 @@
+"""A simulation's report, and the files that go with it."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from matplotlib.figure import Figure
+
+from cuedrop.reports import figure_bytes, inline_svg, render, write_file
+from cuedrop.simulation.results.figures import arm_styles, curves_figure, gains_figure
+from cuedrop.simulation.results.summary import Comparison
+from cuedrop.tables import write_table
+
+
+@dataclass(frozen=True)
+class Report:
+    comparisons: Sequence[Comparison]
+    """One for each annotator."""
+    frames: Mapping[str, pl.DataFrame]
+    context: Mapping[str, object]
+    """What the templates read."""
+
+    def save(
+        self,
+        folder: Path,
+        document: dict[str, Any],
+        template: str = "simulation.html",
+        more_figures: Mapping[str, Figure] | None = None,
+        **more_context: object,
+    ) -> Path:
+        """Write everything into `folder`, the numbers first, and give the page's path."""
+        for part, frame in self.frames.items():
+            write_table(frame, folder / f"{part}.csv")
+        write_file(folder / "summary.json", json.dumps(document, indent=2) + "\n")
+        svgs = {}
+        for name, figure in {**self._figures(), **(more_figures or {})}.items():
+            svgs[name] = figure_bytes(figure, "svg")
+            write_file(folder / "figures" / f"{name}.svg", svgs[name])
+            write_file(folder / "figures" / f"{name}.png", figure_bytes(figure, "png"))
+        write_file(folder / "report.html", self._render(template, svgs, **more_context))
+        return folder / "report.html"
+
+    def fragment(self) -> str:
+        """The verdict, the curves and the summary, for a notebook's cell."""
+        return self._render("simulation_notebook.html", self._figures())
+
+    def _figures(self) -> dict[str, Figure]:
+        figures = {}
+        for comparison in self.comparisons:
+            figures[self._stem("curves", comparison.annotator)] = curves_figure(comparison)
+            if len(comparison.grid.arms) > 1:
+                figures[self._stem("gains", comparison.annotator)] = gains_figure(comparison)
+        return figures
+
+    def _stem(self, kind: str, annotator: str | None) -> str:
+        """A figure's file name, which tells several annotators apart."""
+        annotators = [comparison.annotator for comparison in self.comparisons]
+        if annotator is None or len(annotators) == 1:
+            return kind
+        words = "-".join(re.findall(r"[a-z0-9]+", annotator.lower()))[:40]
+        return f"{kind}-{annotators.index(annotator) + 1}-{words}"
+
+    def _render(self, template: str, figures: Mapping[str, Figure | bytes], **more: object) -> str:
+        def image(kind: str, description: str, annotator: str | None = None) -> str:
+            return inline_svg(figures[self._stem(kind, annotator)], description)
+
+        styles = arm_styles(self.comparisons[0])
+        return render(
+            "cuedrop.simulation",
+            template,
+            image=image,
+            colours={name: style["color"] for name, style in styles.items()},
+            hidden=_hidden_shares(self.frames["hidden"]),
+            **self.context,
+            **more,
+        )
+
+
+def _hidden_shares(hidden: pl.DataFrame) -> dict[tuple[str, ...], list[tuple[str, list[float]]]]:
+    """For each annotator and table: each attribute's share for every arm that hides."""
+    hiding = hidden.filter(pl.col("hiding") != "none")
+    shares = (
+        hiding.group_by("annotator", "table", "attribute", maintain_order=True)
+        .agg("hidden")
+        .sort(pl.col("hidden").list.sum(), descending=True, maintain_order=True)
+    )
+    groups = shares.partition_by("annotator", "table", as_dict=True, include_key=False)
+    return {key: group.rows() for key, group in groups.items()}
