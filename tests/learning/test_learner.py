@@ -128,7 +128,10 @@ def test_three_classes_and_one_that_never_comes(answer):
         ({"exclude": ["income", "debt", "age", "home", "size"]}, "No attribute"),
         ({"base_rate": {"yes": 30}}, r"not in \(0, 1\)"),
         ({"base_rate": {"yes": 0.3, "no": 0.3}}, "sum to 0.6"),
-        ({"model": "forest"}, "predict_proba"),
+        ({"model": "forest"}, "logistic, boosting"),
+        ({"model": object()}, "predict_proba"),
+        ({"costs": {"yes": 0}}, "above 0"),
+        ({"base_rate": {"yes": (0.3, 0.1)}}, "from low to high"),
         ({"seed": -1}, "0 or more"),
     ],
 )

@@ -8,7 +8,8 @@ from cuedrop.learning.hiding.rotate import Rotate
 from cuedrop.learning.learner import Learner
 from cuedrop.learning.models.document import model_from_dict, model_specs, model_to_dict
 from cuedrop.learning.models.predictors import Predictor, curve_probabilities
-from cuedrop.learning.query import Query, Reason, Record
+from cuedrop.learning.queries.query import Query
+from cuedrop.learning.queries.record import Reason, Record
 from cuedrop.learning.samplers import SAMPLERS, Sampler, ScikitActiveML, Situation, get_sampler
 
 __all__ = [

@@ -1,49 +1,69 @@
-"""Choosing the next rows: the sampler's ranking, checked, or a cold start."""
+"""Choosing the next rows and their masks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
-from cuedrop.errors import CuedropError, PoolExhaustedError
+from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Indices
-from cuedrop.learning.ledger import Ledger
-from cuedrop.learning.models.trainer import Trainer
-from cuedrop.learning.pool import Pool
-from cuedrop.learning.randomness import Purpose, keyed_rng
+from cuedrop.learning.hiding.protocol import Case, HidingPolicy, Mask
+from cuedrop.learning.queries.record import Record
 from cuedrop.learning.samplers import Sampler, Situation
 from cuedrop.learning.samplers.batches import varied_batch
 from cuedrop.learning.samplers.random import cold_start
 
 
-def choose_rows(
-    sampler: Sampler,
-    pool: Pool,
-    trainer: Trainer,
-    ledger: Ledger,
-    annotator: str | None,
-    count: int,
-) -> list[int]:
-    is_open, available = ledger.open_to(annotator)
-    if not available:
-        raise PoolExhaustedError(
-            f"No row is left to ask about: all {len(pool)} are labelled, pending or skipped. "
-            "Stop here, `release` a pending query, or get a second opinion with `ask(row=...)`."
-        )
-    predictor, examples, query_id = trainer.fitted(), trainer.examples, ledger.next_id
+@dataclass(frozen=True)
+class Turn:
+    """An annotator is waiting for rows. A strategy reads this to choose them."""
 
-    def rank(length: int) -> Indices:
-        if predictor is None:
-            rng = keyed_rng(pool.seed, Purpose.ROW, query_id)
-            return cold_start(pool.features, is_open, examples.rows, length, rng)
-        situation = Situation(
-            pool, is_open, examples, predictor, trainer.fitter, query_id, trainer.adjusted
-        )
-        ranked = np.asarray(sampler.rank(situation, length))
+    situation: Situation
+    sampler: Sampler
+    has_model: bool
+    """False during the warm-up, when the belief has no predictor yet."""
+    answers: Sequence[Record]
+
+    def best_rows(self, count: int) -> list[int]:
+        """The sampler's first `count` rows, or all that are open, passing over near-copies."""
+        available = int(np.count_nonzero(self.situation.is_open))
+        best = varied_batch(self._rank, self.situation.pool, min(count, available), available)
+        return list(best.tolist())
+
+    def case(self, row: int, place: int = 0) -> Case:
+        """A row as a hiding policy is given it, for the query at this place in the batch."""
+        now = self.situation
+        return Case(now.pool, row, now.annotator, now.query_id + place, self.answers, now.belief)
+
+    def _rank(self, count: int) -> Indices:
+        now = self.situation
+        if not self.has_model:
+            return cold_start(now.pool.features, now.is_open, now.examples.rows, count, now.rng)
+        ranked = np.asarray(self.sampler.rank(now, count))
         rows = ranked.tolist() if ranked.ndim == 1 and ranked.dtype.kind in "iu" else []
-        valid = {row for row in rows if 0 <= row < len(is_open) and is_open[row]}
-        if not len(valid) == len(rows) == length:
-            raise CuedropError(
-                f"The sampler {sampler!r} must return {length} distinct open rows; got {ranked}."
-            )
+        _check_rows(rows, count, now, self.sampler)
         return ranked
 
-    chosen: list[int] = varied_batch(rank, pool, min(count, available), available).tolist()
-    return chosen
+
+class Strategy(HidingPolicy, Protocol):
+    """A hiding policy that chooses each row together with its mask."""
+
+    def choose(self, turn: Turn, count: int) -> list[tuple[int, Mask]]:
+        """`count` distinct open rows, each with its mask. At least that many are open."""
+
+
+def choose(policy: HidingPolicy, turn: Turn, count: int) -> list[tuple[int, Mask]]:
+    if together := getattr(policy, "choose", None):
+        chosen = list(together(turn, count))
+        _check_rows([row for row, _ in chosen], count, turn.situation, policy)
+        return chosen
+    rows = turn.best_rows(count)
+    return [(row, policy.hide(turn.case(row, place))) for place, row in enumerate(rows)]
+
+
+def _check_rows(rows: list[int], count: int, situation: Situation, chooser: object) -> None:
+    is_open = situation.is_open
+    valid = {row for row in rows if 0 <= row < len(is_open) and is_open[row]}
+    if not len(valid) == len(rows) == count:
+        raise CuedropError(f"{chooser!r} must return {count} distinct open rows; got {rows}.")

@@ -37,26 +37,19 @@ class Classes:
                 f"{label!r} is not one of the classes. Use one of {list(self.labels)}."
             ) from None
 
-    def shares(self, base_rate: Mapping[Any, float]) -> Floats:
-        """A share for each class. One class may be left out: it gets the rest."""
-        mend = f"Give shares that sum to 1, such as {{{self.labels[-1]!r}: 0.3, ...}}."
-        if not isinstance(base_rate, Mapping):
-            raise CuedropError(f"base_rate must map classes to shares; got {base_rate!r}. {mend}")
-        shares = np.full(len(self), np.nan)
-        for label, share in base_rate.items():
-            if not isinstance(share, Real) or not 0 < float(share) < 1:
-                raise CuedropError(
-                    f"The base rate of {label!r} is {share!r}, not in (0, 1). {mend}"
-                )
-            shares[self.code(label)] = share
-        missing = np.isnan(shares)
-        if missing.sum() > 1:
-            raise CuedropError(f"The base rate leaves out {missing.sum()} classes. {mend}")
-        total = np.nansum(shares)
-        shares[missing] = 1 - total
-        if shares.min() <= 0 or abs(shares.sum() - 1) > 0.011:
-            raise CuedropError(f"The base rates sum to {total:g}. {mend}")
-        return np.asarray(shares / shares.sum())
+    def costs(self, costs: Mapping[Any, float]) -> Floats:
+        """The cost of getting a row of each class wrong. A class that is left out costs 1."""
+        if not isinstance(costs, Mapping):
+            raise CuedropError(
+                f"costs must map classes to numbers, such as {{{self.labels[-1]!r}: 5}}; "
+                f"got {costs!r}."
+            )
+        by_class = np.ones(len(self))
+        for label, cost in costs.items():
+            if not isinstance(cost, Real) or not 0 < float(cost) < np.inf:
+                raise CuedropError(f"The cost of {label!r} is {cost!r}. Give a number above 0.")
+            by_class[self.code(label)] = cost
+        return by_class
 
     def as_array(self) -> NDArray[Any]:
         """The labels, in an array that gives each back with its own type."""

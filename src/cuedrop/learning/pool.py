@@ -10,8 +10,8 @@ import numpy as np
 from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.encoding import Encoder
 from cuedrop.learning.imputation import SAMPLE_ROWS, Imputer
+from cuedrop.learning.queries.visibility import Visibility
 from cuedrop.learning.randomness import Purpose, keyed_rng
-from cuedrop.learning.roles import Roles
 
 T = TypeVar("T")
 
@@ -19,13 +19,13 @@ REFERENCE_ROWS = 20_000
 
 
 class Pool:
-    def __init__(self, roles: Roles, seed: int) -> None:
-        self.roles = roles
+    def __init__(self, visibility: Visibility, seed: int) -> None:
+        self.visibility = visibility
         self.seed = seed
-        self.encoder = Encoder.fit(roles.attributes)
-        self.features = self.encoder.encode(roles.attributes)
+        self.encoder = Encoder.fit(visibility.attributes)
+        self.features = self.encoder.encode(visibility.attributes)
         self.features.flags.writeable = False
-        self._aids: dict[Callable[[Pool], Any], Any] = {}
+        self._caches: dict[Callable[[Pool], Any], Any] = {}
         # Forks share this, so replaying a history fills in no row twice.
         self._seen: dict[tuple[int, tuple[str, ...]], Floats] = {}
 
@@ -44,10 +44,10 @@ class Pool:
 
     def as_seen(self, row: int, hidden: tuple[str, ...]) -> Floats:
         """A row's features, with the hidden ones guessed. Those never shown keep their values."""
-        if hidden in ((), self.roles.never_shown):
+        if hidden in ((), self.visibility.never_shown):
             return np.asarray(self.features[row])
         if (row, hidden) not in self._seen:
-            known = self.encoder.spans.keys() - self.roles.never_shown
+            known = self.encoder.spans.keys() - self.visibility.never_shown
             guessed = [name for name in hidden if name in known]
             self._seen[row, hidden] = self._imputer.fill(self.features[row], guessed)
         return self._seen[row, hidden]
@@ -56,14 +56,14 @@ class Pool:
     def _imputer(self) -> Imputer:
         return Imputer(self.encoder, self.features[self.reference_rows[:SAMPLE_ROWS]])
 
-    def aid(self, build: Callable[["Pool"], T]) -> T:
+    def cached(self, build: Callable[["Pool"], T]) -> T:
         """Build something for this pool once, so that strategies themselves can stay stateless."""
-        if build not in self._aids:
-            self._aids[build] = build(self)
-        return cast(T, self._aids[build])
+        if build not in self._caches:
+            self._caches[build] = build(self)
+        return cast(T, self._caches[build])
 
-    def without_aids(self) -> "Pool":
-        """The same rows for another learner. Aids are not shared, since they change with use."""
+    def without_caches(self) -> "Pool":
+        """The same rows for another learner. Caches are not shared, since they change with use."""
         twin = copy(self)
-        twin._aids = {}
+        twin._caches = {}
         return twin

@@ -7,7 +7,7 @@ from cuedrop.learning.hiding.nothing import HideNothing
 from cuedrop.learning.hiding.protocol import Case, HidingPolicy, Mask
 from cuedrop.learning.hiding.rotate import Rotate
 
-__all__ = ["HIDING_POLICIES", "Case", "HidingPolicy", "Mask", "get_hiding_policy"]
+__all__ = ["HIDING_POLICIES", "Case", "HidingPolicy", "Mask", "default_model", "get_hiding_policy"]
 
 HIDING_POLICIES: dict[str, HidingPolicy] = {
     "none": HideNothing(),
@@ -29,3 +29,8 @@ def get_hiding_policy(choice: object) -> HidingPolicy:
         f"{choice!r} is no hiding policy. Give one of {', '.join(HIDING_POLICIES)}, or an object "
         "with `hide(case)` and `trains_on_shown`, such as Dropout(angle=22.5)."
     )
+
+
+def default_model(policy: HidingPolicy) -> str:
+    """The name of the model that goes with a policy, where the user names none."""
+    return "annotator-aware" if isinstance(policy, Adaptive) else "logistic"

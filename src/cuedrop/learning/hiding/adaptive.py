@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from cuedrop.learning.hiding.protocol import Case, Mask
 from cuedrop.learning.hiding.rotate import check_share, random_mask
-from cuedrop.learning.leanings import Leanings
-from cuedrop.learning.query import Reason
+from cuedrop.learning.queries.record import Reason
 
 # In log odds. Hiding from an expert for a few rows costs little, so little proof is asked.
 _ENOUGH_EVIDENCE = 1.0
@@ -30,7 +29,7 @@ class Adaptive:
         check_share("checks", self.checks)
 
     def hide(self, case: Case) -> Mask:
-        leaning = case.pool.aid(Leanings).of(case.annotator, case.answers)
+        leaning = case.belief.of(case.annotator)
         if leaning.log_odds < _ENOUGH_EVIDENCE:
             return _LEFT_ALONE
         cue = case.names[leaning.attribute]

@@ -14,9 +14,9 @@ class NormalScores:
     """
 
     def __init__(self, pool: Pool) -> None:
-        self._width = len(pool.roles.visible)
+        self._width = len(pool.visibility.visible)
         self._ranked: list[tuple[int, Floats, Floats]] = []
-        for place, column in enumerate(pool.roles.visible):
+        for place, column in enumerate(pool.visibility.visible):
             ordered = np.sort(column.numbers[pool.reference_rows])
             ordered = ordered[~np.isnan(ordered)]
             if column.kind != "category" and len(ordered) and ordered[0] < ordered[-1]:

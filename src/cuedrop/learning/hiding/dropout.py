@@ -10,7 +10,7 @@ from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Flags, Floats
 from cuedrop.learning.hiding.protocol import Case, Mask
 from cuedrop.learning.hiding.risk import error_probability
-from cuedrop.learning.query import Reason
+from cuedrop.learning.queries.record import Reason
 
 _NO_PAIR = Mask(reason=Reason("Nothing is hidden: no pair of attributes can be compared."))
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cuedrop.learning.hiding.protocol import Case, Mask
-from cuedrop.learning.query import Reason
+from cuedrop.learning.queries.record import Reason
 
 _NO_MASK = Mask(reason=Reason("Nothing is hidden."))
 

@@ -9,8 +9,9 @@ import numpy as np
 
 from cuedrop.learning.arrays import Flags, Floats
 from cuedrop.learning.hiding.distances import NormalScores
+from cuedrop.learning.models.belief import Belief
 from cuedrop.learning.pool import Pool
-from cuedrop.learning.query import Reason, Record
+from cuedrop.learning.queries.record import Reason, Record
 from cuedrop.learning.randomness import Purpose, keyed_rng
 
 
@@ -24,21 +25,28 @@ class Case:
     query_id: int
     answers: Sequence[Record]
     """This annotator's answered queries, oldest first."""
+    belief: Belief
+    """What the model makes of each annotator, and of the truth."""
 
     @property
     def names(self) -> tuple[str, ...]:
         """The attributes that the annotator would see if nothing were hidden."""
-        return self.pool.roles.visible_names
+        return self.pool.visibility.visible_names
 
     @property
     def hideable(self) -> Flags:
         """False for the attributes that are always shown."""
-        return self.pool.roles.hideable
+        return self.pool.visibility.hideable
+
+    @cached_property
+    def known(self) -> Flags:
+        """False where this row has a gap. A mask must show a value that is none."""
+        return ~np.isnan([column.numbers[self.row] for column in self.pool.visibility.visible])
 
     @cached_property
     def distances(self) -> Floats:
         """Signed distances from the medians, as normal scores; NaN where there is none."""
-        return self.pool.aid(NormalScores).of(self.row)
+        return self.pool.cached(NormalScores).of(self.row)
 
     @cached_property
     def rng(self) -> np.random.Generator:

@@ -8,7 +8,7 @@ import numpy as np
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning.hiding.protocol import Case, Mask
-from cuedrop.learning.query import Reason
+from cuedrop.learning.queries.record import Reason
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,13 @@ class Rotate:
 
 
 def random_mask(case: Case, share: float, without: int | None = None) -> tuple[str, ...]:
-    """The names to hide, the one at `without` among them. At least one attribute stays."""
+    """The names to hide, the one at `without` among them. A value that is no gap stays."""
     draws = case.rng.random(len(case.names))
     if without is not None:
         draws[without] = np.inf
     hidden = (draws >= max(share, 1.5 / len(draws))) & case.hideable
-    if hidden.all():
-        hidden[draws.argmin()] = False
+    if (hidden | ~case.known).all():
+        hidden[np.where(case.known, np.minimum(draws, 1), 2).argmin()] = False
     return tuple(compress(case.names, hidden.tolist()))
 
 

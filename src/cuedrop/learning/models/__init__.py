@@ -1,1 +1,1 @@
-"""Fitting models to labels, and handing them out."""
+"""Models are fitted to observations, and hold a belief about each annotator and the truth."""

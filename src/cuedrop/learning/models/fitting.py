@@ -9,7 +9,7 @@ from cuedrop.cues.logistic import fit_logistic
 from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.classes import Classes
-from cuedrop.learning.models.predictors import Binary, Multinomial, Predictor, Wrapped
+from cuedrop.learning.models.predictors import Binary, FittedEstimator, Multinomial, Predictor
 
 # Newton's dense curvature costs features² a label; past this, conjugate gradients are cheaper.
 _MAX_DENSE_WIDTH = 300
@@ -125,4 +125,4 @@ class EstimatorFitter:
                 "The answers are kept. If it needs more labels, set `warm_up`, such as to 5, or "
                 "`teach` some. Note that it is given an array of encoded features, not the frame."
             ) from error
-        return Wrapped(estimator, np.unique(labels), np.zeros(self._class_count))
+        return FittedEstimator(estimator, np.unique(labels), np.zeros(self._class_count))

@@ -64,8 +64,8 @@ class Multinomial:
 
 
 @dataclass(frozen=True, eq=False)
-class Wrapped:
-    """A user's fitted classifier, which knows the classes in `seen`."""
+class FittedEstimator:
+    """A fitted scikit-learn classifier, which knows the classes in `seen`."""
 
     estimator: Any
     seen: Indices
@@ -80,7 +80,7 @@ class Wrapped:
     def probabilities(self, features: Floats) -> Floats:
         return softmax(self.logits(features), axis=1)
 
-    def shifted(self, offsets: Floats) -> "Wrapped":
+    def shifted(self, offsets: Floats) -> "FittedEstimator":
         return replace(self, offsets=self.offsets + offsets)
 
 

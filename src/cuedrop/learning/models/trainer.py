@@ -1,78 +1,83 @@
-"""Keeps a model in step with the labels, refitting when it is next needed."""
+"""Keeps the observations, and the belief that is fitted to them, in step with a history."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from typing import TypeAlias
 
 import numpy as np
 
-from cuedrop.learning.arrays import Floats
-from cuedrop.learning.examples import Examples
-from cuedrop.learning.models import cuts
-from cuedrop.learning.models.fitting import Fitter
-from cuedrop.learning.models.predictors import Predictor
+from cuedrop.learning.classes import Classes
+from cuedrop.learning.models.belief import Belief, Model
+from cuedrop.learning.models.observations import Key, Observations
 from cuedrop.learning.pool import Pool
+from cuedrop.learning.queries.history import History
+from cuedrop.learning.queries.record import Record
+
+RecordFilter: TypeAlias = Callable[[Record], bool]
 
 
 class Trainer:
-    """`unmasked_share` gives the second class's share by the annotators' own lights, if known."""
+    """Trains on the taught outcomes and the answers that stand, or those that `counts` accepts."""
 
     def __init__(
         self,
+        history: History,
         pool: Pool,
-        fitter: Fitter,
-        warm_up: int,
-        base_rate: Floats | None,
-        unmasked_share: Callable[[], float | None] | None,
+        classes: Classes,
+        model: Model,
+        counts: RecordFilter | None,
     ) -> None:
-        self.fitter = fitter
-        self.examples = Examples(pool.features.shape[1])
-        self._pool = pool
-        self._warm_up = warm_up
-        self._base_rate = base_rate
-        self._unmasked_share = unmasked_share
-        self._latest: Predictor | None = None
-        self._fitted: Predictor | None = None
-        self._adjusted: Predictor | None = None
-
-    def add_outcome(self, row: int, label: int) -> None:
-        self.examples.put_outcome(row, self._pool.features[row], label)
-        self._fitted = self._adjusted = None
-
-    def add_opinion(self, query_id: int, row: int, features: Floats, label: int) -> None:
-        self.examples.put_opinion(query_id, row, features, label)
-        self._fitted = self._adjusted = None
-
-    def remove_opinion(self, query_id: int) -> None:
-        self.examples.remove_opinion(query_id)
-        self._fitted = self._adjusted = None
+        self.history = history
+        self.model = model
+        self.counts = counts
+        self._classes = classes
+        self._observations = Observations(pool)
+        self._observed: dict[Key, Hashable] = {}
+        self._changes_seen = 0
+        self._belief: Belief | None = None
 
     @property
-    def can_fit(self) -> bool:
-        counts = np.bincount(self.examples.labels).tolist()
-        return sum(count >= self._warm_up for count in counts) >= 2
+    def observations(self) -> Observations:
+        changes = self.history.changed_rows
+        if self._changes_seen < len(changes):
+            self._catch_up(set(changes[self._changes_seen :]))
+            self._changes_seen = len(changes)
+        return self._observations
 
-    def fitted(self) -> Predictor | None:
-        """The model of all labels so far, which samplers see; None during the warm-up."""
-        if self._fitted is None and self.can_fit:
-            examples = self.examples
-            self._fitted = self._latest = self.fitter.fit(
-                examples.design, examples.labels, examples.weights, self._latest
-            )
-        return self._fitted
+    @property
+    def belief(self) -> Belief:
+        observations = self.observations
+        if self._belief is None:
+            self._belief = self.model.fit(observations)
+        return self._belief
 
-    def adjusted(self) -> Predictor | None:
-        """The fitted model, with its cut moved to what is known of each class's share."""
-        if self._adjusted is None and (fitted := self.fitted()) is not None:
-            self._adjusted = self._with_cut(fitted)
-        return self._adjusted
+    def has_two_classes(self, labels_each: int) -> bool:
+        counts = np.bincount(self.observations.labels).tolist()
+        return sum(count >= labels_each for count in counts) >= 2
 
-    def _with_cut(self, predictor: Predictor) -> Predictor:
-        if self._base_rate is not None:
-            return cuts.follow_base_rate(predictor, self._pool.reference, self._base_rate)
-        if self._unmasked_share and (share := self._unmasked_share()) is not None:
-            predictor = cuts.undo_drift(predictor, self._pool.reference, share)
-        known = self.examples.outcome_count
-        outcomes, features = self.examples.labels[:known], self.examples.features[:known]
-        # Outcomes of one class alone were picked for their class, and say nothing of shares.
-        if cuts.MIN_OUTCOMES <= known < len(self.examples) and outcomes.min() < outcomes.max():
-            return cuts.follow_outcomes(predictor, self._pool.reference, features, outcomes)
-        return predictor
+    def _catch_up(self, rows: set[int]) -> None:
+        history, observations, code = self.history, self._observations, self._classes.code
+        # In the observations' own order, so that a long history is appended and never shuffled.
+        for row in sorted(rows):
+            if self._is_news((False, row), label := history.taught.get(row)):
+                observations.put_outcome(row, code(label))
+        for query in sorted(record.id for row in rows for record in history.about(row)):
+            record = history[query]
+            said = record.label, record.hidden
+            if self._is_news((True, query), said if self._trains_on(record) else None):
+                observations.put_opinion(record, code(record.label))
+
+    def _trains_on(self, record: Record) -> bool:
+        stands = record.status == "answered" and record.row not in self.history.held_out
+        return stands and (self.counts is None or self.counts(record))
+
+    def _is_news(self, key: Key, content: Hashable) -> bool:
+        """Note what an observation now says. With None it says nothing, and is removed."""
+        if self._observed.get(key) == content:
+            return False
+        self._belief = None
+        if content is None:
+            del self._observed[key]
+            self._observations.remove(key)
+            return False
+        self._observed[key] = content
+        return True

@@ -27,7 +27,7 @@ class Committee:
         committee = []
         for _ in range(self.members):
             drawn = _bootstrap_by_class(examples.labels, situation.rng)
-            sample = examples.design[drawn], examples.labels[drawn], examples.weights[drawn]
+            sample = examples.design[drawn], examples.labels[drawn], situation.belief.weights[drawn]
             committee.append(situation.fitter.fit(*sample, situation.predictor))
         return situation.best(
             lambda rows: disagreement(curve_probabilities(committee, features[rows])), count

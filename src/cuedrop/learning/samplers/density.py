@@ -69,7 +69,7 @@ class InformationDensity:
 
     def rank(self, situation: Situation, count: int) -> Indices:
         features, predictor = situation.pool.features, situation.predictor
-        crowding = situation.pool.aid(_Densities).over(np.ones(features.shape[1], dtype=bool))
+        crowding = situation.pool.cached(_Densities).over(np.ones(features.shape[1], dtype=bool))
         return situation.best(
             lambda rows: entropy(predictor.probabilities(features[rows])) * crowding[rows], count
         )
@@ -88,7 +88,7 @@ class InverseDensity:
     def rank(self, situation: Situation, count: int) -> Indices:
         features, examples = situation.pool.features, situation.examples
         chosen = correlated(features[examples.rows], examples.labels, self.level)
-        crowding = situation.pool.aid(_Densities).over(chosen) if chosen.any() else None
+        crowding = situation.pool.cached(_Densities).over(chosen) if chosen.any() else None
 
         def score(rows: Indices) -> Floats:
             doubt = least_confidence(situation.predictor.probabilities(features[rows]))

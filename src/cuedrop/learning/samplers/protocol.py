@@ -8,8 +8,9 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 
 from cuedrop.learning.arrays import Flags, Floats, Indices
-from cuedrop.learning.examples import Examples
+from cuedrop.learning.models.belief import Belief
 from cuedrop.learning.models.fitting import Fitter
+from cuedrop.learning.models.observations import Observations
 from cuedrop.learning.models.predictors import Predictor
 from cuedrop.learning.pool import Pool
 from cuedrop.learning.randomness import Purpose, keyed_rng
@@ -26,13 +27,22 @@ class Situation:
 
     pool: Pool
     is_open: Flags
-    examples: Examples
-    predictor: Predictor
-    """The model as fitted, before its cut is moved."""
+    annotator: str | None
+    """Who will be asked."""
+    examples: Observations
+    belief: Belief
+    """What the model makes of each annotator, and of the truth."""
     fitter: Fitter
     query_id: int
-    adjusted: Callable[[], Predictor | None]
-    """Gives the model as it predicts, with the base rate. That costs a pass over the pool."""
+
+    @property
+    def predictor(self) -> Predictor:
+        """The model as fitted to the labels."""
+        return self.belief.fitted
+
+    def adjusted(self) -> Predictor:
+        """The model as it predicts, with the base rate. That can cost a pass over the pool."""
+        return self.belief.predictor
 
     @cached_property
     def rng(self) -> np.random.Generator:

@@ -39,7 +39,7 @@ class Uncertainty:
                 lambda rows: self.measure(predictor.probabilities(features[rows])), count
             )
         # With two classes, every measure ranks by the distance from the boundary.
-        search = situation.pool.aid(BoundarySearch)
+        search = situation.pool.cached(BoundarySearch)
         rows = search.contenders(predictor.theta, situation.is_open, count)
         if len(rows) == 1:
             return rows

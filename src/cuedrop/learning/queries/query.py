@@ -1,43 +1,11 @@
-"""A question for an annotator, and the record of what became of it."""
+"""A question for an annotator: one row, with some attributes hidden."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
-from typing import Literal, TypeAlias
 
+from cuedrop.learning.queries.record import Reason
 from cuedrop.tables import Column
-
-Status: TypeAlias = Literal["pending", "answered", "skipped", "released"]
-
-
-@dataclass(frozen=True)
-class Reason:
-    """Why a query hides what it hides. It can give a hidden value away: keep it from annotators.
-
-    The drop-out rules also give the riskiest `pair` of attributes and its `risk` by eq. 1.
-    """
-
-    text: str = ""
-    pair: tuple[str, str] | None = None
-    risk: float | None = None
-
-    def __str__(self) -> str:
-        return self.text
-
-
-@dataclass(frozen=True)
-class Record:
-    """All that a learner remembers of one query."""
-
-    id: int
-    row: int
-    annotator: str | None
-    hidden: tuple[str, ...]
-    status: Status = "pending"
-    label: Hashable = None
-    revealed: bool = False
-    reason: Reason = Reason()
 
 
 @dataclass(frozen=True)

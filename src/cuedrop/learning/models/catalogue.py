@@ -1,0 +1,37 @@
+"""The models that `model=` can name."""
+
+from collections.abc import Callable
+from functools import partial
+
+from cuedrop.errors import unknown_name
+from cuedrop.learning.classes import Classes
+from cuedrop.learning.models.base_rate import BaseRate
+from cuedrop.learning.models.belief import Model
+from cuedrop.learning.models.fitting import EstimatorFitter, Fitter, LogisticFitter
+from cuedrop.learning.models.plain import PlainModel
+from cuedrop.learning.randomness import Purpose, keyed_rng
+
+MODELS = ("annotator-aware", "logistic", "boosting")
+
+
+def model_maker(
+    choice: object, classes: Classes, base_rate: BaseRate | None, seed: int
+) -> Callable[[], Model]:
+    """Check a name or a classifier, and give a function that makes a fresh model of that kind."""
+    if isinstance(choice, str) and choice not in MODELS:
+        raise unknown_name("model", choice, MODELS)
+    fitter: Fitter = LogisticFitter(len(classes))
+    if choice == "boosting" or not isinstance(choice, str):
+        random_state = int(keyed_rng(seed, Purpose.MODEL).integers(2**31))
+        classifier = _boosting() if choice == "boosting" else choice
+        fitter = EstimatorFitter(classifier, classes, random_state)
+    return partial(PlainModel, fitter, base_rate)
+
+
+def _boosting() -> object:
+    """Small trees with small leaves, since labels come by the hundred and not by the million."""
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    return HistGradientBoostingClassifier(
+        max_leaf_nodes=8, min_samples_leaf=5, l2_regularization=1.0, early_stopping=False
+    )
