@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
-from cuedrop import Adaptive, CuedropError, Learner
+from cuedrop import Adaptive, CuedropError, Learner, Table
 from cuedrop.learning import HIDING_POLICIES, Mask
 
 CLASSES = [False, True]
@@ -52,19 +52,48 @@ def test_rotate_shows_its_share(columns, share):
     )
 
 
+def test_a_hidden_value_is_guessed_from_the_shown_ones_and_never_read():
+    class HideLastTwo:
+        trains_on_shown = True
+
+        def hide(self, case):
+            return Mask(("x1", "x2"))
+
+    values = normal(2000, 3)
+    values[:, 1] = values[:, 0] + values[:, 1] / 10  # nearly a copy of x0; x2 is unrelated
+    values[:2] = [2, 2, 3], [2, -2, -3]
+    learner = Learner(values, CLASSES, hiding=HideLastTwo())
+    one, other = (learner.encode_query(learner.ask(row=row)) for row in (0, 1))
+    assert one == pytest.approx(other)
+    shown, near_copy, unrelated = one
+    assert shown == pytest.approx(2, abs=0.1)
+    assert 1 < near_copy < 2
+    assert unrelated == pytest.approx(0, abs=0.1)
+
+
+@pytest.mark.parametrize("policy", HIDING_POLICIES)
+def test_a_mask_shows_a_value_that_is_no_gap_and_hides_free_text(answer, policy):
+    values = normal(300, 3)
+    values[np.arange(300), np.arange(300) % 3] = np.nan
+    columns = dict(zip("abc", values.T, strict=True)) | {"story": "a", "brief": "b"}
+    table = Table(
+        {name: list(cells) * (300 // len(cells)) for name, cells in columns.items()},
+        kinds={"story": "text", "brief": "text"},
+    )
+    learner = Learner(table, CLASSES, hiding=policy, always_show=["brief"])
+    for query in answer(learner, lambda query: (query.shown.get("a") or 0) > 0, 100):
+        assert any(query.shown.get(name) is not None for name in "abc")
+        assert ("story" in query.hidden) == bool(query.hidden)
+        assert "brief" in query.shown
+
+
 @pytest.mark.parametrize("model", [None, GaussianNB()])
 def test_the_model_trains_on_what_was_shown(answer, model):
     values = normal(300, 4) @ np.triu(np.ones((4, 4)))
     learner = Learner(values, CLASSES, hiding="rotate", model=model)
     queries = answer(learner, first_shown, 30)
-    features, seen = learner.encode(values).astype(float), []
-    for query in queries:
-        hidden = np.isin(["x0", "x1", "x2", "x3"], query.hidden)
-        row = features[query.row].copy()
-        if hidden.any():
-            regression = Ridge(0.5 * 300).fit(features[:, ~hidden], features[:, hidden])
-            row[hidden] = regression.predict([row[~hidden]])[0]
-        seen.append(row)
+    features = learner.encode(values).astype(float)
+    seen = [learner.encode_query(query) for query in queries]
     expected = (model or LogisticRegression(tol=1e-10)).fit(seen, list(map(first_shown, queries)))
     assert learner.predict_proba(values) == pytest.approx(
         expected.predict_proba(features), abs=1e-4
