@@ -107,3 +107,20 @@ def test_tls(serve, tmp_path):
 def test_a_port_in_use_is_explained():
     with Server(port=0) as first, pytest.raises(CuedropError, match=r"is in use.*--port"):
         Server(port=int(first.address.rpartition(":")[2]))
+
+
+def test_an_owner_who_tries_an_invitation_keeps_the_dashboard_until_they_sign_out(serve):
+    served = serve()
+    browser = served.client(follow_redirects=True)
+    for name in ("owner", "Ann", "Bo"):
+        browser.get(served.link(name))
+    assert browser.get("/api/session").json()["progress"]["annotator"] == "Bo"
+    served.project.revoke("Bo")
+    for path in ("/dashboard", "/api/owner/summary", "/static/shared/api.js", "/?as=owner"):
+        assert browser.get(path).status_code == 200
+    assert browser.post("/api/owner/invite", json={"name": "Cy"}).status_code == 403  # No Origin.
+    browser.get(served.link("Ann"))
+    browser.post("/api/forget-owner", headers={"Origin": served.server.address})
+    refusal = browser.get("/dashboard")
+    assert (refusal.status_code, "cuedrop label" in refusal.text) == (403, True)
+    assert browser.get("/api/session", headers={"Cuedrop-Annotator": "owner"}).status_code == 401

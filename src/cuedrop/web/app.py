@@ -11,7 +11,7 @@ from cuedrop.projects import Project
 from cuedrop.web.addresses import Site
 from cuedrop.web.refusals import HANDLERS, RefusalView
 from cuedrop.web.routes import labelling, owner, pages
-from cuedrop.web.security.access import TokenGate
+from cuedrop.web.security.access import Cookies, TokenGate
 from cuedrop.web.security.guards import SafetyHeaders, SiteGuard
 
 MAX_BODY_BYTES = 128 * 1024  # The longest note fits, even with every character escaped.
@@ -31,7 +31,8 @@ def create_app(project: Project, site: Site) -> ASGIApp:
         exception_handlers=dict(HANDLERS),
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.project, app.state.site = project, site
+    cookies = Cookies(project, site)
+    app.state.project, app.state.site, app.state.cookies = project, site, cookies
 
     # TokenGate does the checking. This scheme only tells OpenAPI's readers about it.
     api = APIRouter(
@@ -46,4 +47,4 @@ def create_app(project: Project, site: Site) -> ASGIApp:
     app.mount("/static", StaticFiles(directory=pages.STATIC))
 
     # The guards wrap the whole application, so that no route can be added outside them.
-    return SafetyHeaders(SiteGuard(TokenGate(app, project, site), site))
+    return SafetyHeaders(SiteGuard(TokenGate(app, project, cookies), site))

@@ -27,7 +27,10 @@ async def _annotator(request: Request) -> str:
 
 async def _require_owner(request: Request) -> None:
     if request.user != OWNER:
-        advice = f"You are signed in as {request.user}. This needs the owner's link."
+        advice = (
+            f"You are signed in as {request.user}. This needs the owner's link, "
+            "which `cuedrop label` prints each time it starts."
+        )
         raise Refusal(403, "owner-only", advice)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from cuedrop.projects import MAX_NOTE, Card, Project
@@ -40,9 +40,15 @@ class NoteBody(QueryBody):
 
 
 @router.get("/session")
-def session(project: ServedProject, annotator: Annotator) -> Session:
+def session(request: Request, project: ServedProject, annotator: Annotator) -> Session:
     """The classes, the guidelines and your progress."""
-    return Session.of(project, annotator)
+    return Session.of(project, annotator, keeps_owner=request.auth)
+
+
+@router.post("/forget-owner", include_in_schema=False)
+def forget_owner(request: Request, response: Response) -> None:
+    """Leave this browser with the invitation alone, so that it can be handed to its annotator."""
+    response.delete_cookie(request.app.state.cookies.owners)
 
 
 @router.post("/ask")

@@ -20,10 +20,11 @@ class Session(BaseModel):
     guidelines: str
     classes: list[ClassView]
     is_owner: bool
+    keeps_owner: bool = Field(description="Whether this browser also keeps the owner's link.")
     progress: Progress
 
     @classmethod
-    def of(cls, project: Project, annotator: str) -> Self:
+    def of(cls, project: Project, annotator: str, *, keeps_owner: bool) -> Self:
         guide, classes = project.settings.guide, project.settings.classes
         return cls(
             project=project.id,
@@ -31,6 +32,7 @@ class Session(BaseModel):
             guidelines=guide.guidelines,
             classes=[ClassView(name=name, meaning=guide.classes.get(name, "")) for name in classes],
             is_owner=annotator == OWNER,
+            keeps_owner=keeps_owner,
             progress=project.progress(annotator=annotator),
         )
 

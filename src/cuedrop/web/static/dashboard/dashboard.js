@@ -65,7 +65,7 @@ async function download(part) {
   URL.revokeObjectURL(href);
 }
 
-const session = await openSession();
+const session = await openSession("owner");
 const classes = session.classes.map(({ name }) => name);
 fill("title", session.title);
 

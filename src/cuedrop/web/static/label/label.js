@@ -134,7 +134,7 @@ document.addEventListener("keydown", onKey);
 document.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
 
 act(async () => {
-  const session = await openSession();
+  const session = await openSession(new URLSearchParams(location.search).get("as"));
   drawSession(session, (label) => card && act(() => answer(label)));
   outbox = new Outbox(session);
   await outbox.sendLeftOver();

@@ -37,7 +37,8 @@ export async function request(path, { body, signal, read = (response) => respons
 }
 
 /** From here on, the server refuses this page's requests if another link has been opened since. */
-export async function openSession() {
+export async function openSession(name) {
+  if (name) headers["Cuedrop-Annotator"] = name;
   const session = await insist("session");
   headers["Cuedrop-Annotator"] = encodeURIComponent(session.progress.annotator);
   return session;
