@@ -14,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cuedrop import read_table
+from cuedrop.tables import TableWarning
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(is not UTF-8|was read as):UserWarning")
 
@@ -23,7 +24,7 @@ TOWNS = ["Köln", "São Paulo", "NA", "None", "St. Ives, Cornwall", "a;b", "x|y"
 
 
 @dataclass
-class Form:
+class Spelling:
     separator: str
     encoding: str
     line_end: str
@@ -39,7 +40,7 @@ class Form:
 
 
 forms = st.builds(
-    Form,
+    Spelling,
     separator=st.sampled_from(",;\t|"),
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
     line_end=st.sampled_from(["\n", "\r\n", "\r"]),
@@ -174,6 +175,12 @@ def test_code_pages(tmp_path, encoding, words):
     lines = ["town,size", *(f"{word},{size}" for size, word in enumerate(words))]
     (tmp_path / "t.csv").write_bytes("\n".join(lines).encode(encoding))
     assert read_table(tmp_path / "t.csv").written()["town"].to_list() == words
+
+
+def test_a_guessed_code_page_is_shown_with_a_word_however_late_it_comes(read):
+    contents = "town,size\n" + "Leeds,1\n" * 20_000 + "Köln,2\n"
+    with pytest.warns(TableWarning, match="cp1252. If 'Köln' looks wrong.*--encoding"):
+        assert read(contents.encode("cp1252"))["town"].levels == ("Köln", "Leeds")
 
 
 def test_a_file_without_a_header_keeps_its_first_row(read):

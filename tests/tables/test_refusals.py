@@ -18,7 +18,7 @@ GOOD = "a,b,c\n1,2,x\n3,4,y\n"
         (GOOD + "5,6\n", "line 4: the row has 2 cells, but the table has 3"),
         (GOOD + '5,6,"x\ny"\n5,6,z,9\n', "line 6: the row has 4 cells.*Put quotes"),
         (GOOD + "5,inf,z\n", "line 4: 'inf' in column 'b' is infinite"),
-        ((GOOD + "5,6,ééé\n").encode() + b"7,8,\xff\n", "line 5: .*bytes.*--encoding"),
+        ((GOOD + "5,6,ééé\n").encode("utf-8-sig") + b"7,8,\xff\n", "line 5: .*bytes.*--encoding"),
         ("", "is empty"),
         ("\n \n", "is empty"),
         ("a,b,c\n", "a header but no rows"),

@@ -12,8 +12,7 @@ from cuedrop.audit.examination import examine
 from cuedrop.audit.findings import Audit
 from cuedrop.cues import Cases, Codes, Flags
 from cuedrop.errors import CuedropError, require_count
-from cuedrop.tables import Column, Table, as_table, read_table
-from cuedrop.tables.context import warn
+from cuedrop.tables import Column, Table, as_table, read_table, warn
 from cuedrop.tables.names import fold
 from cuedrop.tables.target import classes_of
 

@@ -14,7 +14,8 @@ from cuedrop.errors import CuedropError
 
 if TYPE_CHECKING:
     from cuedrop.tables import ColumnSpec, Table
-    from cuedrop.tables.loading import Findings, Options
+    from cuedrop.tables.files.source import ReadOptions
+    from cuedrop.tables.reading import ReadResult
 
 
 def _flag(description: str, metavar: str | None = None, *names: str) -> Any:
@@ -46,43 +47,51 @@ class Reading:
         """Read a table, and tell the user on standard error what was decided about it."""
         from cuedrop.tables.summary import left_out_note
 
-        findings = self.findings(source, like)
-        tell(findings, None if like else left_out_note(findings.table))
-        return findings.table
+        result = self.read_quietly(source, like)
+        tell(result, None if like else left_out_note(result.table))
+        return result.table
 
     def batches(
         self, source: str | PathLike[str], like: "Sequence[ColumnSpec]"
     ) -> "Iterator[Table]":
-        from cuedrop.tables.loading import stream_with_findings
+        from cuedrop.tables.reading import read_in_batches
 
-        for findings in stream_with_findings(source, self._options(), like):
-            tell(findings)
-            yield findings.table
+        for result in read_in_batches(source, self._options(), like):
+            tell(result)
+            yield result.table
 
-    def findings(
+    def read_quietly(
         self, source: str | PathLike[str], like: "Sequence[ColumnSpec] | None" = None
-    ) -> "Findings":
-        from cuedrop.tables.loading import read_with_findings
+    ) -> "ReadResult":
+        from cuedrop.tables.reading import read_whole
 
-        return read_with_findings(source, self._options(), like or ())
+        return read_whole(source, self._options(), like or ())
 
-    def _options(self) -> "Options":
-        from cuedrop.tables.files.source import Form
-        from cuedrop.tables.loading import Options
+    def _options(self) -> "ReadOptions":
+        from cuedrop.tables.files.source import ReadOptions
 
         if self.no_header and self.header_line is not None:
             raise CuedropError("Pass either --no-header or --header-line, not both.")
         header = False if self.no_header else self.header_line
-        form = Form(self.sheet, self.separator, self.encoding, header)
         kinds = dict(map(_parse_kind, self.kind or ()))
-        return Options(form, kinds, self.decimal, self.dates, self.sample, self.sample_seed)
+        return ReadOptions(
+            sheet=self.sheet,
+            separator=self.separator,
+            encoding=self.encoding,
+            header=header,
+            decimal=self.decimal,
+            dates=self.dates,
+            kinds=kinds,
+            sample=self.sample,
+            seed=self.sample_seed,
+        )
 
 
-def tell(findings: "Findings", last_note: str | None = None) -> None:
-    for note in filter(None, [*findings.notes, last_note]):
+def tell(result: "ReadResult", last_note: str | None = None) -> None:
+    for note in filter(None, [*result.notes, last_note]):
         typer.echo(f"Note: {note}", err=True)
-    for doubt in findings.doubts:
-        typer.echo(f"Warning: {doubt}", err=True)
+    for warning in result.warnings:
+        typer.echo(f"Warning: {warning}", err=True)
 
 
 def _parse_kind(flag: str) -> tuple[str, str | list[str]]:

@@ -27,6 +27,6 @@ def command(
     from cuedrop.projects import Project
 
     with Project.open(project) as opened:
-        tell(findings := reading.findings(data))
-        count = opened.import_answers(findings.table, label=label, annotator=annotator)
+        tell(result := reading.read_quietly(data))
+        count = opened.import_answers(result.table, label=label, annotator=annotator)
     print(f"New or changed answers: {count:,}")

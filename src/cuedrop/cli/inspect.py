@@ -10,7 +10,7 @@ from cuedrop.cli._terminal import plain_console, printable
 
 if TYPE_CHECKING:
     from cuedrop.tables import Column
-    from cuedrop.tables.loading import Findings
+    from cuedrop.tables.reading import ReadResult
 
 _SHOWN_LEVELS = 4
 
@@ -24,24 +24,24 @@ def command(
     """Show how a file is read: its form, and each column's kind, gaps and summary."""
     from cuedrop.tables.summary import left_out_note, summarise
 
-    findings = reading.findings(data)
-    columns = [summarise(column) for column in findings.table.columns]
+    result = reading.read_quietly(data)
+    columns = [summarise(column) for column in result.table.columns]
     if as_json:
-        source = findings.details | {"notes": findings.notes, "warnings": findings.doubts}
-        report = {"rows": len(findings.table), "columns": columns, "source": source}
+        source = result.details | {"notes": result.notes, "warnings": result.warnings}
+        report = {"rows": len(result.table), "columns": columns, "source": source}
         typer.echo(json.dumps(report, indent=2))
     else:
-        _print(findings, columns)
-    tell(findings, left_out_note(findings.table))
+        _print(result, columns)
+    tell(result, left_out_note(result.table))
 
 
-def _print(findings: "Findings", summaries: list[dict[str, Any]]) -> None:
+def _print(result: "ReadResult", summaries: list[dict[str, Any]]) -> None:
     from rich.table import Column as Heading
     from rich.table import Table as Grid
 
     console = plain_console()
-    details = dict(findings.details)
-    shape = f"{len(findings.table):,} rows, {len(summaries):,} columns"
+    details = dict(result.details)
+    shape = f"{len(result.table):,} rows, {len(summaries):,} columns"
     console.print(f"{details.pop('file')}: {shape}", soft_wrap=True)
     console.print(", ".join(_detail(*pair) for pair in details.items()) + "\n", soft_wrap=True)
     grid = Grid(
@@ -52,7 +52,7 @@ def _print(findings: "Findings", summaries: list[dict[str, Any]]) -> None:
         box=None,
         pad_edge=False,
     )
-    for column, summary in zip(findings.table.columns, summaries, strict=True):
+    for column, summary in zip(result.table.columns, summaries, strict=True):
         gaps = f"{summary['missing']:,}"
         grid.add_row(printable(column.name), column.kind, gaps, _in_words(column, summary))
     console.print(grid)

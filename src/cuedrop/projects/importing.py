@@ -12,8 +12,7 @@ from cuedrop.projects.labels import read_labels
 from cuedrop.projects.settings import Settings
 from cuedrop.projects.store import Store
 from cuedrop.projects.tokens import checked_name
-from cuedrop.tables import Table
-from cuedrop.tables.context import warn
+from cuedrop.tables import Table, warn
 
 
 def read_opinions(

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from cuedrop.errors import CuedropError, unknown_name
-from cuedrop.tables import Table
-from cuedrop.tables.gaps import AMONG_NUMBERS
+from cuedrop.tables import GAP_WORDS, Table
 
 
 def match_class(label: object, classes: Sequence[str]) -> str:
@@ -23,7 +22,7 @@ def read_labels(table: Table, column: str, classes: Sequence[str]) -> dict[int, 
     cells = table[column].written()
     known = {text: _find(text, classes) for text in cells.drop_nulls().unique(maintain_order=True)}
     for text, label in known.items():
-        if label is None and text.strip().casefold() not in AMONG_NUMBERS:
+        if label is None and text.strip().casefold() not in GAP_WORDS:
             raise CuedropError(f"In the column {column!r}: {unknown_name('class', text, classes)}")
     return {row: label for row, text in enumerate(cells) if (label := known.get(text))}
 

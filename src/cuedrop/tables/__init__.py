@@ -1,14 +1,17 @@
 """Files and frames as one typed `Table`, with every value kept as it was written."""
 
-from cuedrop.tables.atomic import replacing
-from cuedrop.tables.column import Column, ColumnSpec, Kind
-from cuedrop.tables.context import TableWarning
+from cuedrop.tables.column import Column, ColumnSpec, Kind, moment_of
+from cuedrop.tables.names import fold
+from cuedrop.tables.parsing.context import TableWarning, warn
+from cuedrop.tables.parsing.gaps import GAP_WORDS
 from cuedrop.tables.reading import read_batches, read_table
 from cuedrop.tables.table import Table, as_table
-from cuedrop.tables.target import Target, read_target
-from cuedrop.tables.writing import write_batches, write_table
+from cuedrop.tables.target import Target, classes_of, read_target
+from cuedrop.tables.writing.atomic import replacing
+from cuedrop.tables.writing.formats import write_batches, write_table
 
 __all__ = [
+    "GAP_WORDS",
     "Column",
     "ColumnSpec",
     "Kind",
@@ -16,10 +19,14 @@ __all__ = [
     "TableWarning",
     "Target",
     "as_table",
+    "classes_of",
+    "fold",
+    "moment_of",
     "read_batches",
     "read_table",
     "read_target",
     "replacing",
+    "warn",
     "write_batches",
     "write_table",
 ]

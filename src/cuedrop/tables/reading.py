@@ -1,14 +1,33 @@
 """Reading a table from a file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from os import PathLike
+from typing import Any, NamedTuple
 
-from cuedrop.tables.column import ColumnSpec, DateOrder, DecimalMark
-from cuedrop.tables.context import warn
-from cuedrop.tables.files.source import Form
-from cuedrop.tables.kinds import Kinds
-from cuedrop.tables.loading import Options, read_with_findings, stream_with_findings
-from cuedrop.tables.table import Table
+import numpy as np
+import polars as pl
+
+from cuedrop.errors import CuedropError
+from cuedrop.tables.column import UNSEEN, ColumnSpec, DateOrder, DecimalMark
+from cuedrop.tables.files import open_source
+from cuedrop.tables.files.gathering import all_rows, filled_batches, sampled_rows
+from cuedrop.tables.files.margins import columns_in_use, without_totals
+from cuedrop.tables.files.source import Batch, ReadOptions, Source
+from cuedrop.tables.parsing.context import Context, warn
+from cuedrop.tables.parsing.kinds import Kinds, read_column
+from cuedrop.tables.table import Table, match_specs, type_columns
+
+_FEWEST_TO_JUDGE = 3
+
+
+class ReadResult(NamedTuple):
+    """A table, with what was detected and decided on the way to it."""
+
+    table: Table
+    details: dict[str, Any]
+    notes: list[str]
+    warnings: list[str]
 
 
 def read_table(
@@ -45,11 +64,10 @@ def read_table(
     >>> len(table), table["age"].kind, table["purpose"].kind
     (1000, 'number', 'category')
     """
-    options = Options(Form(sheet, separator, encoding, header), kinds, decimal, dates, sample, seed)
-    findings = read_with_findings(source, options, like or ())
-    for doubt in findings.doubts:
-        warn(doubt)
-    return findings.table
+    options = ReadOptions(sheet, separator, encoding, header, decimal, dates, kinds, sample, seed)
+    result = read_whole(source, options, like or ())
+    warn(*result.warnings)
+    return result.table
 
 
 def read_batches(
@@ -67,8 +85,95 @@ def read_batches(
 
     The columns of `like` are read by those specs, and the file's others are kept as text.
     """
-    options = Options(Form(sheet, separator, encoding, header), decimal=decimal, dates=dates)
-    for findings in stream_with_findings(source, options, like):
-        for doubt in findings.doubts:
-            warn(doubt)
-        yield findings.table
+    options = ReadOptions(sheet, separator, encoding, header, decimal, dates)
+    for result in read_in_batches(source, options, like):
+        warn(*result.warnings)
+        yield result.table
+
+
+def read_whole(
+    location: str | PathLike[str], options: ReadOptions, like: Sequence[ColumnSpec] = ()
+) -> ReadResult:
+    with open_source(location, options) as source:
+        batch = _gathered(source, options)
+    cells = batch.cells[columns_in_use(batch, source, [spec.name for spec in like])].to_dict()
+    context = _context(source, batch, options)
+    columns = type_columns(
+        cells, context, kinds={**source.kinds, **(options.kinds or {})}, like=like
+    )
+    warnings = source.warnings + context.warnings
+    return ReadResult(Table.from_columns(columns), source.details, source.notes, warnings)
+
+
+def read_in_batches(
+    location: str | PathLike[str], options: ReadOptions, like: Sequence[ColumnSpec]
+) -> Iterator[ReadResult]:
+    with open_source(location, options) as source:
+        batches = filled_batches(source) if options.sample is None else [_gathered(source, options)]
+        specs: dict[str, ColumnSpec] = {}
+        for index, batch in enumerate(batches):
+            specs = specs or _specs_of_stream(
+                columns_in_use(batch, source, [spec.name for spec in like]), like
+            )
+            context = _context(source, batch, options)
+            # A key of JSON Lines may be absent from a whole batch.
+            absent = pl.Series(dtype=pl.String).extend_constant(None, len(batch.lines))
+            table = Table.from_columns(
+                read_column(spec, batch.cells.get_column(name, default=absent), context)
+                for name, spec in specs.items()
+            )
+            if index:
+                _refuse_changed_dates(specs.values(), table, source.at(batch.lines[0]))
+            else:
+                context.warnings += _unknown_columns(table)
+            specs = dict(zip(specs, table.specs, strict=True))
+            yield ReadResult(
+                table, source.details, source.notes, source.warnings + context.warnings
+            )
+            source.notes, source.warnings = [], []
+
+
+def _specs_of_stream(names: list[str], like: Sequence[ColumnSpec]) -> dict[str, ColumnSpec]:
+    """Each column keeps its name as this file spells it."""
+    matched = match_specs(like, names)
+    return {name: replace(matched.get(name, ColumnSpec("", "text")), name=name) for name in names}
+
+
+def _unknown_columns(table: Table) -> Iterator[str]:
+    """An unseen value is no error, but a column of them is most likely spelled another way."""
+    for column in table.columns:
+        if not column.is_attribute or len(table) < _FEWEST_TO_JUDGE:
+            continue
+        if np.isnan(column.numbers).all():
+            yield f"Column {column.name!r} is empty, so the model cannot use it."
+        elif column.levels and np.mean(column.numbers == UNSEEN) > 0.5:
+            yield (
+                f"Most values in column {column.name!r} are new to the model, which ignores them. "
+                f"It knows values such as {', '.join(column.levels[:3])}."
+            )
+
+
+def _refuse_changed_dates(earlier: Iterable[ColumnSpec], table: Table, place: str) -> None:
+    for before, now in zip(earlier, table.specs, strict=True):
+        if before.dates not in (None, now.dates):
+            raise CuedropError(
+                f"{place}: from here on the dates in column {now.name!r} are {now.dates}, but "
+                f"those above were read as {before.dates}. Say which is right with --dates."
+            )
+
+
+def _gathered(source: Source, options: ReadOptions) -> Batch:
+    if options.sample is None:
+        return without_totals(all_rows(source), source)
+    return without_totals(sampled_rows(source, options.sample, options.seed), source)
+
+
+def _context(source: Source, batch: Batch, options: ReadOptions) -> Context:
+    return Context(
+        decimal=options.decimal,
+        dates=options.dates,
+        cells=batch.cells.get_columns(),
+        locate=lambda row: source.at(batch.lines[row]),
+        separator=source.details.get("separator"),
+        from_file=True,
+    )

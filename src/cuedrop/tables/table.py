@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from html import escape
 from typing import Any, Self
 
@@ -12,9 +13,9 @@ from numpy.typing import ArrayLike
 from cuedrop.errors import CuedropError
 from cuedrop.tables import names
 from cuedrop.tables.column import Cells, Column, ColumnSpec, DateOrder, DecimalMark
-from cuedrop.tables.context import Context
 from cuedrop.tables.frames import named_columns, positional_columns
-from cuedrop.tables.kinds import Kinds, declare_column, infer_column, read_column
+from cuedrop.tables.parsing.context import Context, warn
+from cuedrop.tables.parsing.kinds import Kinds, declare_column, infer_column, read_column
 from cuedrop.tables.storage import dump_columns, load_columns
 
 _ROWS_WORTH_THREADS = 20_000
@@ -54,7 +55,7 @@ class Table:
         typed = data.columns if isinstance(data, Table) else ()
         columns = type_columns(cells, context, kinds=kinds, typed=typed)
         self._columns = {column.name: column for column in columns}
-        context.warn()
+        warn(*context.warnings)
 
     @classmethod
     def from_columns(cls, columns: Iterable[Column]) -> Self:
@@ -171,7 +172,7 @@ def as_table(data: Any, *, like: Sequence[ColumnSpec] | None = None) -> Table:
         else read_column(spec, cells[name], context)
         for name, spec in match_specs(like, list(cells)).items()
     ]
-    context.warn()
+    warn(*context.warnings)
     return Table.from_columns(columns)
 
 
@@ -237,9 +238,9 @@ def type_columns(
 
     # Polars works on one column with one thread, so a long table's columns go side by side.
     is_long = any(len(column) >= _ROWS_WORTH_THREADS for column in cells.values())
-    contexts = [context.for_one_column() for _ in cells]
+    contexts = [replace(context, warnings=[]) for _ in cells]
     with ThreadPoolExecutor(pl.thread_pool_size()) as threads:
         each = threads.map if is_long else map
         columns = list(each(type_column, range(len(cells)), cells, contexts))
-    context.doubts += [doubt for one in contexts for doubt in one.doubts]
+    context.warnings += [message for one in contexts for message in one.warnings]
     return columns

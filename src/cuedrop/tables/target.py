@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from cuedrop.errors import CuedropError, unknown_name
 from cuedrop.tables.column import UNSEEN, Column, as_series
-from cuedrop.tables.context import Context
-from cuedrop.tables.kinds import declare_column
 from cuedrop.tables.names import fold
+from cuedrop.tables.parsing.context import Context
+from cuedrop.tables.parsing.kinds import declare_column
 from cuedrop.tables.table import Table
 
 # Pairs that the alphabet would put positive first.

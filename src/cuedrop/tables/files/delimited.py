@@ -1,44 +1,46 @@
 """CSV and its relatives."""
 
+import csv
+import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 
 import numpy as np
 import polars as pl
 
 from cuedrop.errors import CuedropError
 from cuedrop.tables.files import limits
-from cuedrop.tables.files.header import HEAD_ROWS, Flags, Layout, find_layout, name_columns
+from cuedrop.tables.files.header import HEAD_ROWS, Flags, Layout, Row, find_layout, name_columns
 from cuedrop.tables.files.records import Records, split_records
-from cuedrop.tables.files.separators import (
-    detect_separator,
-    first_rows,
-    named_separator,
-    usual_width,
-)
-from cuedrop.tables.files.source import Batch, Form, Source, is_blank, without_blank_rows
+from cuedrop.tables.files.source import Batch, ReadOptions, Source, is_blank, without_blank_rows
 from cuedrop.tables.files.text import TextFile
-from cuedrop.tables.formulas import unescape
+from cuedrop.tables.parsing.formulas import unescape
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*(\r\n|\r|\n)', re.IGNORECASE)
+_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}
+_DECIMAL_COMMA = re.compile(r"\s*[-+]?[0-9.]+(,[0-9]+)?\s*")
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)")
 
 
 class DelimitedSource(Source):
-    def __init__(self, text: TextFile, form: Form) -> None:
+    def __init__(self, text: TextFile, options: ReadOptions) -> None:
         super().__init__(text.path, "csv")
         self._text = text
-        self.doubts += text.doubts
+        self.warnings += text.warnings
         hint = _SEPARATOR_LINE.match(text.head)
         head = text.head[hint.end() :] if hint else text.head
-        named = form.separator or (hint and hint[1])
-        self._separator = named_separator(named) if named else detect_separator(head)
+        named = options.separator or (hint and hint[1])
+        self._separator = _named_separator(named) if named else _detect_separator(head)
         self.details |= {"encoding": text.encoding, "separator": self._separator}
-        rows = first_rows(head, self._separator, 2 if hint else 1, HEAD_ROWS + (form.header or 0))
+        rows = _first_rows(
+            head, self._separator, 2 if hint else 1, HEAD_ROWS + (options.header or 0)
+        )
         if not rows and len(head) > limits.CELL_BYTES / 8:
             raise limits.cell_too_long(self.at(1))
-        layout = find_layout(rows, form.header, self)
+        layout = find_layout(rows, options.header, self)
         self._fewest, self._most = _allowed_widths(layout)
         self._names = name_columns(layout.header, self._most, self)
         self._header_width = len(layout.header.cells) if layout.header else self._most
@@ -50,7 +52,7 @@ class DelimitedSource(Source):
         with ThreadPoolExecutor(1) as thread:
             parsing: list[Future[Batch]] = []
             for records in self._records():
-                self._doubt_swallowed_rows(records)
+                self._warn_of_swallowed_rows(records)
                 parsing.append(thread.submit(self._batch, records))
                 if len(parsing) > 1:
                     yield parsing.pop(0).result()
@@ -63,14 +65,7 @@ class DelimitedSource(Source):
         return without_blank_rows(self._without_overhang(batch))
 
     def has_more_rows_than(self, limit: int) -> bool:
-        if not self._text.has_more_lines_than(limit + self._has_header):
-            return False
-        rows = -self._has_header
-        for records in self._records():
-            rows += int((records.widths >= self._fewest).sum())
-            if rows > limit:
-                return True
-        return False
+        return self._text.has_more_lines_than(limit) and super().has_more_rows_than(limit)
 
     def _records(self) -> Iterator[Records]:
         return split_records(self._table_blocks(), self._separator, self.at, self._first_line)
@@ -125,24 +120,62 @@ class DelimitedSource(Source):
             "--header-line."
         )
 
-    def _doubt_swallowed_rows(self, records: Records) -> None:
+    def _warn_of_swallowed_rows(self, records: Records) -> None:
         """Two stray quotes make one valid cell of all the rows between them."""
         spans = np.diff(records.lines)
         for index in np.flatnonzero(spans > 1)[:1000].tolist():
             lines = records.row(index).splitlines()
             widths = {line.count(self._separator.encode()) + 1 for line in lines}
             if widths == {self._most} and self._most > 1:
-                self.doubts.append(
+                self.warnings.append(
                     f"{self.at(records.lines[index])}: a quoted cell runs over {len(lines)} lines "
                     "that each look like a row. If they are rows, remove the stray quotes."
                 )
                 return
 
 
+def _named_separator(name: str) -> str:
+    separator = (_SEPARATORS | {"\\t": "\t", "space": " "}).get(name.lower(), name)
+    if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
+        raise CuedropError(
+            f"{name!r} cannot be a separator. Give one ASCII character, or one of: "
+            "comma, semicolon, tab, pipe, space."
+        )
+    return separator
+
+
+def _detect_separator(head: str) -> str:
+    lines = [line for line in head.splitlines()[:HEAD_ROWS] if line.strip()] or [""]
+    common = [s for s in _SEPARATORS.values() if sum(s in line for line in lines) > len(lines) / 10]
+    if common == [","] and "," not in lines[0] and all(map(_DECIMAL_COMMA.fullmatch, lines[1:])):
+        return ";"  # One column, whose commas are decimal.
+    if len(common) < 2:
+        return common[0] if common else ","
+    import clevercsv  # It takes a third of a second to load, and most files leave no choice.
+
+    dialect = clevercsv.Detector().detect("\n".join(lines)[:50_000], delimiters=common)
+    return (dialect and dialect.delimiter) or common[0]
+
+
+def _first_rows(head: str, separator: str, first_line: int, count: int) -> list[Row]:
+    """A lenient reading of the first rows, in which to look for the header."""
+    reader = csv.reader(io.StringIO(head, newline=None), delimiter=separator, skipinitialspace=True)
+    rows, line = [], first_line
+    with suppress(csv.Error):  # A huge cell: the rows above it are enough to go by.
+        for cells in reader:
+            if (row := Row(line, cells)).filled:
+                rows.append(row)
+            line = first_line + reader.line_num
+            if len(rows) >= count:
+                break
+    return rows
+
+
 def _allowed_widths(layout: Layout) -> tuple[int, int]:
     """The fewest and most cells that a row may have. They differ by empty trailing columns."""
     if layout.header is None:
-        return usual_width(layout.body), usual_width(layout.body)
+        [(usual, _)] = Counter(len(row.cells) for row in layout.body).most_common(1)
+        return usual, usual
     headings = layout.header.cells
     named = max(position for position, cell in enumerate(headings, 1) if cell.strip())
     # A comma too many in one row must not pass for a trailing separator, so it takes several.

@@ -9,13 +9,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from cuedrop.errors import CuedropError
-from cuedrop.tables.dates import is_date
 from cuedrop.tables.files import limits
 from cuedrop.tables.files.source import Source
-from cuedrop.tables.formulas import unescape
-from cuedrop.tables.gaps import is_gap_among_numbers
 from cuedrop.tables.names import distinct_names, fold
-from cuedrop.tables.numbers import is_number
+from cuedrop.tables.parsing.dates import is_date
+from cuedrop.tables.parsing.formulas import unescape
+from cuedrop.tables.parsing.gaps import is_gap_among_numbers
+from cuedrop.tables.parsing.numbers import is_number
 
 HEAD_ROWS = 200
 Flags = NDArray[np.bool_]

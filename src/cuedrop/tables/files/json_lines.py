@@ -21,7 +21,7 @@ class JsonLinesSource(Source):
     def __init__(self, text: TextFile) -> None:
         super().__init__(text.path, "jsonl")
         self._text = text
-        self.doubts += text.doubts
+        self.warnings += text.warnings
         self.details["encoding"] = text.encoding
 
     @staticmethod

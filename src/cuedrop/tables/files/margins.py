@@ -44,7 +44,7 @@ def without_totals(batch: Batch, source: Source) -> Batch:
         return batch
     if len(batch.lines) < 3 or (batch.cells[name] == label).sum() > 1:
         return batch
-    source.doubts.append(
+    source.warnings.append(
         f"{source.at(batch.lines[-1])}: the last row was left out, since {label.strip()!r} marks "
         "a row of totals. If it is a row like the others, move it up."
     )

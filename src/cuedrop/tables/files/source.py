@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -10,15 +11,23 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from cuedrop.tables.column import DateOrder, DecimalMark
+from cuedrop.tables.parsing.kinds import Kinds
+
 
 @dataclass(frozen=True)
-class Form:
-    """What the user has said about a file. None leaves a thing to detection."""
+class ReadOptions:
+    """The options of `read_table`. None leaves a thing to detection."""
 
     sheet: str | int | None = None
     separator: str | None = None
     encoding: str | None = None
     header: int | bool | None = None
+    decimal: DecimalMark | None = None
+    dates: DateOrder | None = None
+    kinds: Kinds | None = None
+    sample: int | None = None
+    seed: int = 0
 
 
 class Batch(NamedTuple):
@@ -41,7 +50,7 @@ class Batch(NamedTuple):
 
 
 class Source(ABC):
-    """An open file. `details` and `notes` tell what was detected; `doubts` may need the user."""
+    """An open file. `details` and `notes` tell what was detected; `warnings` may need the user."""
 
     line_word: ClassVar[str] = "line"
 
@@ -49,16 +58,16 @@ class Source(ABC):
         self.path = path
         self.details: dict[str, Any] = {"file": str(path), "format": format_name}
         self.notes: list[str] = []
-        self.doubts: list[str] = []
+        self.warnings: list[str] = []
+        self.kinds: Kinds = {}
         self.unnamed: set[str] = set()
 
     @abstractmethod
     def batches(self) -> Iterator[Batch]:
         """The rows in order, a few megabytes at a time where the format allows."""
 
-    @abstractmethod
     def has_more_rows_than(self, limit: int) -> bool:
-        """Answer without holding the rows."""
+        return any(rows > limit for rows in accumulate(len(b.lines) for b in self.batches()))
 
     def at(self, line: int) -> str:
         return f"{self.path}, {self.line_word} {line}"

@@ -6,16 +6,21 @@ import re
 import zlib
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from itertools import accumulate, dropwhile, islice
 from pathlib import Path
 
-import numpy as np
+import chardet
 
 from cuedrop.errors import CuedropError
 from cuedrop.tables.files import limits
-from cuedrop.tables.files.encodings import declared_encoding, decoder_for, guess_encoding
 
 BLOCK_BYTES = 8 * 2**20
 _HEAD_BYTES = 2**20
+# Big5 is left out, since chardet takes German for it.
+_ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030"),
+    *(f"cp{page}" for page in (*range(1250, 1258), 874, 932, 949)),
+]
 _GZIP = b"\x1f\x8b"
 _DOS_END_OF_FILE = b"\x1a"
 
@@ -23,7 +28,7 @@ _DOS_END_OF_FILE = b"\x1a"
 class TextFile:
     def __init__(self, path: Path, encoding: str | None) -> None:
         self.path = path
-        self.doubts: list[str] = []
+        self.warnings: list[str] = []
         self.encoding = self._detect_encoding() if encoding is None else _checked(encoding)
         with closing(self._blocks(_HEAD_BYTES)) as blocks:
             self.head = next(blocks, b"").decode()
@@ -35,12 +40,7 @@ class TextFile:
         return self._blocks(BLOCK_BYTES)
 
     def has_more_lines_than(self, limit: int) -> bool:
-        lines = 0
-        for block in self.blocks():
-            lines += _count_lines(block)
-            if lines > limit:
-                return True
-        return False
+        return any(lines > limit for lines in accumulate(map(_count_lines, self.blocks())))
 
     def _blocks(self, size: int) -> Generator[bytes, None, None]:
         rest = b""
@@ -60,7 +60,7 @@ class TextFile:
             yield rest + b"\n"
 
     def _utf8_chunks(self, size: int) -> Iterator[bytes]:
-        decoder = decoder_for(self.encoding)
+        decoder = codecs.getincrementaldecoder(self.encoding)()
         try:
             for index, chunk in enumerate(self._raw_chunks(size)):
                 is_plain = self.encoding == "utf-8" and not decoder.getstate()[0]
@@ -90,30 +90,23 @@ class TextFile:
                 ) from error
 
     def _detect_encoding(self) -> str:
-        telling = b""
-        with closing(self._raw_chunks(_HEAD_BYTES)) as chunks:
-            for index, chunk in enumerate(chunks):
-                if index == 0 and (declared := declared_encoding(chunk[:4096])):
-                    return declared
-                if b"\0" in chunk:
-                    return "utf-8"
-                if not chunk.isascii():
-                    # With the next chunk too, so that no character is judged by its first half.
-                    telling = chunk + next(chunks, b"")
-                    break
-        lines = b"\n".join([line for line in telling.splitlines() if not line.isascii()][:5000])
-        encoding = guess_encoding(lines)
-        if encoding != "utf-8":
-            example = re.findall(r"\w*[^\0-\x7f]\w*", lines[:100_000].decode(encoding, "replace"))
-            self.doubts.append(
+        # A table's digits and ASCII words mislead chardet, so it is shown only the other words.
+        text = b"".join(islice(dropwhile(_is_ascii_text, self._raw_chunks(2**16)), 4))
+        runs = dict.fromkeys(re.findall(rb"[@-\xff]+", text))
+        telling = text if b"\0" in text else b" ".join(run for run in runs if not run.isascii())
+        found = chardet.detect(telling, include_encodings=_ENCODINGS, compat_names=False)
+        encoding = _checked(found["encoding"] or "utf-8").removesuffix("-sig")
+        if not encoding.startswith("utf"):
+            words = [repr(word[:30]) for word in telling.decode(encoding, "replace").split(" ")[:3]]
+            self.warnings.append(
                 f"{self.path} is not UTF-8, and was read as {encoding}. If "
-                f"{', '.join(map(repr, list(dict.fromkeys(example))[:3]))} looks wrong, "
-                "name the code page with --encoding, such as cp1250 or cp850."
+                f"{', '.join(words)} looks wrong, "
+                "name the code page with --encoding, such as cp1252 or cp850."
             )
         return encoding
 
     def _undecodable(self) -> CuedropError:
-        decoder = decoder_for(self.encoding, lenient=True)
+        decoder = codecs.getincrementaldecoder(self.encoding)("replace")
         line = 1
         try:
             for chunk in self._raw_chunks(_HEAD_BYTES):
@@ -130,9 +123,12 @@ class TextFile:
         )
 
 
+def _is_ascii_text(chunk: bytes) -> bool:
+    return chunk.isascii() and b"\0" not in chunk
+
+
 def _count_lines(block: bytes) -> int:
-    line_end = ord("\n") if b"\n" in block else ord("\r")
-    return int(np.count_nonzero(np.frombuffer(block, dtype=np.uint8) == line_end))
+    return block.count(b"\n") or block.count(b"\r")
 
 
 def _checked(encoding: str) -> str:

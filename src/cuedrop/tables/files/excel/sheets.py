@@ -1,4 +1,4 @@
-"""Excel workbooks."""
+"""The table on a sheet, as Excel shows it."""
 
 import re
 import zipfile
@@ -15,9 +15,9 @@ from cuedrop.errors import CuedropError, unknown_name
 from cuedrop.tables import names
 from cuedrop.tables.column import as_text, narrowed
 from cuedrop.tables.files import limits
+from cuedrop.tables.files.excel.number_formats import column_formats, formatted
 from cuedrop.tables.files.header import HEAD_ROWS, Row, find_layout, name_columns
-from cuedrop.tables.files.number_formats import column_formats, formatted
-from cuedrop.tables.files.source import Batch, Form, Source, without_blank_rows
+from cuedrop.tables.files.source import Batch, ReadOptions, Source, without_blank_rows
 from cuedrop.tables.frames import simplified
 
 _DIMENSION = re.compile(rb'<dimension ref="([A-Z]+)([0-9]+):([A-Z]+)([0-9]+)"')
@@ -27,14 +27,14 @@ _DAY_OF_BARE_TIMES = date(1899, 12, 31)
 class ExcelSource(Source):
     line_word = "row"
 
-    def __init__(self, path: Path, form: Form) -> None:
+    def __init__(self, path: Path, options: ReadOptions) -> None:
         super().__init__(path, "excel")
         try:
             _refuse_oversized(path)
             self._workbook = fastexcel.read_excel(path.read_bytes())
-            self._sheet, head = self._choose_sheet(form)
+            self._sheet, head = self._choose_sheet(options)
             self.details["sheet"] = self._sheet
-            self._batch = self._read(head, form)
+            self._batch = self._read(head, options)
         except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
             raise CuedropError(
                 f"{path} cannot be opened as an Excel workbook. If it is a zip archive, unpack it. "
@@ -44,13 +44,10 @@ class ExcelSource(Source):
     def batches(self) -> Iterator[Batch]:
         yield self._batch
 
-    def has_more_rows_than(self, limit: int) -> bool:
-        return len(self._batch.lines) > limit
-
-    def _choose_sheet(self, form: Form) -> tuple[str, list[Row]]:
-        count = HEAD_ROWS + (form.header or 0)
-        if form.sheet is not None:
-            sheet = self._named_sheet(form.sheet)
+    def _choose_sheet(self, options: ReadOptions) -> tuple[str, list[Row]]:
+        count = HEAD_ROWS + (options.header or 0)
+        if options.sheet is not None:
+            sheet = self._named_sheet(options.sheet)
             return sheet, self._head(sheet, count)
         heads = {sheet: self._head(sheet, count) for sheet in self._workbook.sheet_names}
         filled = [sheet for sheet, head in heads.items() if any(row.filled for row in head)]
@@ -96,8 +93,8 @@ class ExcelSource(Source):
         )
         return loaded.to_polars()
 
-    def _read(self, head: list[Row], form: Form) -> Batch:
-        header, body = find_layout(head, form.header, self)
+    def _read(self, head: list[Row], options: ReadOptions) -> Batch:
+        header, body = find_layout(head, options.header, self)
         if not body:
             return Batch.numbered(pl.DataFrame(), 1)
         skip = body[0].line - 1

@@ -6,8 +6,8 @@ import polars as pl
 
 from cuedrop.errors import CuedropError
 from cuedrop.tables.column import DecimalMark
-from cuedrop.tables.context import Context, spread
-from cuedrop.tables.gaps import is_gap_among_numbers
+from cuedrop.tables.parsing.context import Context, spread
+from cuedrop.tables.parsing.gaps import is_gap_among_numbers
 
 _CODES = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR"
 _UNIT = rf"(?:(?:US|[RCA])?\p{{Sc}}|%|{_CODES}|kr\.?|zł|Kč|Ft|Rs\.?|Fr\.)"
@@ -29,7 +29,7 @@ def _pattern(mark: DecimalMark) -> str:
     return f"^[-+]?(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+){_EXPONENT}$"
 
 
-def _undress(cells: pl.Series) -> pl.Series:
+def _without_units(cells: pl.Series) -> pl.Series:
     """Remove currency and percent signs, and write every negative with a leading minus."""
     return pl.select(
         pl.lit(cells)
@@ -44,7 +44,7 @@ def _undress(cells: pl.Series) -> pl.Series:
 
 def is_number(cells: pl.Series) -> pl.Series:
     """Which cells are a number under either decimal mark."""
-    written = _undress(cells).str.contains(f"{_pattern('.')}|{_pattern(',')}")
+    written = _without_units(cells).str.contains(f"{_pattern('.')}|{_pattern(',')}")
     return (written | cells.str.contains(r"(?i)^\s*[-+]?(inf|infinity|∞)\s*$")).fill_null(False)
 
 
@@ -58,13 +58,13 @@ def parse_numbers(
     likely = context.decimal or _likely_mark(context, earlier)
     if likely is not None:
         plain = _parse_plain(cells, likely)
-        # To read `1,234` as a decimal on another column's word deserves a doubt, given below.
+        # To read `1,234` as a decimal on another column's word deserves a warning, given below.
         is_sure = likely == "." or context.decimal or _votes(spread(cells, 500))[1]
         if plain.strays.is_empty() and (is_sure or not _has(cells, ",")):
             return plain, likely
-    bare = _undress(cells)
-    mark = context.decimal or _own_mark(bare) or _settle(cells, bare, likely, context)
-    _doubt_mixed_units(cells, context)
+    bare = _without_units(cells)
+    mark = context.decimal or _own_mark(bare) or _choose_mark(cells, bare, likely, context)
+    _warn_of_mixed_units(cells, context)
     return _parse_bare(bare, mark or "."), mark
 
 
@@ -122,14 +122,13 @@ def _own_mark(bare: pl.Series) -> DecimalMark | None:
 
 def _likely_mark(context: Context, earlier: DecimalMark | None) -> DecimalMark | None:
     """The mark to go by for a column that shows none of its own."""
-    if "decimal" not in context.habits:
-        context.habits["decimal"] = _own_mark(_undress(context.glance))
+    if not context.shown_mark:
+        context.shown_mark.append(_own_mark(_without_units(context.sampled_text())))
     usual: DecimalMark | None = "." if context.separator in (None, ",") else None
-    shown: DecimalMark | None = context.habits["decimal"]
-    return shown or earlier or usual
+    return context.shown_mark[0] or earlier or usual
 
 
-def _settle(
+def _choose_mark(
     cells: pl.Series, bare: pl.Series, likely: DecimalMark | None, context: Context
 ) -> DecimalMark | None:
     """Choose the mark for a column whose cells can all be read with either, or refuse to."""
@@ -150,17 +149,17 @@ def _settle(
         )
     meaning = _parse_bare(pl.Series([example]), likely).numbers[0]
     other = context.option("decimal", "," if likely == "." else ".")
-    context.doubts.append(f"{cell} was read as {meaning:g}. Pass {other} if that is wrong.")
+    context.warnings.append(f"{cell} was read as {meaning:g}. Pass {other} if that is wrong.")
     return likely
 
 
-def _doubt_mixed_units(cells: pl.Series, context: Context) -> None:
+def _warn_of_mixed_units(cells: pl.Series, context: Context) -> None:
     units = cells.str.extract(f"({_UNIT})")
     units = units.filter(cells.str.contains("[1-9]")).unique().sort()
     # A bare amount beside `$5` is dollars too, but a bare 0.12 beside `12%` may be either.
     units = units.fill_null("plain numbers") if "%" in units else units.drop_nulls()
     if len(units) > 1:
-        context.doubts.append(
+        context.warnings.append(
             f"Column {cells.name!r} mixes {' and '.join(units)}. "
             "The signs were dropped, and the amounts were not converted."
         )

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from cuedrop.tables.column import Kind, Numbers
-from cuedrop.tables.context import spread
+from cuedrop.tables.parsing.context import spread
 
 _ID_NAME = re.compile(
     r"(^| )(id|uuid|guid|identifier|mrn|ssn|iban)$|^id |^(index|row|unnamed 0)$"
@@ -29,36 +29,36 @@ def is_named_as_date(name: str) -> bool:
 
 def kind_of_numbers(cells: pl.Series, numbers: Numbers, *, may_count_rows: bool) -> Kind:
     """Whether a column of numbers holds quantities, codes or ids."""
-    glance = numbers[:: max(1, len(numbers) // 500)]
-    if (glance % 1 > 0).any():
+    sample = numbers[:: max(1, len(numbers) // 500)]
+    if (sample % 1 > 0).any():
         return "number"
     name = _words_of(cells.name)
     if _ID_NAME.search(name):
-        has_many = len(np.unique(glance)) > 100 or cells.n_unique() > 100
+        has_many = len(np.unique(sample)) > 100 or cells.n_unique() > 100
         return "id" if has_many or _share_distinct(cells) > 0.5 else "category"
     if _CODE_NAME.search(name) and cells.n_unique() > 2:
         return "id" if _is_one_a_row(cells) else "category"
     if may_count_rows and _counts_rows(numbers):
         return "id"
-    return "number" if cells.dtype.is_float() else _kind_of_digits(cells, glance)
+    return "number" if cells.dtype.is_float() else _kind_of_digits(cells, sample)
 
 
 def _counts_rows(numbers: Numbers) -> bool:
     return len(numbers) >= 20 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
 
 
-def _kind_of_digits(cells: pl.Series, glance: Numbers) -> Kind:
+def _kind_of_digits(cells: pl.Series, sample: Numbers) -> Kind:
     digits = spread(cells, 500).cast(pl.String).str.strip_chars()
     digits = digits.filter(digits.str.contains("[0-9]"))
     if digits.is_empty() or not digits.str.contains(r"^\+?[0-9]+$").all():
         return "number"
-    if (glance >= _LONGEST_QUANTITY).sum() > len(digits) / 2:
+    if (sample >= _LONGEST_QUANTITY).sum() > len(digits) / 2:
         return "id"
     widths = digits.str.len_bytes()
     is_fixed_width = widths.n_unique() == 1
     if digits.str.contains("^0[0-9]{2}").any():
         # A padded measurement reaches zero sooner or later; a postcode never does.
-        if (glance == 0).any() and _share_distinct(digits) < 1:
+        if (sample == 0).any() and _share_distinct(digits) < 1:
             return "number"
         if _share_distinct(cells) > 0.9:
             return "id"

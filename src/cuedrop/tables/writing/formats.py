@@ -11,12 +11,12 @@ from typing import Any
 import polars as pl
 
 from cuedrop.errors import CuedropError
-from cuedrop.tables.atomic import replacing
 from cuedrop.tables.column import Column, as_series, as_text
-from cuedrop.tables.formulas import escape
 from cuedrop.tables.frames import simplified
+from cuedrop.tables.parsing.formulas import escape
 from cuedrop.tables.table import Table, cells_of
-from cuedrop.tables.workbook import PLAIN_NUMBER, write_workbook
+from cuedrop.tables.writing.atomic import replacing
+from cuedrop.tables.writing.workbook import PLAIN_NUMBER, write_workbook
 
 
 def write_table(data: Any, path: str | PathLike[str]) -> None:

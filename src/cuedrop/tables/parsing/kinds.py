@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from cuedrop.errors import CuedropError, unknown_name
-from cuedrop.tables import gaps, identifiers
 from cuedrop.tables.column import (
     UNSEEN,
     Cells,
@@ -19,11 +18,12 @@ from cuedrop.tables.column import (
     as_series,
     as_text,
 )
-from cuedrop.tables.context import Context, spread
-from cuedrop.tables.dates import days_of, is_compact_date, is_date, parse_dates
-from cuedrop.tables.levels import count_spellings, find_levels, level_positions
 from cuedrop.tables.names import fold
-from cuedrop.tables.numbers import Parsed, is_number, parse_numbers
+from cuedrop.tables.parsing import gaps, identifiers
+from cuedrop.tables.parsing.context import Context, spread
+from cuedrop.tables.parsing.dates import days_of, is_compact_date, is_date, parse_dates
+from cuedrop.tables.parsing.levels import count_spellings, find_levels, level_positions
+from cuedrop.tables.parsing.numbers import Parsed, is_number, parse_numbers
 
 # For each column a kind, or the levels of an ordered column from lowest to highest.
 Kinds = Mapping[str, str | Sequence[object]]
@@ -114,7 +114,7 @@ def _measure(spec: ColumnSpec, cells: pl.Series, parsed: Parsed, context: Contex
         if len(parsed.strays) > 1 and not parsed.numbers.count():
             raise CuedropError(f"{problem}, nor is any other cell there. Is it the right column?")
         others = len(parsed.strays) - 1
-        context.doubts.append(
+        context.warnings.append(
             f"{problem} and was read as a gap{f', as were {others:,} more' if others else ''}. "
             f"Mend it, or pass {context.kind_option(spec.name, 'category')}."
         )
@@ -130,7 +130,7 @@ def _infer_measure(cells: pl.Series, context: Context) -> Column | None:
     if _are_accidents(cells, parsed):
         return _measure(spec, cells, parsed, context)
     if parsed.numbers.count() >= 4 * len(parsed.strays):
-        context.doubts.append(
+        context.warnings.append(
             f"{context.about(cells, parsed.strays[0])} is one of {len(parsed.strays):,} cells that "
             f"are not {kind}s, so the column was read as words. To read them as gaps instead, "
             f"pass {context.kind_option(cells.name, kind)}."
@@ -143,26 +143,26 @@ def _apparent_measure(cells: pl.Series) -> Kind | None:
         return "date"
     if cells.dtype != pl.String and not cells.dtype.is_numeric():
         return None
-    glance = _filled_glance(cells)
-    if glance.is_empty():
+    sample = _filled_sample(cells)
+    if sample.is_empty():
         return None
-    if identifiers.is_named_as_date(cells.name) and is_compact_date(glance).all():
+    if identifiers.is_named_as_date(cells.name) and is_compact_date(sample).all():
         return "date"
-    half = len(glance) / 2
-    if cells.dtype.is_numeric() or glance.cast(pl.Float64, strict=False).count() > half:
+    half = len(sample) / 2
+    if cells.dtype.is_numeric() or sample.cast(pl.Float64, strict=False).count() > half:
         return "number"
-    if glance.str.contains("[0-9]").sum() <= half:
+    if sample.str.contains("[0-9]").sum() <= half:
         return None
-    if is_number(glance).sum() > half:
+    if is_number(sample).sum() > half:
         return "number"
-    return "date" if is_date(glance).sum() > half else None
+    return "date" if is_date(sample).sum() > half else None
 
 
-def _filled_glance(cells: pl.Series) -> pl.Series:
+def _filled_sample(cells: pl.Series) -> pl.Series:
     """Some cells that are not gaps, as text, however sparse the column is."""
-    glance = as_text(spread(cells, 200))
-    filled = glance.filter(~gaps.is_gap_among_numbers(glance))
-    if len(filled) >= 20 or len(glance) == len(cells):
+    sample = as_text(spread(cells, 200))
+    filled = sample.filter(~gaps.is_gap_among_numbers(sample))
+    if len(filled) >= 20 or len(sample) == len(cells):
         return filled
     text = as_text(cells.drop_nulls())
     return spread(text.filter(~gaps.is_gap_among_numbers(text)), 200)

@@ -4,38 +4,33 @@ import inspect
 import shlex
 import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import get_args
 
 import polars as pl
 
 from cuedrop.errors import CuedropError, unknown_name
 from cuedrop.tables.column import Cells, DateOrder, DecimalMark
 
-_GLANCE_ROWS = 500
-
 
 class TableWarning(UserWarning):
     """A table was read, but something in it deserves a look."""
 
 
-def _row_in_frame(row: int) -> str:
-    return f"Row {row}"
-
-
 @dataclass
 class Context:
-    """The user's word on spellings, where the cells came from, and the doubts raised so far."""
+    """The user's word on spellings, where the cells came from, and the warnings so far."""
 
     decimal: DecimalMark | None = None
     dates: DateOrder | None = None
     cells: Iterable[Cells] = ()
-    locate: Callable[[int], str] = _row_in_frame
+    locate: Callable[[int], str] = "Row {}".format
     separator: str | None = None
     from_file: bool = False
-    doubts: list[str] = field(default_factory=list)
-    habits: dict[str, Any] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    # The decimal mark that the table's cells show, once it has been looked for.
+    shown_mark: list[DecimalMark | None] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, *get_args(DecimalMark)):
@@ -43,20 +38,11 @@ class Context:
         if self.dates not in (None, *get_args(DateOrder)):
             raise unknown_name("date order", self.dates, get_args(DateOrder))
 
-    def for_one_column(self) -> Self:
-        """A context with doubts of its own, which shares the table's habits."""
-        return replace(self, doubts=[])
-
-    @property
-    def glance(self) -> pl.Series:
+    def sampled_text(self) -> pl.Series:
         """Cells from every text column, in which to look for the table's habits of spelling."""
-        if "glance" not in self.habits:
-            texts = [c for c in self.cells if isinstance(c, pl.Series) and c.dtype == pl.String]
-            samples = [spread(text, _GLANCE_ROWS).alias("") for text in texts]
-            joined = pl.concat([pl.Series(dtype=pl.String), *samples])
-            self.habits["glance"] = joined.drop_nulls().str.strip_chars()
-        glance: pl.Series = self.habits["glance"]
-        return glance
+        texts = [c for c in self.cells if isinstance(c, pl.Series) and c.dtype == pl.String]
+        samples = [spread(text, 500).alias("") for text in texts]
+        return pl.concat([pl.Series(dtype=pl.String), *samples]).drop_nulls().str.strip_chars()
 
     def about(self, cells: pl.Series, row: int) -> str:
         """The start of a message about one cell."""
@@ -73,22 +59,15 @@ class Context:
             return self.option("kind", f"{column}={kind}")
         return f"kinds={{{column!r}: {kind!r}}}"
 
-    def warn(self) -> None:
-        for doubt in self.doubts:
-            warn(doubt)
 
-
-def warn(doubt: str) -> None:
-    warnings.warn(doubt, TableWarning, stacklevel=_depth_of_caller())
-
-
-def _depth_of_caller() -> int:
-    """The stack level of the nearest code outside cuedrop, which a warning should point at."""
-    package = str(Path(__file__).parents[1])
-    frame, depth = inspect.currentframe(), 0
+def warn(*messages: str) -> None:
+    """Give each as a `TableWarning` that points at the nearest code outside cuedrop."""
+    package = str(Path(__file__).parents[2])
+    frame, depth = inspect.currentframe(), 1
     while frame is not None and frame.f_code.co_filename.startswith(package):
         frame, depth = frame.f_back, depth + 1
-    return depth
+    for message in messages:
+        warnings.warn(message, TableWarning, stacklevel=depth)
 
 
 def spread(cells: pl.Series, size: int) -> pl.Series:

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import polars as pl
 
-from cuedrop.tables import gaps
 from cuedrop.tables.column import UNSEEN, Numbers
 from cuedrop.tables.names import fold
+from cuedrop.tables.parsing import gaps
 
 _ANSWERS = frozenset({"yes", "no", "y", "n", "true", "false", "t", "f"})
 _NUMERAL = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
@@ -23,7 +23,7 @@ def find_levels(spellings: dict[str, int]) -> tuple[str, ...]:
     """The levels in natural order, each in its commonest spelling."""
     variants: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for spelling, count in spellings.items():
-        if spelling.strip() not in gaps.AMONG_WORDS:
+        if spelling.strip() not in gaps.SURE_GAP_WORDS:
             variants[fold(spelling)][spelling.strip()] += count
     keys = sorted(_without_gap_words(variants), key=natural_order)
     return tuple(max(sorted(variants[key]), key=variants[key].__getitem__) for key in keys)
@@ -32,7 +32,7 @@ def find_levels(spellings: dict[str, int]) -> tuple[str, ...]:
 def _without_gap_words(keys: Iterable[str]) -> set[str]:
     """Beside nothing but numerals, or yes and no, even `NA` and `-` can only be gaps."""
     every = set(keys)
-    words = every - gaps.AMONG_NUMBERS
+    words = every - gaps.GAP_WORDS
     is_closed = words <= _ANSWERS or all(_NUMERAL.fullmatch(word) for word in words)
     return words if len(words) > 1 and is_closed else every
 
@@ -55,7 +55,7 @@ def level_positions(text: pl.Series, spellings: Iterable[str], levels: Sequence[
         key = fold(spelling)
         if key in positions:
             return positions[key]
-        if spelling.strip() in gaps.AMONG_WORDS or (is_closed and key in gaps.AMONG_NUMBERS):
+        if spelling.strip() in gaps.SURE_GAP_WORDS or (is_closed and key in gaps.GAP_WORDS):
             return np.nan
         return by_size.get(float(key), UNSEEN) if _NUMERAL.fullmatch(key) else UNSEEN
 

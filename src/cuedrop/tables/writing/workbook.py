@@ -12,7 +12,7 @@ import polars as pl
 from cuedrop.errors import CuedropError
 from cuedrop.tables.column import as_text
 from cuedrop.tables.frames import simplified
-from cuedrop.tables.gaps import is_gap_among_numbers
+from cuedrop.tables.parsing.gaps import is_gap_among_numbers
 
 # Text that loses nothing but trailing zeros by becoming a number.
 PLAIN_NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?$"

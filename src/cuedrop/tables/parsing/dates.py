@@ -1,0 +1,139 @@
+"""Dates in the usual spellings. Polars parses them; day and month are never guessed silently."""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from cuedrop.errors import CuedropError
+from cuedrop.tables.column import SECONDS_A_DAY, DateOrder
+from cuedrop.tables.parsing.context import Context
+from cuedrop.tables.parsing.numbers import Parsed, with_strays
+
+_TIME = (
+    r"(?:t|,? +)([0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?)(?:[.,][0-9]+)?\s?([ap]m)?"
+    r"(?: ?(?:z|utc|gmt|[-+][0-9]{2}(?::?[0-9]{2})?))?$"
+)
+_TIME_FORMATS = ("%H:%M:%S", "%H:%M", "%I:%M:%S%p", "%I:%M%p")
+_COMPACT = "%Y%m%d"
+_PLAIN = ("%Y-%m-%d", "%d-%B-%Y", "%d-%B-%y", "%B-%d-%Y", "%B-%d-%y")
+_BY_ORDER = {"dmy": ("%d-%m-%Y", "%d-%m-%y"), "mdy": ("%m-%d-%Y", "%m-%d-%y"), "ymd": ("%y-%m-%d",)}
+# Polars alone would take the version 1.2.3 for a date in the year 3.
+_SHAPES = {"%Y": r"\d{4}", "%y": r"\d\d", "%m": r"\d\d?", "%d": r"\d\d?", "%B": "[a-z]+"}
+_SUSPECT_DAYS = 65 * 365.25  # From 2035 on, a two-digit year may well be a birth year.
+
+
+def is_date(cells: pl.Series) -> pl.Series:
+    """Which cells are a date under some order of day and month."""
+    return _days(_split(cells), *_PLAIN, *_BY_ORDER["dmy"], *_BY_ORDER["mdy"]).is_not_null()
+
+
+def is_compact_date(cells: pl.Series) -> pl.Series:
+    """Which cells are a date like 20240131, which could as well be a number."""
+    return _days(_split(cells), _COMPACT).is_not_null()
+
+
+def days_of(moments: pl.Series) -> pl.Series:
+    """Days since 1970, by the clock on the wall: a time zone is dropped, not applied."""
+    local = moments.dt.replace_time_zone(None) if moments.dtype == pl.Datetime else moments
+    return local.dt.epoch("s") / SECONDS_A_DAY
+
+
+def parse_dates(
+    cells: pl.Series, context: Context, earlier: DateOrder | None = None
+) -> tuple[Parsed, DateOrder | None]:
+    """Read text as days since 1970, and say in which order it has day and month, if that matters.
+
+    `earlier` is the order that this column had in the table it is modelled on.
+    """
+    parts = _split(cells.drop_nulls().unique(maintain_order=True))
+    days, order = _days(parts, *_PLAIN, _COMPACT), None
+    if days.has_nulls():
+        order = context.dates or _own_order(parts) or _choose_order(cells, parts, context, earlier)
+        ordered = _days(parts, *_BY_ORDER[order or "dmy"])
+        if context.dates is None and earlier is None:
+            _refuse_if_year_may_lead(cells, ordered, _days(parts, *_BY_ORDER["ymd"]), context)
+        days = days.fill_null(ordered)
+    far_ahead = parts["cell"].filter((days >= _SUSPECT_DAYS) & ~parts["day"].str.contains(r"\d{4}"))
+    if len(far_ahead):
+        context.warnings.append(
+            f"{context.about(cells, (cells == far_ahead[0]).arg_true()[0])} has a two-digit year, "
+            "and those below 69 were read as 20xx. If they are not, save four digits."
+        )
+    numbers = cells.replace_strict(parts["cell"], days, default=None, return_dtype=pl.Float64)
+    return with_strays(cells, numbers), order
+
+
+def _split(cells: pl.Series) -> pl.DataFrame:
+    """Each cell beside its day, with hyphens between the parts, and the seconds into that day."""
+    text = pl.col("cell").str.strip_chars().str.to_lowercase()
+    day = (
+        text.str.replace_all(f"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? |{_TIME}|日", "")
+        .str.replace(r"(\d)(?:st|nd|rd|th)\b|(sep)t\b", "$1$2")
+        .str.replace(r"^(\d+)\.?[-/ ]?([a-z]+)[.,]?[-/ ]?(\d+)$", "$1-$2-$3")
+        .str.replace(r"^([a-z]+)\.?[-/ ](\d+),?[-/ ](\d+)$", "$1-$2-$3")
+        .str.replace_all(r"\. ?|[/年月]", "-")
+    )
+    clock = text.str.extract(_TIME, 1) + text.str.extract(_TIME, 2).fill_null("")
+    time = pl.coalesce(clock.str.to_time(spelling, strict=False) for spelling in _TIME_FORMATS)
+    seconds = (time.cast(pl.Int64) // 10**9).fill_null(0)
+    return cells.to_frame("cell").lazy().with_columns(day=day, seconds=seconds).collect()
+
+
+def _days(parts: pl.DataFrame, *formats: str) -> pl.Series:
+    """Each cell as days since 1970, by the first of the formats that fits it."""
+
+    def parsed(spelling: str) -> pl.Expr:
+        shape = re.sub("%.", lambda code: _SHAPES[code[0]], spelling)
+        shape = r"[12]\d{7}" if spelling == _COMPACT else shape
+        day = pl.col("day").str.extract(f"^{shape}$", 0).str.to_date(spelling, strict=False)
+        # As in POSIX, 69 is 1969. Polars' century turns a year later.
+        is_late = (day.dt.year() == 2069) & ("%y" in spelling)
+        return pl.when(is_late).then(day.dt.offset_by("-100y")).otherwise(day)
+
+    seconds = pl.coalesce(map(parsed, formats)).dt.epoch("s") + pl.col("seconds")
+    return parts.select(seconds / SECONDS_A_DAY).to_series()
+
+
+def _refuse_if_year_may_lead(
+    cells: pl.Series, days: pl.Series, year_first: pl.Series, context: Context
+) -> None:
+    """Dates such as 24-10-15, read day first, scatter over 31 years."""
+    if 1 < days.count() <= year_first.count():
+        spans = [np.ptp(one.drop_nulls().to_numpy()) for one in (days, year_first)]
+        if spans[1] < spans[0] / 2:
+            raise CuedropError(
+                f"{context.about(cells, cells.is_not_null().arg_true()[0])} is ambiguous: the year "
+                f"may come first. Say which with {context.option('dates', 'ymd')}, dmy or mdy."
+            )
+
+
+def _own_order(parts: pl.DataFrame) -> DateOrder | None:
+    """The order under which more of the cells are dates."""
+    day_first, month_first = (_days(parts, *_BY_ORDER[order]).count() for order in ("dmy", "mdy"))
+    if day_first == month_first:
+        return None
+    return "dmy" if day_first > month_first else "mdy"
+
+
+def _choose_order(
+    cells: pl.Series, parts: pl.DataFrame, context: Context, earlier: DateOrder | None
+) -> DateOrder | None:
+    """Choose the order for a column that shows none of its own, or refuse to."""
+    differs = _days(parts, *_BY_ORDER["dmy"]).ne_missing(_days(parts, *_BY_ORDER["mdy"]))
+    if not differs.any():
+        return earlier
+    cell = context.about(cells, (cells == parts["cell"].filter(differs)[0]).arg_true()[0])
+    elsewhere = _own_order(_split(context.sampled_text()))
+    order = elsewhere or earlier
+    if order is None:
+        raise CuedropError(
+            f"{cell} is ambiguous: the day or the month may come first. Say which with "
+            f"{context.option('dates', 'dmy')} or {context.option('dates', 'mdy')}."
+        )
+    model = "the table's other dates" if elsewhere else "the earlier rows of this column"
+    other = context.option("dates", "mdy" if order == "dmy" else "dmy")
+    context.warnings.append(
+        f"{cell} was read as {order}, like {model}. If it is not, pass {other}."
+    )
+    return order

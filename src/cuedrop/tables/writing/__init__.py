@@ -1,0 +1,1 @@
+"""Writing tables, and replacing a file whole or not at all."""
