@@ -3,7 +3,8 @@ from datetime import timedelta
 import numpy as np
 import pytest
 
-from cuedrop.projects import Project, desk, engine, store
+from cuedrop.projects import Project
+from cuedrop.projects.storage import clock
 
 
 @pytest.fixture
@@ -56,7 +57,6 @@ def label(truth):
 @pytest.fixture
 def wait(monkeypatch):
     """Move the projects' clock forward."""
-    real, ahead = store.now, []
-    for module in (store, desk, engine):
-        monkeypatch.setattr(module, "now", lambda: real() + timedelta(minutes=sum(ahead)))
+    real, ahead = clock.now, []
+    monkeypatch.setattr(clock, "now", lambda: real() + timedelta(minutes=sum(ahead)))
     return lambda minutes: ahead.append(minutes)

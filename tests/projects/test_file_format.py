@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from cuedrop import CuedropError, Dropout
-from cuedrop.projects import Project, StorageError, file_format, is_project
+from cuedrop.projects import Project, StorageError, is_project
+from cuedrop.projects.storage import file_format
 
 ARCHIVE = Path(__file__).parent / "archive"
 

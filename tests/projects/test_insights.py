@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from cuedrop import CuedropError
-from cuedrop.projects import DoneError, Project, insights
+from cuedrop.projects import DoneError, Project
+from cuedrop.projects.analysis import insights
 
 
 @pytest.fixture

@@ -91,3 +91,19 @@ def test_a_bad_guide_says_what_is_wrong(tmp_path, text, message):
     (tmp_path / "guide.toml").write_text(text)
     with pytest.raises(CuedropError, match=message):
         read_guide(tmp_path / "guide.toml")
+
+
+def test_a_change_of_hiding_leaves_the_model_of_past_answers_alone(start, label, loans):
+    project = start()
+    label(project, 30)
+    before = project.predict_proba(loans)
+    for hiding in ("none", "adaptive"):
+        project.configure(hiding=hiding)
+        assert project.predict_proba(loans) == pytest.approx(before)
+
+
+def test_a_protected_column_is_neither_shown_nor_learned_from(start, label, loans):
+    project = start(protected="income")
+    assert not any("income" in card.columns for card in label(project, 20))
+    without = {name: cells for name, cells in loans.items() if name != "income"}
+    assert project.predict_proba(without) == pytest.approx(project.predict_proba(loans))

@@ -6,7 +6,8 @@ from contextlib import closing
 import pytest
 
 from cuedrop import CuedropError
-from cuedrop.projects import Project, StorageError, StorageFullError, is_project, store
+from cuedrop.projects import Project, StorageError, StorageFullError, is_project
+from cuedrop.projects.storage import store
 
 LABEL_FOR_EVER = """
 import sys

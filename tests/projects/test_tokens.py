@@ -41,4 +41,14 @@ def test_revoking_a_stranger_suggests_the_nearest(start):
 
 def test_a_name_in_another_case_is_the_same_person(start):
     project = start()
-    assert {project.authenticate(project.invite(name)) for name in ("Ann", "ann")} == {"Ann"}
+    token = project.invite("Ann Lee")
+    with pytest.warns(UserWarning, match="opens the answers of Ann Lee"):
+        assert project.authenticate(project.invite("ann  lee")) == project.authenticate(token)
+    card = project.ask(annotator="Ann Lee")
+    project.tell(card, "approve", annotator="ANN LEE")
+    project.import_answers(
+        {"row": [7], "who": ["ann lee"], "y": ["approve"]}, label="y", annotator="who"
+    )
+    assert [(one.name, one.answered, one.imported) for one in project.summary().people] == [
+        ("Ann Lee", 1, 1)
+    ]

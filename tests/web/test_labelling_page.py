@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from cuedrop.projects import Guide, StorageFullError
-from cuedrop.projects.store import Store
+from cuedrop.projects.storage.store import Store
 from tests.web.driving import press, settle, visit
 
 MARKUP = "<img src=x onerror=alert(1)>"

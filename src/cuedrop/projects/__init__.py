@@ -1,10 +1,9 @@
 """Labelling by real people, kept in one SQLite file."""
 
-from cuedrop.projects.agreement import Agreement, Opinion, SharedRow
-from cuedrop.projects.cards import Card
-from cuedrop.projects.curves import CurvePoint, Stopping
-from cuedrop.projects.desk import Progress
-from cuedrop.projects.engine import MAX_NOTE
+from cuedrop.projects.analysis.agreement import Agreement, Opinion, SharedRow
+from cuedrop.projects.analysis.curves import CurvePoint, Stopping
+from cuedrop.projects.analysis.insights import Insights
+from cuedrop.projects.analysis.summary import Answer, Person, Summary
 from cuedrop.projects.errors import (
     ConflictError,
     DoneError,
@@ -12,14 +11,15 @@ from cuedrop.projects.errors import (
     StorageError,
     StorageFullError,
 )
-from cuedrop.projects.file_format import SUFFIX, is_project
 from cuedrop.projects.guide import Guide, read_guide
-from cuedrop.projects.insights import Insights
+from cuedrop.projects.labelling.answering import Progress
+from cuedrop.projects.labelling.cards import Card
+from cuedrop.projects.labelling.notes import MAX_NOTE
+from cuedrop.projects.labelling.shared_queue import Reply, SharedQueue
+from cuedrop.projects.people import OWNER
 from cuedrop.projects.project import Project
 from cuedrop.projects.settings import Settings
-from cuedrop.projects.shared_queue import Reply, SharedQueue
-from cuedrop.projects.summary import Answer, Person, Summary
-from cuedrop.projects.tokens import OWNER
+from cuedrop.projects.storage.file_format import SUFFIX, is_project
 from cuedrop.scoring import load_model, predict_file
 
 __all__ = [

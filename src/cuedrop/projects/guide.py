@@ -5,7 +5,8 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from cuedrop.errors import CuedropError, unknown_name
 
@@ -21,49 +22,50 @@ class Guide:
     classes: Mapping[str, str] = field(default_factory=dict)
 
 
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+
+class _ColumnSection(_Section):
+    description: str = ""
+    unit: str = ""
+
+
+class _GuideFile(_Section):
+    title: str = ""
+    guidelines: str = ""
+    columns: dict[str, _ColumnSection] = {}
+    classes: dict[str, str] = {}
+
+
 def read_guide(path: str | os.PathLike[str]) -> Guide:
     """Read a guide from a TOML file, whose keys docs/projects.md lists."""
     try:
-        return _parse(tomllib.loads(Path(path).read_text(encoding="utf-8-sig")))
+        file = _GuideFile.model_validate(tomllib.loads(Path(path).read_text(encoding="utf-8-sig")))
     except OSError as error:
         raise CuedropError(f"Cannot read the guide {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise CuedropError(f"The guide {path} is not UTF-8. Save it as UTF-8.") from error
-    except (tomllib.TOMLDecodeError, CuedropError) as error:
+    except tomllib.TOMLDecodeError as error:
         raise CuedropError(f"In the guide {path}: {error}") from error
-
-
-def _parse(document: dict[str, Any]) -> Guide:
-    _section(document, "", keys=("title", "guidelines", "columns", "classes"))
-    columns = {
-        name: _section(about, f"columns.{name}", keys=("description", "unit"))
-        for name, about in _section(document.get("columns", {}), "columns").items()
-    }
-    classes = _section(document.get("classes", {}), "classes")
-
-    def by_column(key: str) -> dict[str, str]:
-        return {name: _text(about, key) for name, about in columns.items() if key in about}
-
+    except ValidationError as error:
+        raise CuedropError(f"In the guide {path}: {_explained(error)}") from error
+    columns = file.columns.items()
     return Guide(
-        title=_text(document, "title"),
-        guidelines=_text(document, "guidelines"),
-        descriptions=by_column("description"),
-        units=by_column("unit"),
-        classes={name: _text(classes, name) for name in classes},
+        title=file.title,
+        guidelines=file.guidelines,
+        descriptions={name: about.description for name, about in columns if about.description},
+        units={name: about.unit for name, about in columns if about.unit},
+        classes=file.classes,
     )
 
 
-def _section(value: object, name: str, keys: tuple[str, ...] = ()) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise CuedropError(f"{name} must be a section. Write [{name}] on a line of its own.")
-    for key in value:
-        if keys and key not in keys:
-            raise unknown_name("key", key, keys)
-    return value
-
-
-def _text(section: Mapping[str, object], key: str) -> str:
-    value = section.get(key, "")
-    if not isinstance(value, str):
-        raise CuedropError(f"{key} must be text. Put it in quotes.")
-    return value.strip()
+def _explained(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    place = ".".join(map(str, fault["loc"]))
+    if fault["type"] == "extra_forbidden":
+        section = _ColumnSection if len(fault["loc"]) > 1 else _GuideFile
+        return str(unknown_name("key", fault["loc"][-1], section.model_fields))
+    if fault["type"] == "string_type":
+        return f"{place} must be text. Put it in quotes."
+    return f"{place} must be a section. Write [{place}] on a line of its own."

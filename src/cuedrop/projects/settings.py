@@ -1,90 +1,119 @@
 """How a project is run, and how that is stored."""
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, asdict, dataclass, field, fields, replace
-from numbers import Integral
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, asdict, dataclass, field, replace
+from typing import Annotated, Any, TypeAlias
+
+from pydantic import BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 
 from cuedrop.errors import CuedropError, unknown_name
-from cuedrop.learning import HIDING_POLICIES, SAMPLERS, HidingPolicy
+from cuedrop.learning import HIDING_POLICIES, SAMPLERS, get_hiding_policy
+from cuedrop.learning.hiding import default_model
 from cuedrop.projects.guide import Guide
 from cuedrop.projects.labels import match_class
 from cuedrop.tables import Table
 
+# Stands before the name of a classifier's type, where the user brings their own.
+OWN_MODEL = "own:"
+
 _CHANGEABLE = (
     "sampler",
     "hiding",
+    "model",
+    "costs",
     "budget",
     "second_opinion",
     "base_rate",
     "abandon_after",
     "guide",
 )
-_COLUMN_LISTS = ("always_show", "never_show", "exclude")
+_COLUMN_LISTS = ("always_show", "never_show", "exclude", "protected")
+
+Share: TypeAlias = Annotated[float, Field(ge=0, le=1, description="a share from 0 to 1")]
+Count: TypeAlias = Annotated[int | None, Field(ge=1, description="a whole number from 1")]
+Seed: TypeAlias = Annotated[int, Field(ge=0, description="a whole number from 0")]
+Seconds: TypeAlias = Annotated[float, Field(ge=1, le=1e9, description="a number of seconds from 1")]
+Names: TypeAlias = Annotated[Sequence[str], BeforeValidator(tuple)]
 
 
 @dataclass(frozen=True)
 class Settings:
     """The options of `Project.create`. docs/projects.md explains each."""
 
-    classes: Sequence[str]
+    __pydantic_config__ = ConfigDict(extra="forbid", revalidate_instances="always")
+
+    classes: Names
     _: KW_ONLY
     sampler: str = "entropy"
-    hiding: str | HidingPolicy = "adaptive"
-    budget: int | None = None
-    second_opinion: float = 0.0
-    base_rate: Mapping[str, float] | None = None
-    always_show: Sequence[str] = ()
-    never_show: Sequence[str] = ()
-    exclude: Sequence[str] = ()
+    hiding: Any = "adaptive"
+    model: str = ""
+    budget: Count = None
+    second_opinion: Share = 0.0
+    base_rate: Mapping[str, float | tuple[float, float]] | None = None
+    costs: Mapping[str, float] | None = None
+    always_show: Names = ()
+    never_show: Names = ()
+    exclude: Names = ()
+    protected: Names = ()
     id_column: str | None = None
     truth_column: str | None = None
-    holdout: float = 0.5
-    abandon_after: float = 1800.0
-    seed: int = 0
+    holdout: Share = 0.5
+    abandon_after: Seconds = 1800.0
+    seed: Seed = 0
     guide: Guide = field(default_factory=Guide)
 
+    def column_roles(self) -> dict[str, Any]:
+        """The columns that are always shown, never shown and left out, as a learner takes them."""
+        secret = {*self.protected, self.truth_column} - {None}
+        return {
+            "always_show": self.always_show,
+            "never_show": set(self.never_show) - secret,
+            "exclude": secret.union(self.exclude),
+        }
 
-def check_option_names(options: Iterable[str]) -> None:
-    known = [option.name for option in fields(Settings)]
-    for name in options:
-        if name not in known:
-            raise unknown_name("setting", name, known)
+
+_SETTINGS = TypeAdapter(Settings)
+
+
+def resolved(given: Mapping[str, Any], table: Table) -> Settings:
+    """Check the settings, and spell their columns and classes as the project does."""
+    values = dict(given)
+    classes = values["classes"] = _classes(given["classes"])
+    for name in _COLUMN_LISTS:
+        values[name] = _columns(given.get(name) or (), table)
+    for name in ("id_column", "truth_column"):
+        if given.get(name) is not None:
+            values[name] = table.resolve(given[name])
+    for name in ("base_rate", "costs"):
+        if isinstance(by_class := given.get(name), Mapping):
+            values[name] = {match_class(c, classes): one for c, one in by_class.items()} or None
+    if not isinstance(sampler := given.get("sampler", "entropy"), str) or sampler not in SAMPLERS:
+        raise unknown_name("sampler", sampler, SAMPLERS)
+    values["guide"] = _guide(given.get("guide", Guide()), table, classes)
+    settings = _validated(values)
+    _check_secrets_stay_unseen(settings)
+    return settings
 
 
 def check_changes(current: Settings, wanted: Settings) -> None:
-    for name in (option.name for option in fields(Settings)):
-        if name not in _CHANGEABLE and getattr(current, name) != getattr(wanted, name):
+    for name, value in vars(current).items():
+        if name not in _CHANGEABLE and value != getattr(wanted, name):
             raise CuedropError(
-                f"The setting {name} is {getattr(current, name)!r}, and cannot change once a "
-                "project has begun. Leave it out, or start a new project."
+                f"The setting {name} is {value!r}, and cannot change once a project has begun. "
+                "Leave it out, or start a new project."
             )
 
 
-def resolved(settings: Settings, table: Table) -> Settings:
-    """Check the settings, and spell their columns and classes as the project does."""
-    _check_numbers(settings)
-    classes = _classes(settings.classes)
-    if not isinstance(settings.sampler, str) or settings.sampler not in SAMPLERS:
-        raise unknown_name("sampler", settings.sampler, SAMPLERS)
-    columns: dict[str, Any] = {
-        name: _columns(getattr(settings, name), table) for name in _COLUMN_LISTS
-    }
-    for name in ("id_column", "truth_column"):
-        if (column := getattr(settings, name)) is not None:
-            columns[name] = table.resolve(column)
-    _check_truth_has_one_role(columns)
-    rates = {match_class(c, classes): float(r) for c, r in (settings.base_rate or {}).items()}
-    return replace(
-        settings,
-        classes=classes,
-        budget=None if settings.budget is None else int(settings.budget),
-        seed=int(settings.seed),
-        base_rate=rates or None,
-        guide=_guide(settings.guide, table, classes),
-        **columns,
-    )
+def own_classifier(model: object) -> object:
+    return None if isinstance(model, str) else model
+
+
+def check_same_model(settings: Settings, model: object) -> None:
+    if model is not None and _model_name(model) != settings.model:
+        raise CuedropError(
+            f"This project's model is {settings.model.removeprefix(OWN_MODEL)}, not {model!r}. "
+            "To change it, open the project and call configure(model=...)."
+        )
 
 
 def to_json(settings: Settings) -> dict[str, Any]:
@@ -92,18 +121,33 @@ def to_json(settings: Settings) -> dict[str, Any]:
 
 
 def from_json(stored: Mapping[str, Any]) -> Settings:
-    values: dict[str, Any] = {n: tuple(v) if isinstance(v, list) else v for n, v in stored.items()}
     name, options = stored["hiding"]["name"], stored["hiding"]["options"]
     built_in: Any = HIDING_POLICIES[name]
-    values["hiding"] = replace(built_in, **options) if options else name
-    values["guide"] = Guide(**stored["guide"])
-    return Settings(**values)
+    return _validated({**stored, "hiding": replace(built_in, **options) if options else name})
+
+
+def _validated(values: dict[str, Any]) -> Settings:
+    # The model is named once, so that a later change of hiding leaves it as it is.
+    if (model := values.get("model")) is None or model == "":
+        model = default_model(get_hiding_policy(values.get("hiding", "adaptive")))
+    try:
+        return _SETTINGS.validate_python(values | {"model": _model_name(model)})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name, known = str(fault["loc"][0]), Settings.__annotations__
+        if name not in known:
+            raise unknown_name("setting", name, (one for one in known if one != "_")) from None
+        hint = getattr(getattr(known[name], "__metadata__", [None])[0], "description", None)
+        wanted = f"must be {hint}, not" if hint else f"is wrong ({fault['msg']}):"
+        raise CuedropError(f"The setting {name} {wanted} {values[name]!r}.") from None
+
+
+def _model_name(model: object) -> str:
+    return model if isinstance(model, str) else f"{OWN_MODEL}{type(model).__name__}"
 
 
 def _policy_to_json(policy: Any) -> dict[str, Any]:
     if isinstance(policy, str):
-        if policy not in HIDING_POLICIES:
-            raise unknown_name("hiding policy", policy, HIDING_POLICIES)
         return {"name": policy, "options": {}}
     for name, built_in in HIDING_POLICIES.items():
         if type(policy) is type(built_in):
@@ -129,28 +173,14 @@ def _columns(given: Sequence[str], table: Table) -> tuple[str, ...]:
     return tuple(name for name in table.names if name in chosen)
 
 
-def _check_truth_has_one_role(columns: Mapping[str, Any]) -> None:
-    truth = columns.get("truth_column")
-    if truth is not None and truth in (*columns["always_show"], columns.get("id_column")):
-        raise CuedropError(
-            f"The truth column {truth!r} is never shown, so it can be neither always shown "
-            "nor the id column. Give it one role."
-        )
-
-
-def _check_numbers(settings: Settings) -> None:
-    for name, kind, low, high, wanted in (
-        ("budget", Integral, 1, math.inf, "a whole number from 1"),
-        ("seed", Integral, 0, math.inf, "a whole number from 0"),
-        ("second_opinion", int | float, 0, 1, "a share from 0 to 1"),
-        ("holdout", int | float, 0, 1, "a share from 0 to 1"),
-        ("abandon_after", int | float, 1, 1e9, "a number of seconds from 1"),
-    ):
-        value = getattr(settings, name)
-        if name == "budget" and value is None:
-            continue
-        if not isinstance(value, kind) or not low <= float(value) <= high:
-            raise CuedropError(f"The setting {name} must be {wanted}, not {value!r}.")
+def _check_secrets_stay_unseen(settings: Settings) -> None:
+    for name in (*settings.always_show, settings.id_column):
+        if name is not None and name in (*settings.protected, settings.truth_column):
+            role = "truth" if name == settings.truth_column else "protected"
+            raise CuedropError(
+                f"The {role} column {name!r} is never shown, so it can be neither always shown "
+                "nor the id column. Give it one role."
+            )
 
 
 def _guide(guide: Guide, table: Table, classes: Sequence[str]) -> Guide:

@@ -67,7 +67,9 @@ class Trainer:
                 observations.put_opinion(record, code(record.label))
 
     def _trains_on(self, record: Record) -> bool:
-        stands = record.status == "answered" and record.row not in self.history.held_out
+        if record.status != "answered" or record.row in self.history.held_out:
+            return False
+        stands = self.history.ruling(record.row) in (None, record)
         return stands and (self.counts is None or self.counts(record))
 
     def _is_news(self, key: Key, content: Hashable) -> bool:

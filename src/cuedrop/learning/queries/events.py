@@ -27,7 +27,7 @@ def opened(event: Event, position: int) -> Record:
     details, hidden = event.details, tuple(event.details["hidden"])
     facts = {name: details[name] for name in _KEPT_AS_GIVEN if name in details}
     if event.kind == "imported":
-        facts.update(status="answered", origin="import")
+        facts.update(status="answered", origin=details.get("origin", "import"))
     elif facts.get("origin") == "queue":
         facts["team"] = details["annotator"]
     return _BLANK.changed(

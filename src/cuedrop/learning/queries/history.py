@@ -48,6 +48,11 @@ class History:
     def about(self, row: int) -> list[Record]:
         return [self[query] for query in self._queries_by_row.get(row, ())]
 
+    def ruling(self, row: int) -> Record | None:
+        """The owner's last word on a row. It stands in for the other answers to that row."""
+        rulings = (r for r in self.about(row) if r.origin == "ruling" and r.status == "answered")
+        return next(rulings, None)
+
     def answers_of(self, annotator: str | None) -> Sequence[Record]:
         """The answers of a person or a team, in the order asked."""
         return self._answers.get(annotator, ())

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 Status: TypeAlias = Literal["pending", "answered", "skipped", "released"]
-Origin: TypeAlias = Literal["direct", "import", "queue"]
+Origin: TypeAlias = Literal["direct", "import", "queue", "ruling"]
 
 _ESSENTIALS = attrgetter(
     "id", "row", "annotator", "hidden", "status", "label", "revealed", "reason"

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from cuedrop.projects.cards import hidden_names, row_key
-from cuedrop.projects.history import Entry
-from cuedrop.projects.settings import Settings
-from cuedrop.tables import Table
+from cuedrop.learning import Record
+from cuedrop.projects.state import Setup
 
 _LISTED = 50
 
@@ -41,15 +39,15 @@ class Agreement:
     disagreements: tuple[SharedRow, ...]
 
 
-def measure_agreement(answers: Sequence[Entry], table: Table, settings: Settings) -> Agreement:
+def measure_agreement(answers: Sequence[Record], setup: Setup) -> Agreement:
     """`answers` come in the order given. Of one person's answers to a row, the last counts."""
-    by_row: defaultdict[int, dict[str, Entry]] = defaultdict(dict)
-    for entry in reversed(answers):
-        by_row[entry.row].setdefault(entry.annotator, entry)
+    by_row: defaultdict[int, dict[str, Record]] = defaultdict(dict)
+    for record in reversed(answers):
+        by_row[record.row].setdefault(str(record.annotator), record)
     shared = {
         row: tuple(
-            Opinion(name, str(entry.label), hidden_names(entry, settings))
-            for name, entry in sorted(people.items())
+            Opinion(name, str(record.label), record.hidden)
+            for name, record in sorted(people.items())
         )
         for row, people in by_row.items()
         if len(people) > 1
@@ -65,7 +63,7 @@ def measure_agreement(answers: Sequence[Entry], table: Table, settings: Settings
         same_mask_agreed=_agreed(same_mask),
         kappa=_kappa(pairs),
         disagreements=tuple(
-            SharedRow(row, row_key(row, table, settings), _masks_differ(shared[row]), shared[row])
+            SharedRow(row, setup.key(row), _masks_differ(shared[row]), shared[row])
             for row in disputed[:_LISTED]
         ),
     )

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cuedrop.learning import Predictor
-from cuedrop.projects.history import Entry
-from cuedrop.projects.pool import Pool
-from cuedrop.tables import Table
+from cuedrop.learning import Predictor, Record
+from cuedrop.projects.state import Snapshot
 
 _MOST_POINTS = 24
 _WATCHED_ROWS = 5_000
@@ -36,18 +34,19 @@ class Stopping:
 class Curves:
     """Refits the model on the first so many answers, and keeps the fits that still hold."""
 
-    def __init__(self, pool: Pool, table: Table) -> None:
-        self.pool = pool
-        learner = pool.learner_after(())
-        rng = np.random.default_rng(pool.settings.seed)
-        watched = rng.choice(len(table), min(len(table), _WATCHED_ROWS), replace=False)
-        self._watched = learner.encode(table.take(watched))
-        self._held_out = learner.encode(table.take(list(pool.held_out))) if pool.held_out else None
-        self._truth = np.array([pool.settings.classes.index(c) for c in pool.held_out.values()])
-        self._answers: Sequence[Entry] = ()
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        learner, settings = snapshot.setup.learner, snapshot.setup.settings
+        features, held_out = learner.encode(learner.table), snapshot.history.held_out
+        rng = np.random.default_rng(settings.seed)
+        self._watched = features[rng.permutation(len(features))[:_WATCHED_ROWS]]
+        self._held_out = features[list(held_out)] if held_out else None
+        self._truth = np.array([settings.classes.index(label) for label in held_out.values()])
+        self._answers: Sequence[Record] = ()
         self._models: dict[int, Predictor | None] = {}
 
-    def follow(self, answers: Sequence[Entry]) -> None:
+    def follow(self, snapshot: Snapshot) -> None:
+        self.snapshot, answers = snapshot, snapshot.history.answers()
         pairs = enumerate(zip(self._answers, answers, strict=False))
         shorter = min(len(self._answers), len(answers))
         same = next((count for count, (old, new) in pairs if old != new), shorter)
@@ -84,7 +83,8 @@ class Curves:
 
     def _model(self, count: int) -> Predictor | None:
         if count not in self._models:
-            learner = self.pool.learner_after(sorted(self._answers[:count], key=lambda e: e.id))
+            first = {record.id for record in self._answers[:count]}
+            learner = self.snapshot.learner(lambda record: record.id in first)
             self._models[count] = learner.snapshot() if learner.is_fitted else None
         return self._models[count]
 

@@ -222,3 +222,31 @@ def test_a_skip_stands_while_another_holds_the_row_or_the_budget_is_used(start):
     project.ask(annotator="bob")
     with pytest.raises(ConflictError, match="with someone else"):
         project.retract(skipped, annotator="ann")
+
+
+@pytest.mark.parametrize("reveal_first", [True, False])
+def test_what_was_seen_of_a_row_stays_seen(start, wait, reveal_first):
+    project = start(data={name: [1, 2] for name in "abcdefgh"}, classes=["no", "yes"])
+    old = project.ask(annotator="ann")
+    project.tell(project.ask(annotator="bob"), "no", annotator="bob")
+    wait(31)
+    project.skip(project.ask(annotator="bob"), annotator="bob")
+    if reveal_first:
+        project.reveal(old, annotator="ann")
+    new = project.ask(annotator="ann")
+    assert (new.row, new.hidden) == (old.row, () if reveal_first else old.hidden)
+    assert old.hidden
+    assert new.id != old.id
+    project.reveal(old, annotator="ann")
+    project.tell(new, "yes", annotator="ann")
+    assert project.labels().filter(annotator="ann").select("hidden", "revealed").rows() == [
+        ("[]", True)
+    ]
+
+
+def test_an_answer_undone_over_a_lowered_budget_comes_back(start, label):
+    project = start()
+    last = label(project, 3)[-1]
+    project.configure(budget=1)
+    project.retract(last, annotator="ann")
+    assert project.ask(annotator="ann").id == last.id

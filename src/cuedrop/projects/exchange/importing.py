@@ -9,9 +9,9 @@ import numpy as np
 
 from cuedrop.errors import CuedropError
 from cuedrop.projects.labels import read_labels
+from cuedrop.projects.people import checked_name
 from cuedrop.projects.settings import Settings
-from cuedrop.projects.store import Store
-from cuedrop.projects.tokens import checked_name
+from cuedrop.projects.storage.store import Store
 from cuedrop.tables import Table, warn
 
 
@@ -45,16 +45,16 @@ def save_opinions(store: Store, opinions: Sequence[dict[str, Any]]) -> int:
     """Log those that are new or changed, all or none, and count them."""
     with store.writing() as history:
         start = history.position
-        known = {entry.source: entry for entry in history.entries if entry.origin == "import"}
+        known = {record.source: record for record in history.records if record.origin == "import"}
         # An export of this very project holds nothing new.
-        given = {(e.row, e.annotator, e.label) for e in history.entries if e.origin != "import"}
+        given = {(r.row, r.annotator, r.label) for r in history.records if r.origin != "import"}
         for opinion in opinions:
             if (opinion["row"], opinion["annotator"], opinion["label"]) in given:
                 continue
-            if (entry := known.get(opinion["source"])) is None:
+            if (record := known.get(opinion["source"])) is None:
                 store.append("imported", history.next_id, **opinion)
-            elif entry.label != opinion["label"]:
-                store.append("revised", entry.id, label=opinion["label"])
+            elif record.label != opinion["label"]:
+                store.append("revised", record.id, label=opinion["label"])
         return history.position - start
 
 

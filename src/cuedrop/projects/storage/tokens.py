@@ -5,21 +5,9 @@ import secrets
 from contextlib import closing
 from pathlib import Path
 
-from cuedrop.errors import CuedropError, unknown_name
-from cuedrop.projects.store import Database, now
-
-OWNER = "owner"
-_LONGEST_NAME = 100
-
-
-def checked_name(name: str) -> str:
-    """A person's name without the spaces around it."""
-    name = name.strip()
-    if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
-        raise CuedropError(
-            f"{name!r} cannot be a name. Use 1 to {_LONGEST_NAME} printable characters."
-        )
-    return name
+from cuedrop.errors import unknown_name
+from cuedrop.projects.storage import clock
+from cuedrop.projects.storage.store import Database
 
 
 class Tokens(Database):
@@ -31,7 +19,7 @@ class Tokens(Database):
         _write(
             self.path,
             "INSERT INTO tokens (hash, annotator, created) VALUES (?, ?, ?)",
-            [_hash(token), name, now().isoformat()],
+            [_hash(token), name, clock.now().isoformat()],
         )
         return token
 
@@ -41,7 +29,7 @@ class Tokens(Database):
         _write(
             self.path,
             "UPDATE tokens SET revoked = ? WHERE annotator = ? AND revoked IS NULL",
-            [now().isoformat(), name],
+            [clock.now().isoformat(), name],
         )
 
     def holder(self, token: str) -> str | None:

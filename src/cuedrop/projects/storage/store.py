@@ -6,19 +6,17 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from cuedrop.errors import CuedropError
-from cuedrop.projects import file_format
-from cuedrop.projects.history import Details, Entry, Event, History, Kind
+from cuedrop.learning import Record
+from cuedrop.learning.queries.events import Details, Event
+from cuedrop.projects.storage import clock, file_format
+from cuedrop.projects.storage.history import ProjectHistory
 
 _PART_BYTES = 1 << 24  # SQLite bounds a value at 1 GB, and a table may be larger.
-
-
-def now() -> datetime:
-    return datetime.now(UTC)
 
 
 class Database:
@@ -48,7 +46,7 @@ class Store(Database):
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        self._history = History()
+        self._history = ProjectHistory()
 
     @staticmethod
     def create(path: Path, table: bytes, settings: Details, outcomes: Details) -> None:
@@ -57,10 +55,10 @@ class Store(Database):
             for start in range(0, len(table), _PART_BYTES):
                 part = memoryview(table)[start : start + _PART_BYTES]
                 connection.execute("INSERT INTO table_parts (content) VALUES (?)", [part])
-            _insert(connection, Event(now(), "configured", None, settings))
-            _insert(connection, Event(now(), "outcomes", None, outcomes))
+            _insert(connection, Event("configured", None, settings, clock.now()))
+            _insert(connection, Event("outcomes", None, outcomes, clock.now()))
 
-    def table_bytes(self) -> bytes:
+    def table_bytes(self, batch: int) -> bytes:
         # On a connection of its own, so that a large table keeps nobody waiting.
         with closing(Database(self.path)) as database, database.connected() as connection:
             parts = connection.execute("SELECT content FROM table_parts ORDER BY position")
@@ -76,7 +74,7 @@ class Store(Database):
             connection.execute("REPLACE INTO properties VALUES (?, ?)", [name, value])
 
     @contextmanager
-    def reading(self) -> Iterator[History]:
+    def reading(self) -> Iterator[ProjectHistory]:
         """The history with all that any process has committed, still while the block runs."""
         with self.connected() as connection:
             rows = connection.execute(
@@ -84,16 +82,16 @@ class Store(Database):
                 [self._history.position],
             )
             for at, kind, query, details in rows.fetchall():
-                event = Event(datetime.fromisoformat(at), kind, query, json.loads(details))
+                event = Event(kind, query, json.loads(details), datetime.fromisoformat(at))
                 self._history.apply(event)
             yield self._history
 
-    def entries(self) -> list[Entry]:
+    def records(self) -> list[Record]:
         with self.reading() as history:
-            return list(history.entries)
+            return list(history.records)
 
     @contextmanager
-    def writing(self) -> Iterator[History]:
+    def writing(self) -> Iterator[ProjectHistory]:
         """One transaction: what the block appends is on disk when it ends, or never happened."""
         with self.connected() as connection:
             connection.execute("BEGIN IMMEDIATE")
@@ -104,21 +102,24 @@ class Store(Database):
                 connection.execute("COMMIT")
             except BaseException:
                 if connection.total_changes != changes:
-                    self._history = History()  # Memory ran ahead of the file: read it afresh.
+                    self._history = (
+                        ProjectHistory()
+                    )  # Memory ran ahead of the file: read it afresh.
                 connection.rollback()
                 raise
 
-    def append(self, kind: Kind, query: int | None = None, /, **details: Any) -> None:
+    def append(self, kind: str, query: int | None = None, /, **details: Any) -> None:
         """Add an event to the open transaction. Details that are None are left out."""
         with self.connected() as connection:
             assert connection.in_transaction
             given = {name: value for name, value in details.items() if value is not None}
-            event = Event(now(), kind, query, given)
+            event = Event(kind, query, given, clock.now())
             _insert(connection, event)
             self._history.apply(event)
 
 
 def _insert(connection: sqlite3.Connection, event: Event) -> None:
+    assert event.at is not None
     details = json.dumps(event.details, separators=(",", ":"), allow_nan=False)
     connection.execute(
         "INSERT INTO log (at, kind, query, details) VALUES (?, ?, ?, ?)",

@@ -5,22 +5,26 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cuedrop.projects.history import Entry
+from cuedrop.learning import Record
 from cuedrop.projects.settings import Settings
 
 
-def row_due(entries: Sequence[Entry], annotator: str, settings: Settings) -> int | None:
+def row_due(records: Sequence[Record], annotator: str, settings: Settings) -> int | None:
     """A row that another has answered, if fewer rows than the set share have a second opinion."""
     if not settings.second_opinion:
         return None
-    live = [e for e in entries if e.status in ("answered", "pending") and e.origin != "import"]
-    opinions = Counter(entry.row for entry in live)
-    answered = {entry.row for entry in live if entry.status == "answered"}
+    live = [
+        r
+        for r in records
+        if r.status in ("answered", "pending") and r.origin in ("direct", "queue")
+    ]
+    opinions = Counter(record.row for record in live)
+    answered = {record.row for record in live if record.status == "answered"}
     single = {row for row in answered if opinions[row] == 1}
     if len(answered) - len(single) + 1 > settings.second_opinion * len(answered) + 1e-9:
         return None
-    seen = {entry.row for entry in entries if annotator in (entry.asked_of, entry.annotator)}
+    seen = {record.row for record in records if annotator in (record.asked_of, record.annotator)}
     if not (candidates := sorted(single - seen)):
         return None
-    rng = np.random.default_rng([settings.seed, len(entries)])
+    rng = np.random.default_rng([settings.seed, len(records)])
     return candidates[rng.integers(len(candidates))]

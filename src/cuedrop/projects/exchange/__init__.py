@@ -1,0 +1,1 @@
+"""What comes into a project from other files, and what goes out."""

@@ -1,0 +1,185 @@
+"""The annotator's side of a project: asking, answering, and changing one's mind."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from heapq import nlargest
+
+from cuedrop.errors import CuedropError
+from cuedrop.learning import Record
+from cuedrop.projects.errors import ConflictError, DoneError, NotYoursError
+from cuedrop.projects.labelling import second_opinions
+from cuedrop.projects.labelling.asking import put_query, release_abandoned, seconds_idle
+from cuedrop.projects.labelling.cards import Card, make_card
+from cuedrop.projects.labelling.notes import set_note
+from cuedrop.projects.labels import match_class
+from cuedrop.projects.people import OWNER, checked_name
+from cuedrop.projects.state import ProjectPart
+from cuedrop.projects.storage import clock
+from cuedrop.projects.storage.history import ProjectHistory, belongs_to
+
+_RESUME_SHARE = 0.05  # Of `abandon_after`. A reload sooner than this is not worth a write.
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far one annotator has come. Imported opinions do not count."""
+
+    annotator: str
+    answered: int
+    skipped: int
+    budget: int | None
+
+
+class Answering(ProjectPart):
+    """The labelling methods of `Project`. Repeating any of them changes nothing more."""
+
+    def ask(self, *, annotator: str = OWNER) -> Card:
+        """The row that this person holds, or else a new one. Raises DoneError at the end."""
+        self._state.learner()
+        with self._store.writing() as history:
+            annotator, settings = history.person(checked_name(annotator)), history.settings
+            # A held row comes before the budget: it may be an answer that was just undone.
+            if held := history.held_by(annotator):
+                record = held[-1]
+                if seconds_idle(record) > settings.abandon_after * _RESUME_SHARE:
+                    self._store.append("resumed", record.id)
+            elif _budget_is_used(history, annotator):
+                raise DoneError(f"All {settings.budget} answers of the budget are in.", "budget")
+            else:
+                release_abandoned(self._state)
+                row = second_opinions.row_due(history.records, annotator, settings)
+                record = put_query(self._state, annotator, "direct", row)
+        return make_card(record, self._state.setup)
+
+    def card(self, query: Card | int, *, annotator: str = OWNER) -> Card:
+        """One of this person's queries as it stands now."""
+        with self._store.reading() as history:
+            record = _own(history, query, annotator)
+        return make_card(record, self._state.setup)
+
+    def tell(
+        self,
+        query: Card | int,
+        label: object,
+        *,
+        annotator: str = OWNER,
+        seconds: float | None = None,
+        note: str | None = None,
+    ) -> Card:
+        """Save an answer, even one that comes after its row went back to the pool."""
+        label = match_class(label, self._state.settings.classes)
+        if seconds is not None and not 0 <= seconds < math.inf:
+            raise CuedropError(f"The time taken must be 0 seconds or more, not {seconds!r}.")
+        with self._changing(query, annotator) as record:
+            if record.status != "answered":
+                self._keep_one_answer(record)
+                taken = _seconds_shown(record) if seconds is None else float(seconds)
+                self._store.append("answered", record.id, label=label, seconds=taken)
+            elif record.label != label:
+                raise ConflictError(
+                    f"Query {record.id} is already answered {record.label!r}. "
+                    "Revise it to change it."
+                )
+            set_note(self._store, record, note)
+        return self.card(query, annotator=annotator)
+
+    def revise(self, query: Card | int, label: object, *, annotator: str = OWNER) -> Card:
+        """Change an answer. The earlier one stays in the log and in the export."""
+        label = match_class(label, self._state.settings.classes)
+        with self._changing(query, annotator) as record:
+            if record.status != "answered":
+                raise ConflictError(f"Query {record.id} has no answer to change. Answer it first.")
+            if record.label != label:
+                self._store.append("revised", record.id, label=label)
+        return self.card(query, annotator=annotator)
+
+    def retract(self, query: Card | int, *, annotator: str = OWNER) -> Card:
+        """Undo an answer or a skip. `ask` then gives this query again."""
+        with self._changing(query, annotator) as record:
+            if record.status == "skipped":
+                self._check_free_again(record)
+            if record.status in ("answered", "skipped"):
+                self._store.append("retracted", record.id)
+        return self.card(query, annotator=annotator)
+
+    def skip(self, query: Card | int, *, annotator: str = OWNER, note: str | None = None) -> Card:
+        """Pass on a row. It may go to someone else, but not to this person again."""
+        with self._changing(query, annotator) as record:
+            if record.status == "answered":
+                raise ConflictError(f"Query {record.id} is already answered. Undo that to skip it.")
+            if record.status != "skipped":
+                self._store.append("skipped", record.id, seconds=_seconds_shown(record))
+            set_note(self._store, record, note)
+        return self.card(query, annotator=annotator)
+
+    def reveal(self, query: Card | int, *, annotator: str = OWNER) -> Card:
+        """Show all but the never-shown columns. The model then trains on what was seen."""
+        with self._changing(query, annotator) as record:
+            if make_card(record, self._state.setup).can_reveal:
+                if record.status in ("answered", "skipped"):
+                    raise ConflictError(
+                        f"Query {record.id} is already {record.status}. Undo that to see more."
+                    )
+                self._store.append("revealed", record.id)
+        return self.card(query, annotator=annotator)
+
+    def note(self, query: Card | int, text: str, *, annotator: str = OWNER) -> Card:
+        """Set the query's note; an empty one clears it."""
+        with self._changing(query, annotator) as record:
+            set_note(self._store, record, text)
+        return self.card(query, annotator=annotator)
+
+    def history(self, *, annotator: str = OWNER, limit: int = 50, offset: int = 0) -> list[Card]:
+        """This person's answered and skipped queries, the latest first."""
+        with self._store.reading() as history:
+            person, records = history.person(annotator), list(history.records)
+        done = (r for r in records if r.status in ("answered", "skipped") and belongs_to(r, person))
+        latest = nlargest(offset + limit, done, key=lambda record: record.position)
+        setup = self._state.setup
+        return [make_card(record, setup) for record in latest[offset:]]
+
+    def progress(self, *, annotator: str = OWNER) -> Progress:
+        with self._store.reading() as history:
+            person = history.person(annotator)
+            answered, skipped = (history.count(person, one) for one in ("answered", "skipped"))
+            return Progress(person, answered, skipped, history.settings.budget)
+
+    def _keep_one_answer(self, record: Record) -> None:
+        """An abandoned row can come back to the same person while their old page is still open."""
+        with self._store.reading() as history:
+            for twin in history.shown_to(str(record.annotator), record.row):
+                if twin.id != record.id and twin.status == "answered":
+                    raise ConflictError("This row was already answered, in another window.")
+                if twin.id != record.id and twin.status == "pending":
+                    self._store.append("released", twin.id)
+
+    def _check_free_again(self, skipped: Record) -> None:
+        with self._store.reading() as history:
+            if any(record.status == "pending" for record in history.about(skipped.row)):
+                raise ConflictError("That row is with someone else now, so the skip stands.")
+            if _budget_is_used(history, str(skipped.annotator)):
+                raise ConflictError("The budget is used, so the skip stands.")
+
+    @contextmanager
+    def _changing(self, query: Card | int, annotator: str) -> Iterator[Record]:
+        with self._store.writing() as history:
+            yield _own(history, query, annotator)
+
+
+def _budget_is_used(history: ProjectHistory, person: str) -> bool:
+    budget = history.settings.budget
+    return budget is not None and history.count(person, "answered") >= budget
+
+
+def _own(history: ProjectHistory, query: Card | int, annotator: str) -> Record:
+    number = query.id if isinstance(query, Card) else query
+    if 0 < number < history.next_id and belongs_to(history[number], history.person(annotator)):
+        return history[number]
+    raise NotYoursError(f"{annotator} has no query {number}. Ask for the current one.")
+
+
+def _seconds_shown(record: Record) -> float:
+    now = clock.now()
+    return max(0.0, round((now - (record.shown_at or now)).total_seconds(), 3))
