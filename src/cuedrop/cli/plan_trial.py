@@ -1,0 +1,86 @@
+"""`cuedrop plan-trial`: how many answers and outcomes a trial would need."""
+
+import json
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cuedrop.cli._reading import Reading, with_reading
+from cuedrop.cli._settings import split
+from cuedrop.cli._simulating import Seed, Workers
+from cuedrop.cli._terminal import plain_console
+
+if TYPE_CHECKING:
+    from cuedrop.trials import Forecast
+
+
+def _option(metavar: str, help_text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help_text)
+
+
+@with_reading
+def command(
+    data: Annotated[str, typer.Argument(help="Labelled rows: a file, or sample:NAME.")],
+    reading: Reading,
+    target: Annotated[str | None, _option("COLUMN", "The true labels. Default: the last.")] = None,
+    positive: Annotated[
+        list[str] | None, _option("CLASSES", "These are yes; the rest are no.")
+    ] = None,
+    exclude: Annotated[str, _option("COLUMNS", "Leave these out.")] = "",
+    trial: Annotated[str, _option("ARMS", "The arms, the control first.")] = "none,adaptive",
+    effect: Annotated[
+        float | None,
+        _option("SIZE", "The difference to find: 0.05 is five points. Default: the simulated one."),
+    ] = None,
+    trial_answers: Annotated[int, _option("N", "The largest trial to try.")] = 800,
+    trial_score: Annotated[str, _option("NAME", "The main score.")] = "roc_auc",
+    trial_design: Annotated[str, _option("NAME", "Randomise blocks, or people.")] = "blocks",
+    annotator: Annotated[str, _option("NAMES", "The simulated annotators.")] = "sloppy",
+    people: Annotated[
+        int | None, _option("N", "Default: 3, or 3 an arm if people are randomised.")
+    ] = None,
+    repeats: Annotated[int, _option("N", "How many trials to simulate.")] = 30,
+    seed: Seed = 0,
+    workers: Workers = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Simulate a trial on labelled rows, and say how many answers and outcomes it needs."""
+    from cuedrop.simulation import load_problem
+    from cuedrop.trials import plan_trial
+
+    forecast = plan_trial(
+        load_problem(
+            data, target=target, positive=positive, exclude=split(exclude), read=reading.read
+        ),
+        arms=split(trial),
+        effect=effect,
+        answers=trial_answers,
+        annotators=split(annotator),
+        people=people,
+        score=trial_score,
+        design=trial_design,
+        repeats=repeats,
+        seed=seed,
+        workers=workers,
+    )
+    if as_json:
+        print(json.dumps(forecast.to_dict(), indent=2))
+    else:
+        _print(forecast, annotator)
+
+
+def _print(forecast: "Forecast", annotator: str) -> None:
+    from rich.table import Column, Table
+
+    from cuedrop.trials.wording import Scale
+
+    scale = Scale(forecast.score)
+    headings = ["answers", "simulated difference", *map("{:,}".format, forecast.sizes[0].power)]
+    grid = Table(*(Column(heading, justify="right") for heading in headings), box=None)
+    for size in forecast.sizes:
+        difference = f"{scale.signed(size.difference.value)} ({scale.interval(size.difference)})"
+        grid.add_row(f"{size.answers:,}", difference, *map("{:.0%}".format, size.power.values()))
+    console = plain_console()
+    console.print(f"{forecast}\n\nThe chance of finding it, by the number of held-out outcomes:\n")
+    console.print(grid)
+    console.print(f"\nThe annotators are simulated ({annotator}). Real people may need more.")

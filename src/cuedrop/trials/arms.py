@@ -1,0 +1,61 @@
+"""What each arm of a finished trial achieved, and what it took."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cuedrop.trials.comparison import JUDGED_AT, counts_at
+from cuedrop.trials.evidence import Evidence
+
+LONGEST_SECONDS = 300
+"""A question that was open for longer counts as this long: somebody took a break."""
+_TENTHS = [tenth / 10 for tenth in range(11)]
+
+
+@dataclass(frozen=True)
+class Point:
+    answers: int
+    score: float
+
+
+@dataclass(frozen=True)
+class ArmResult:
+    name: str
+    people: int
+    answers: int
+    skips: int
+    reveals: int
+    masked: int
+    """The answers that were given with something hidden by the policy."""
+    score: float
+    """The mean of the curve at the points that are judged."""
+    curve: tuple[Point, ...]
+    seconds_per_answer: float | None
+    """The median."""
+    hours: float
+    gain_per_hour: float | None
+    """The change of the score from the curve's first point to its last, over `hours`."""
+
+
+def describe_arm(evidence: Evidence, arm: int) -> ArmResult:
+    answers = evidence.answers(arm)
+    records = [record for record in evidence.records if record.arm == arm]
+    counts = sorted(set(counts_at(_TENTHS, len(answers))))
+    scores = map(float, map(evidence.score, evidence.predictions(arm, answers, counts)))
+    curve = dict(zip(counts, scores, strict=True))
+    seconds = [record.seconds for record in answers if record.seconds is not None]
+    hours = sum(min(record.seconds or 0, LONGEST_SECONDS) for record in records) / 3600
+    never_shown = set(evidence.never_shown)
+    return ArmResult(
+        name=evidence.plan.arms[arm].name,
+        people=len({record.annotator for record in answers}),
+        answers=len(answers),
+        skips=sum(record.status == "skipped" for record in records),
+        reveals=sum(record.revealed for record in records),
+        masked=sum(not never_shown.issuperset(record.hidden) for record in answers),
+        score=float(np.mean([curve[count] for count in counts_at(JUDGED_AT, len(answers))])),
+        curve=tuple(Point(*point) for point in curve.items()),
+        seconds_per_answer=float(np.median(seconds)) if seconds else None,
+        hours=hours,
+        gain_per_hour=(curve[len(answers)] - curve[0]) / hours if hours else None,
+    )

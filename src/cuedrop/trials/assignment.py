@@ -1,0 +1,59 @@
+"""Which arm asks each question. It follows from the seed and the history alone."""
+
+from collections.abc import Sequence
+from functools import partial
+from zlib import crc32
+
+import numpy as np
+
+from cuedrop.cues import Flags
+from cuedrop.learning import Learner, Record
+from cuedrop.learning.queries.events import Details
+from cuedrop.learning.queries.history import History
+from cuedrop.trials.plan import Plan
+
+
+class Assigner:
+    """Asks on behalf of the arms. Each arm's learner is trained on that arm's answers alone."""
+
+    def __init__(self, plan: Plan, learners: Sequence[Learner], history: History) -> None:
+        self._plan = plan
+        self._history = history
+        self._learners = [
+            learner.following(history, partial(_is_in, arm)) for arm, learner in enumerate(learners)
+        ]
+
+    def arm_for(self, person: str) -> int | None:
+        """The arm of this person's next question, or None if they have done their part."""
+        plan = self._plan
+        answered = sum(record.arm is not None for record in self._history.answers_of(person))
+        if plan.design == "blocks":
+            # Only answers move a person on, so nobody can skip their way out of an arm.
+            return self._drawn(answered // plan.block, crc32(person.encode()))
+        records = [record for record in self._history.records if record.arm is not None]
+        arrivals = list(dict.fromkeys([*(record.annotator for record in records), person]))
+        arm = self._drawn(arrivals.index(person))
+        in_arm = sum(record.arm == arm and record.status == "answered" for record in records)
+        return arm if answered < plan.most_a_person and in_arm < plan.answers_an_arm else None
+
+    def allowed(self, person: str, arm: int, rows: Flags) -> Flags:
+        """`rows`, without those that this person has seen in another arm."""
+        theirs = (record for record in self._history.records if record.annotator == person)
+        allowed = rows.copy()
+        allowed[[record.row for record in theirs if record.arm not in (None, arm)]] = False
+        return allowed
+
+    def propose(self, person: str, arm: int, among: Flags) -> Details:
+        """The details of the `asked` event for the arm's choice of row and mask."""
+        [question] = self._learners[arm].propose(person, among=among)
+        return {**question, "arm": arm, "chance": 1 / len(self._learners)}
+
+    def _drawn(self, turn: int, stream: int = 0) -> int:
+        """Each round of turns holds every arm once, in an order of its own."""
+        arms = len(self._plan.arms)
+        rng = np.random.default_rng([self._plan.seed, stream, turn // arms, arms])
+        return int(rng.permutation(arms)[turn % arms])
+
+
+def _is_in(arm: int, record: Record) -> bool:
+    return record.arm == arm

@@ -1,0 +1,67 @@
+"""A whole trial with simulated annotators, through the code that runs a real one."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import replace
+from itertools import cycle, islice
+
+import numpy as np
+
+from cuedrop.learning import Learner
+from cuedrop.learning.queries.events import Event
+from cuedrop.learning.queries.history import History
+from cuedrop.simulation import Problem
+from cuedrop.simulation.annotators import Annotator
+from cuedrop.trials.assignment import Assigner
+from cuedrop.trials.evidence import Evidence
+from cuedrop.trials.plan import Plan
+
+
+def rehearse(problem: Problem, plan: Plan, team: Sequence[Annotator], outcomes: int) -> Evidence:
+    """Hold out `outcomes` rows, and let the team take turns to answer about the others.
+
+    The held-out rows are drawn with replacement, so that they vary from seed to seed as new rows
+    would, and not only as far as a small table lets them.
+    """
+    rng = np.random.default_rng(plan.seed)
+    held_out = _draw_held_out(problem, outcomes, rng)
+    rows = np.setdiff1d(np.arange(len(problem.labels)), held_out)
+    pool, truth = problem.table.take(rows), problem.labels[rows]
+    people = {
+        f"simulated {number}": deepcopy(annotator).fit(pool, truth.copy(), own)
+        for number, (annotator, own) in enumerate(zip(team, rng.spawn(len(team)), strict=True), 1)
+    }
+    learners = [
+        Learner(pool, problem.classes, sampler=arm.sampler, hiding=arm.hiding, seed=plan.seed)
+        for arm in plan.arms
+    ]
+    history = History()
+    assigner, reader = Assigner(plan, learners, history), learners[0].following(history)
+    for person in islice(cycle(people), plan.answers * len(people)):
+        if history.next_id <= plan.answers and (arm := assigner.arm_for(person)) is not None:
+            among = assigner.allowed(person, arm, history.open_to(person, len(pool)))
+            history.apply(Event("asked", history.next_id, assigner.propose(person, arm, among)))
+            query = reader.query(len(history.records))
+            reader.tell(query, problem.classes[people[person](query.shown, query.row)])
+    return Evidence(
+        plan=plan,
+        learners=learners,
+        records=history.records,
+        features=learners[0].encode(problem.table.take(held_out)),
+        labels=problem.labels[held_out],
+    )
+
+
+def stopped_at(evidence: Evidence, answers: int) -> Evidence:
+    """The rehearsal as it would have ended with fewer answers."""
+    plan = replace(evidence.plan, answers=answers)
+    return replace(evidence, plan=plan, records=evidence.records[:answers])
+
+
+def _draw_held_out(problem: Problem, count: int, rng: np.random.Generator) -> list[int]:
+    """At least one row of each class is held out, and at least one is left to ask about."""
+    labels = problem.labels
+    pairs = [rng.choice(np.flatnonzero(labels == code), 2, False) for code in np.unique(labels)]
+    held, left = np.transpose(pairs)
+    others = rng.choice(np.setdiff1d(np.arange(len(labels)), left), max(0, count - len(held)))
+    return [*held.tolist(), *others.tolist()]

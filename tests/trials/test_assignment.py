@@ -1,0 +1,93 @@
+from collections import Counter
+from itertools import groupby
+
+import numpy as np
+import pytest
+
+from cuedrop import CuedropError, Learner
+from cuedrop.learning.queries.events import Event
+from cuedrop.learning.queries.history import History
+from cuedrop.trials import Assigner, Plan
+
+ROWS = 400
+
+
+def run(plan, turns, status="answered"):
+    """Let the people in `turns` each take one question, and give the records."""
+    table = {"x": np.arange(ROWS) % 17, "y": np.arange(ROWS) % 5}
+    learners = [Learner(table, ["no", "yes"], hiding=arm.hiding) for arm in plan.arms]
+    history = History()
+    assigner = Assigner(plan, learners, history)
+    for person in turns:
+        if (arm := assigner.arm_for(person)) is not None:
+            among = assigner.allowed(person, arm, history.open_to(person, ROWS))
+            query = history.next_id
+            history.apply(Event("asked", query, assigner.propose(person, arm, among)))
+            label = "yes" if history[query].row % 17 > 8 else "no"
+            history.apply(Event(status, query, {"label": label} if status == "answered" else {}))
+    return history.records, assigner
+
+
+def arms_of(records, person):
+    return [record.arm for record in records if record.annotator == person]
+
+
+def test_each_round_of_blocks_holds_every_arm_once():
+    records, _ = run(Plan.of(["none", "none", "rotate"], 300), ["ann", "bo"] * 60)
+    for person in ("ann", "bo"):
+        rounds = np.reshape(arms_of(records, person), (4, 3, 5))
+        assert (rounds == rounds[:, :, :1]).all()
+        assert (np.sort(rounds[:, :, 0]) == [0, 1, 2]).all()
+    assert arms_of(records, "ann") != arms_of(records, "bo")
+    assert {record.chance for record in records} == {1 / 3}
+    assert {bool(record.hidden) for record in records if record.arm < 2} == {False}
+    assert any(record.hidden for record in records)
+
+
+def test_the_seed_alone_fixes_a_persons_arms():
+    alone, _ = run(Plan.of(["none", "none"], 40, seed=3), ["ann"] * 20)
+    beside, _ = run(Plan.of(["none", "none"], 40, seed=3), ["bo", "ann"] * 20)
+    reseeded, _ = run(Plan.of(["none", "none"], 40, seed=4), ["ann"] * 20)
+    assert arms_of(alone, "ann") == arms_of(beside, "ann") != arms_of(reseeded, "ann")
+
+
+def test_the_first_arm_is_as_likely_as_its_chance_says():
+    _, assigner = run(Plan.of(["none", "none"], 40), [])
+    assert 170 < sum(assigner.arm_for(f"person {n}") for n in range(400)) < 230
+
+
+def test_skipping_leads_to_no_other_arm():
+    records, _ = run(Plan.of(["none", "rotate"], 8), ["ann"] * 12, "skipped")
+    assert len(list(groupby(arms_of(records, "ann")))) == 1
+
+
+def test_a_row_seen_in_one_arm_is_closed_to_that_person_in_the_other():
+    [record], assigner = run(Plan.of(["none", "rotate"], 8), ["ann"], "released")
+    everything, other = np.ones(ROWS, bool), 1 - record.arm
+    assert np.flatnonzero(~assigner.allowed("ann", other, everything)).tolist() == [record.row]
+    assert assigner.allowed("ann", record.arm, everything).all()
+    assert assigner.allowed("bo", other, everything).all()
+
+
+def test_people_randomised_whole_stay_in_one_arm_and_share_it():
+    people = [f"person {number}" for number in range(6)]
+    plan = Plan.of(["none", "rotate"], 60, design="people")
+    records, _ = run(plan, [person for person in people for _ in range(30)])
+    assert [len(set(arms_of(records, person))) for person in people] == [1] * 6
+    assert Counter(record.annotator for record in records) == dict.fromkeys(people, 10)
+    assert Counter(record.arm for record in records) == {0: 30, 1: 30}
+
+
+@pytest.mark.parametrize(
+    ("arms", "options", "message"),
+    [
+        (["none"], {}, "2 to 6 arms"),
+        ("none,adaptive", {}, "a list of"),
+        (["none", "adaptive"], {"answers": 3}, "4 or more"),
+        (["none", "adaptive"], {"score": "auc"}, "roc_auc"),
+        (["none", "adaptive"], {"design": "person"}, "blocks, people"),
+    ],
+)
+def test_a_bad_plan_is_refused(arms, options, message):
+    with pytest.raises(CuedropError, match=message):
+        Plan.of(arms, **{"answers": 100, **options})
