@@ -124,7 +124,10 @@ class Learner:
         is_open = history.open_to(annotator, len(self._pool)) if among is None else among
         fit = trainer.observations, trainer.belief, trainer.model.fitter
         situation = Situation(self._pool, is_open, annotator, *fit, history.next_id)
-        turn = Turn(situation, self._sampler, self.is_fitted, history.answers_of(annotator))
+        answers = history.answers_of(annotator)
+        if trainer.counts is not None:
+            answers = list(filter(trainer.counts, answers))
+        turn = Turn(situation, self._sampler, self.is_fitted, answers)
         if row is not None:
             row = self._checked_row(row)
             chosen = [(row, self._policy.hide(turn.case(row)))]

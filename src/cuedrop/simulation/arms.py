@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-from cuedrop.errors import CuedropError, unknown_name
-from cuedrop.learning import HIDING_POLICIES, SAMPLERS
+from cuedrop.errors import CuedropError
+from cuedrop.learning import HIDING_POLICIES, SAMPLERS, get_hiding_policy, get_sampler
 from cuedrop.simulation.base_rates import BaseRate, describe
 from cuedrop.simulation.naming import by_unique_name, name_of
 
@@ -27,10 +27,10 @@ class Arm:
 
     def __post_init__(self) -> None:
         sampler, hiding, base_rate = self.parts.values()
-        if isinstance(self.sampler, str) and sampler not in SAMPLERS:
-            raise unknown_name("sampler", sampler, SAMPLERS)
-        if isinstance(self.hiding, str) and hiding not in HIDING_POLICIES:
-            raise unknown_name("hiding policy", hiding, HIDING_POLICIES)
+        if isinstance(self.sampler, str):
+            get_sampler(sampler)
+        if isinstance(self.hiding, str):
+            get_hiding_policy(hiding)
         if not self.name:
             words = [sampler, self.hides and hiding, self.base_rate and f"base rate {base_rate}"]
             object.__setattr__(self, "name", " + ".join(str(word) for word in words if word))
@@ -58,7 +58,9 @@ class Arm:
 
 
 def _same(one: Any, other: Any, registry: Mapping[str, object]) -> bool:
-    one, other = (registry[part] if isinstance(part, str) else part for part in (one, other))
+    one, other = (
+        registry.get(part, part) if isinstance(part, str) else part for part in (one, other)
+    )
     return bool(one is other or one == other)
 
 

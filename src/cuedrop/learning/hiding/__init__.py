@@ -1,11 +1,12 @@
 """Hiding policies choose which of a row's attributes the annotator does not see."""
 
-from cuedrop.errors import CuedropError, unknown_name
+from cuedrop.errors import CuedropError
 from cuedrop.learning.hiding.adaptive import Adaptive
 from cuedrop.learning.hiding.dropout import Dropout, SignedDropout
 from cuedrop.learning.hiding.nothing import HideNothing
 from cuedrop.learning.hiding.protocol import Case, HidingPolicy, Mask
 from cuedrop.learning.hiding.rotate import Rotate
+from cuedrop.plugins import look_up
 
 __all__ = ["HIDING_POLICIES", "Case", "HidingPolicy", "Mask", "default_model", "get_hiding_policy"]
 
@@ -20,9 +21,7 @@ HIDING_POLICIES: dict[str, HidingPolicy] = {
 
 def get_hiding_policy(choice: object) -> HidingPolicy:
     if isinstance(choice, str):
-        if choice not in HIDING_POLICIES:
-            raise unknown_name("hiding policy", choice, HIDING_POLICIES)
-        return HIDING_POLICIES[choice]
+        choice = look_up("hiding policy", choice, HIDING_POLICIES)
     if isinstance(choice, HidingPolicy) and not isinstance(choice, type):
         return choice
     raise CuedropError(

@@ -1,6 +1,6 @@
 """Samplers choose which row to ask about."""
 
-from cuedrop.errors import CuedropError, unknown_name
+from cuedrop.errors import CuedropError
 from cuedrop.learning.samplers.committee import Committee
 from cuedrop.learning.samplers.density import InformationDensity, InverseDensity
 from cuedrop.learning.samplers.modal import ModalStyle
@@ -8,6 +8,7 @@ from cuedrop.learning.samplers.protocol import Sampler, Situation
 from cuedrop.learning.samplers.random import RandomSampler
 from cuedrop.learning.samplers.scikit_activeml import ScikitActiveML
 from cuedrop.learning.samplers.uncertainty import Uncertainty, entropy, least_confidence, margin
+from cuedrop.plugins import look_up
 
 __all__ = ["SAMPLERS", "Sampler", "ScikitActiveML", "Situation", "get_sampler"]
 
@@ -24,9 +25,7 @@ SAMPLERS: dict[str, Sampler] = {
 
 def get_sampler(choice: object) -> Sampler:
     if isinstance(choice, str):
-        if choice not in SAMPLERS:
-            raise unknown_name("sampler", choice, SAMPLERS)
-        return SAMPLERS[choice]
+        choice = look_up("sampler", choice, SAMPLERS)
     if isinstance(choice, type):
         raise CuedropError(f"The sampler is a class. Give an object: {choice.__name__}().")
     if isinstance(choice, Sampler):

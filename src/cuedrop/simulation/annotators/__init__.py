@@ -1,6 +1,7 @@
 """Simulated annotators: each is fitted on the true labels, then answers from what is shown."""
 
-from cuedrop.errors import CuedropError, unknown_name
+from cuedrop.errors import CuedropError
+from cuedrop.plugins import look_up
 from cuedrop.simulation.annotators.expert import Expert
 from cuedrop.simulation.annotators.heuristics import TakeTheBest, Tally, Tree, Tuned
 from cuedrop.simulation.annotators.protocol import Annotator, Answerer
@@ -32,12 +33,10 @@ ANNOTATORS: dict[str, Annotator] = {
 }
 
 
-def get_annotator(annotator: str | Annotator) -> Annotator:
+def get_annotator(annotator: object) -> Annotator:
     """Look a name up; an annotator passes through."""
     if isinstance(annotator, str):
-        if annotator not in ANNOTATORS:
-            raise unknown_name("annotator", annotator, ANNOTATORS)
-        return ANNOTATORS[annotator]
+        annotator = look_up("annotator", annotator, ANNOTATORS)
     if isinstance(annotator, type) or not isinstance(annotator, Annotator):
         raise CuedropError(
             f"An annotator is a name or an object with fit(pool, labels, rng), not {annotator!r}. "

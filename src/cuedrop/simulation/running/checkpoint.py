@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from cuedrop.errors import CuedropError
+from cuedrop.learning import get_hiding_policy, get_sampler
 from cuedrop.simulation.running.fingerprint import (
     digest,
     installation_fingerprint,
@@ -60,7 +61,10 @@ def _keys(grid: Grid) -> dict[Cell, str]:
     tables = {name: problem_fingerprint(problem) for name, problem in grid.problems.items()}
     annotators = {name: object_fingerprint(one) for name, one in grid.annotators.items()}
     arms = {
-        arm.name: object_fingerprint((arm.sampler, arm.hiding, arm.base_rate)) for arm in grid.arms
+        arm.name: object_fingerprint(
+            (get_sampler(arm.sampler), get_hiding_policy(arm.hiding), arm.base_rate)
+        )
+        for arm in grid.arms
     }
     keys = {}
     for cell in grid.cells():
