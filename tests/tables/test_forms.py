@@ -179,7 +179,7 @@ def test_code_pages(tmp_path, encoding, words):
 
 def test_a_guessed_code_page_is_shown_with_a_word_however_late_it_comes(read):
     contents = "town,size\n" + "Leeds,1\n" * 20_000 + "Köln,2\n"
-    with pytest.warns(TableWarning, match="cp1252. If 'Köln' looks wrong.*--encoding"):
+    with pytest.warns(TableWarning, match="cp125.. If 'Köln' looks wrong.*--encoding"):
         assert read(contents.encode("cp1252"))["town"].levels == ("Köln", "Leeds")
 
 

@@ -26,6 +26,7 @@ _KIND_HELP = (
     "Set a column's kind: number, category, date, id, text, constant or ordered:LOW,MID,HIGH. "
     "May be repeated."
 )
+_GAP_HELP = "A code for a missing value, such as -200, or COLUMN=CODE. May be repeated."
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Reading:
     no_header: Annotated[bool, _flag("The file has no header.", None, "--no-header")] = False
     decimal: Annotated[Literal[".", ","] | None, _flag("The decimal mark.")] = None
     dates: Annotated[Literal["dmy", "mdy", "ymd"] | None, _flag("How to read 01/02/03.")] = None
+    gap: Annotated[list[str] | None, _flag(_GAP_HELP, "CODE")] = None
+    query: Annotated[str | None, _flag("The SQL that gives a database's table.", "SQL")] = None
     sample: Annotated[int | None, _flag("Read a random sample of this many rows.", "N")] = None
     sample_seed: Annotated[int, _flag("Draw another sample.", "N")] = 0
 
@@ -73,6 +76,9 @@ class Reading:
         if self.no_header and self.header_line is not None:
             raise CuedropError("Pass either --no-header or --header-line, not both.")
         header = False if self.no_header else self.header_line
+        gaps: dict[str | None, list[str]] = {}
+        for column, _, code in (flag.rpartition("=") for flag in self.gap or ()):
+            gaps.setdefault(column or None, []).append(code)
         kinds = dict(map(_parse_kind, self.kind or ()))
         return ReadOptions(
             sheet=self.sheet,
@@ -82,6 +88,8 @@ class Reading:
             decimal=self.decimal,
             dates=self.dates,
             kinds=kinds,
+            gaps=gaps,
+            query=self.query,
             sample=self.sample,
             seed=self.sample_seed,
         )

@@ -5,7 +5,8 @@ from cuedrop.tables.names import fold
 from cuedrop.tables.parsing.context import TableWarning, warn
 from cuedrop.tables.parsing.gaps import GAP_WORDS
 from cuedrop.tables.reading import read_batches, read_table
-from cuedrop.tables.table import Table, as_table
+from cuedrop.tables.shift import describe_shift
+from cuedrop.tables.table import Table, as_table, conform
 from cuedrop.tables.target import Target, classes_of, read_target
 from cuedrop.tables.writing.atomic import replacing
 from cuedrop.tables.writing.formats import write_batches, write_table
@@ -20,6 +21,8 @@ __all__ = [
     "Target",
     "as_table",
     "classes_of",
+    "conform",
+    "describe_shift",
     "fold",
     "moment_of",
     "read_batches",

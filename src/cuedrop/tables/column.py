@@ -1,8 +1,8 @@
 """One column: its cells as written, and the numbers that a model sees."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -32,6 +32,8 @@ class ColumnSpec:
 
     `boolean` marks a category of False and True. `decimal` and `dates` record how the column was
     spelled, and settle a later file's `1.234` or `01/02/2024` where that file itself cannot.
+    `unit` is the sign that its numbers had ("%", "$"), or "fraction" if they had none and lay
+    between -1 and 1, or else "plain". `gaps` holds the user's own codes for a missing value.
     """
 
     name: str
@@ -40,14 +42,20 @@ class ColumnSpec:
     boolean: bool = False
     decimal: DecimalMark | None = field(default=None, compare=False)
     dates: DateOrder | None = field(default=None, compare=False)
+    unit: str | None = field(default=None, compare=False)
+    gaps: tuple[str, ...] = field(default=(), compare=False)
+
+    def with_gaps(self, codes: Iterable[str]) -> Self:
+        return replace(self, gaps=tuple(dict.fromkeys([*self.gaps, *codes])))
 
     def to_dict(self) -> dict[str, Any]:
-        fields = {**vars(self), "levels": list(self.levels)}
+        fields = {**vars(self), "levels": list(self.levels), "gaps": list(self.gaps)}
         return {key: value for key, value in fields.items() if value}
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> Self:
-        return cls(**{**stored, "levels": tuple(stored.get("levels", ()))})
+        lists: dict[str, Any] = {key: tuple(stored.get(key, ())) for key in ("levels", "gaps")}
+        return cls(**{**stored, **lists})
 
 
 class Column:
@@ -136,7 +144,8 @@ class Column:
         cells = as_series(self.cells).alias(self.name)
         numbers = pl.Series(self.name, self.numbers, nan_to_null=True)
         if self.kind == "number":
-            return cells if cells.dtype.is_numeric() else narrowed(numbers)
+            is_typed = cells.dtype.is_numeric() and cells.null_count() == numbers.null_count()
+            return cells if is_typed else narrowed(numbers)
         if self.kind == "date":
             moments = (numbers * SECONDS_A_DAY).round().cast(pl.Int64) * 1_000_000
             return moments.cast(pl.Datetime("us")).cast(pl.Datetime if self._has_times else pl.Date)

@@ -13,9 +13,12 @@ from numpy.typing import ArrayLike
 from cuedrop.errors import CuedropError
 from cuedrop.tables import names
 from cuedrop.tables.column import Cells, Column, ColumnSpec, DateOrder, DecimalMark
+from cuedrop.tables.extending import continuation, joined
 from cuedrop.tables.frames import named_columns, positional_columns
+from cuedrop.tables.parsing.conforming import read_like, unusable_values
 from cuedrop.tables.parsing.context import Context, warn
-from cuedrop.tables.parsing.kinds import Kinds, declare_column, infer_column, read_column
+from cuedrop.tables.parsing.gaps import with_gap_codes
+from cuedrop.tables.parsing.kinds import Kinds, declare_column, infer_column
 from cuedrop.tables.storage import dump_columns, load_columns
 
 _ROWS_WORTH_THREADS = 20_000
@@ -112,6 +115,20 @@ class Table:
         positions = wanted.astype(np.intp, copy=False)
         return self.from_columns(column.take(positions) for column in self.columns)
 
+    def extended(self, data: Any) -> Self:
+        """This table with the rows of a table or frame after its own, read by the same specs.
+
+        Columns are found by name, and others are ignored. A category's new levels come after its
+        old ones, so the earlier rows keep their numbers.
+
+        >>> Table({"town": ["York", "Leeds"]}).extended({"town": ["Hull"]})["town"].levels
+        ('Leeds', 'York', 'Hull')
+        """
+        context = Context()
+        later = continuations(self, data, context)
+        warn(*context.warnings)
+        return self.from_columns(map(joined, self.columns, later))
+
     def drop(self, *names: str) -> Self:
         dropped = {self.resolve(name) for name in names}
         return self.from_columns(column for column in self.columns if column.name not in dropped)
@@ -163,25 +180,31 @@ def as_table(data: Any, *, like: Sequence[ColumnSpec] | None = None) -> Table:
     """
     if like is None:
         return data if isinstance(data, Table) else Table(data)
+    table, warnings = conform(data, like)
+    warn(*warnings)
+    return table
+
+
+def conform(data: Any, like: Sequence[ColumnSpec]) -> tuple[Table, list[str]]:
+    """`as_table(data, like=like)`, with its warnings returned instead of given."""
+    context, columns = Context(), []
+    for spec, later in zip(like, _counterparts(data, like, context), strict=True):
+        columns.append(column := read_like(spec, later, context))
+        if column is not later:
+            context.warnings += unusable_values(column)
+    return Table.from_columns(columns), context.warnings
+
+
+def continuations(table: Table, data: Any, context: Context) -> list[Column]:
+    later = _counterparts(data, table.specs, context)
+    return [continuation(*pair, context) for pair in zip(table.columns, later, strict=True)]
+
+
+def _counterparts(data: Any, like: Sequence[ColumnSpec], context: Context) -> list[Cells | Column]:
     cells = cells_of(data, like)
-    typed = {c.name: c for c in data.columns} if isinstance(data, Table) else {}
-    context = Context(cells=cells.values())
-    columns = [
-        _read_again(typed[name], spec, context)
-        if name in typed
-        else read_column(spec, cells[name], context)
-        for name, spec in match_specs(like, list(cells)).items()
-    ]
-    warn(*context.warnings)
-    return Table.from_columns(columns)
-
-
-def _read_again(column: Column, spec: ColumnSpec, context: Context) -> Column:
-    if column.spec == spec:
-        return column
-    if column.kind == spec.kind and spec.kind in ("number", "date"):
-        return Column(spec, column.cells, column.numbers)
-    return read_column(spec, column.cells, context)
+    context.cells = cells.values()
+    source = data if isinstance(data, Table) else cells
+    return [source[name] for name in match_specs(like, list(cells))]
 
 
 def cells_of(data: Any, like: Sequence[ColumnSpec] | None = None) -> dict[str, Cells]:
@@ -219,6 +242,7 @@ def type_columns(
     context: Context,
     *,
     kinds: Kinds | None = None,
+    gaps: Mapping[str, Sequence[str]] | None = None,
     like: Sequence[ColumnSpec] = (),
     typed: Iterable[Column] = (),
 ) -> list[Column]:
@@ -228,13 +252,17 @@ def type_columns(
     kept = {column.name: column for column in typed}
 
     def type_column(position: int, name: str, context: Context) -> Column:
+        def read(cells: Cells) -> Column:
+            if name in declared:
+                return declare_column(name, cells, declared[name], context)
+            return infer_column(name, cells, context, is_first=position == 0)
+
+        codes = kept[name].spec.gaps if name in kept else (gaps or {}).get(name, ())
         if name in specs:
-            return read_column(specs[name], cells[name], context)
+            return read_like(specs[name].with_gaps(codes), cells[name], context)
         if name in kept and declared.get(name, kept[name].kind) == kept[name].kind:
             return kept[name]
-        if name in declared:
-            return declare_column(name, cells[name], declared[name], context)
-        return infer_column(name, cells[name], context, is_first=position == 0)
+        return with_gap_codes(codes, cells[name], read)
 
     # Polars works on one column with one thread, so a long table's columns go side by side.
     is_long = any(len(column) >= _ROWS_WORTH_THREADS for column in cells.values())

@@ -12,6 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from cuedrop.tables.column import DateOrder, DecimalMark
+from cuedrop.tables.parsing.gaps import Gaps
 from cuedrop.tables.parsing.kinds import Kinds
 
 
@@ -28,6 +29,8 @@ class ReadOptions:
     kinds: Kinds | None = None
     sample: int | None = None
     seed: int = 0
+    gaps: Gaps | None = None
+    query: str | None = None
 
 
 class Batch(NamedTuple):

@@ -91,7 +91,8 @@ class TextFile:
 
     def _detect_encoding(self) -> str:
         # A table's digits and ASCII words mislead chardet, so it is shown only the other words.
-        text = b"".join(islice(dropwhile(_is_ascii_text, self._raw_chunks(2**16)), 4))
+        chunks = dropwhile(_is_ascii_text, self._raw_chunks(2**16))
+        text = b"".join(islice(chunks, 4))
         runs = dict.fromkeys(re.findall(rb"[@-\xff]+", text))
         telling = text if b"\0" in text else b" ".join(run for run in runs if not run.isascii())
         found = chardet.detect(telling, include_encodings=_ENCODINGS, compat_names=False)

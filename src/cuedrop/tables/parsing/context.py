@@ -28,6 +28,7 @@ class Context:
     locate: Callable[[int], str] = "Row {}".format
     separator: str | None = None
     from_file: bool = False
+    may_set_kinds: bool = True
     warnings: list[str] = field(default_factory=list)
     # The decimal mark that the table's cells show, once it has been looked for.
     shown_mark: list[DecimalMark | None] = field(default_factory=list)

@@ -20,6 +20,7 @@ _PLAIN = ("%Y-%m-%d", "%d-%B-%Y", "%d-%B-%y", "%B-%d-%Y", "%B-%d-%y")
 _BY_ORDER = {"dmy": ("%d-%m-%Y", "%d-%m-%y"), "mdy": ("%m-%d-%Y", "%m-%d-%y"), "ymd": ("%y-%m-%d",)}
 # Polars alone would take the version 1.2.3 for a date in the year 3.
 _SHAPES = {"%Y": r"\d{4}", "%y": r"\d\d", "%m": r"\d\d?", "%d": r"\d\d?", "%B": "[a-z]+"}
+_SERIAL_OF_1970 = 25_569
 _SUSPECT_DAYS = 65 * 365.25  # From 2035 on, a two-digit year may well be a birth year.
 
 
@@ -48,6 +49,12 @@ def parse_dates(
     """
     parts = _split(cells.drop_nulls().unique(maintain_order=True))
     days, order = _days(parts, *_PLAIN, _COMPACT), None
+    if (serial := _serial_days(parts["cell"])).count() > len(serial) / 2:
+        days = days.fill_null(serial)
+        context.warnings.append(
+            f"Column {cells.name!r} has numbers in place of dates. They were read as Excel counts "
+            "days, so that 45292 is 1 January 2024. If they are not, write them as dates."
+        )
     if days.has_nulls():
         order = context.dates or _own_order(parts) or _choose_order(cells, parts, context, earlier)
         ordered = _days(parts, *_BY_ORDER[order or "dmy"])
@@ -93,6 +100,11 @@ def _days(parts: pl.DataFrame, *formats: str) -> pl.Series:
 
     seconds = pl.coalesce(map(parsed, formats)).dt.epoch("s") + pl.col("seconds")
     return parts.select(seconds / SECONDS_A_DAY).to_series()
+
+
+def _serial_days(cells: pl.Series) -> pl.Series:
+    serial = cells.str.extract(r"^\s*([1-7]\d{4}([.,]\d+)?)\s*$").str.replace(",", ".")
+    return serial.cast(pl.Float64) - _SERIAL_OF_1970
 
 
 def _refuse_if_year_may_lead(

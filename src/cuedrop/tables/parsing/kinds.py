@@ -96,9 +96,12 @@ def _parse(spec: ColumnSpec, cells: pl.Series, context: Context) -> tuple[Column
         parsed, order = parse_dates(as_text(cells), context, spec.dates)
         return replace(spec, dates=order or spec.dates), parsed
     if cells.dtype.is_numeric() or cells.dtype == pl.Boolean:
-        return spec, Parsed(cells if cells.dtype.is_float() else cells.cast(pl.Float64), no_strays)
-    parsed, mark = parse_numbers(as_text(cells), context, spec.decimal)
-    return replace(spec, decimal=mark), parsed
+        parsed = Parsed(cells if cells.dtype.is_float() else cells.cast(pl.Float64), no_strays)
+    else:
+        parsed, mark = parse_numbers(as_text(cells), context, spec.decimal)
+        spec = replace(spec, decimal=mark)
+    is_fraction = not any((part.abs() > 1).any() for part in (parsed.numbers[:64], parsed.numbers))
+    return replace(spec, unit=parsed.sign or ("fraction" if is_fraction else "plain")), parsed
 
 
 def _measure(spec: ColumnSpec, cells: pl.Series, parsed: Parsed, context: Context) -> Column:
@@ -114,9 +117,10 @@ def _measure(spec: ColumnSpec, cells: pl.Series, parsed: Parsed, context: Contex
         if len(parsed.strays) > 1 and not parsed.numbers.count():
             raise CuedropError(f"{problem}, nor is any other cell there. Is it the right column?")
         others = len(parsed.strays) - 1
+        instead = f", or pass {context.kind_option(spec.name, 'category')}" * context.may_set_kinds
         context.warnings.append(
             f"{problem} and was read as a gap{f', as were {others:,} more' if others else ''}. "
-            f"Mend it, or pass {context.kind_option(spec.name, 'category')}."
+            f"Mend it{instead}."
         )
     return Column(spec, cells, numbers)
 

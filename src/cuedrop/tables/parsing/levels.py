@@ -11,7 +11,9 @@ from cuedrop.tables.column import UNSEEN, Numbers
 from cuedrop.tables.names import fold
 from cuedrop.tables.parsing import gaps
 
-_ANSWERS = frozenset({"yes", "no", "y", "n", "true", "false", "t", "f"})
+_NO_AND_YES = (("no", "yes"), ("false", "true"), ("n", "y"), ("f", "t"), ("0", "1"))
+TRUTH_VALUES = {word: bool(truth) for pair in _NO_AND_YES for truth, word in enumerate(pair)}
+_ANSWERS = frozenset(TRUTH_VALUES) - {"0", "1"}
 _NUMERAL = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 
 
@@ -47,9 +49,11 @@ def natural_order(key: str) -> tuple[float, list[str | int], str]:
 def level_positions(text: pl.Series, spellings: Iterable[str], levels: Sequence[str]) -> Numbers:
     """Each cell's position in `levels`: NaN for a gap, and -1 for any other word."""
     positions = {fold(level): float(position) for position, level in enumerate(levels)}
+    known = list(spellings)
+    positions = _other_truth_words(positions, set(map(fold, known))) | positions
     # Another program may since have read the postcode 01234 as the number 1234.
     by_size = {float(key): at for key, at in positions.items() if _NUMERAL.fullmatch(key)}
-    is_closed = "na" not in _without_gap_words([*positions, "na"])
+    is_closed = "na" not in _without_gap_words([*map(fold, levels), "na"])
 
     def position_of(spelling: str) -> float:
         key = fold(spelling)
@@ -59,6 +63,19 @@ def level_positions(text: pl.Series, spellings: Iterable[str], levels: Sequence[
             return np.nan
         return by_size.get(float(key), UNSEEN) if _NUMERAL.fullmatch(key) else UNSEEN
 
-    known = list(spellings)
     lookup = np.array([*map(position_of, known), np.nan], dtype=np.float32)
     return lookup[text.cast(pl.Enum(known)).to_physical().cast(pl.UInt32).fill_null(len(known))]
+
+
+def _other_truth_words(positions: dict[str, float], keys: set[str]) -> dict[str, float]:
+    """Where the levels are no and yes, False and True or 0 and 1 stand for them, and so on."""
+    for pair in _NO_AND_YES:
+        # Beside other levels, n may be north and 1 a grade. Beside a 2, 1 may as well mean no.
+        is_clear = len(positions) == 2 or len(pair[0]) > 1
+        if is_clear and set(pair) <= set(positions):
+            others = keys - set(positions) - gaps.GAP_WORDS
+            if others <= set(TRUTH_VALUES) or all(len(key) > 1 for key in others):
+                return {
+                    key: positions[pair[TRUTH_VALUES[key]]] for key in others & set(TRUTH_VALUES)
+                }
+    return {}

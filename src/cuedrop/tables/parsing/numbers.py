@@ -11,6 +11,7 @@ from cuedrop.tables.parsing.gaps import is_gap_among_numbers
 
 _CODES = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR"
 _UNIT = rf"(?:(?:US|[RCA])?\p{{Sc}}|%|{_CODES}|kr\.?|zł|Kč|Ft|Rs\.?|Fr\.)"
+_SIGN_OF_CODE = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£"}
 _EXPONENT = "(?:[eE][-+]?[0-9]+)?"
 _EITHER_WAY = "^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 
@@ -20,6 +21,7 @@ class Parsed(NamedTuple):
 
     numbers: pl.Series
     strays: pl.Series
+    sign: str | None = None
 
 
 def _pattern(mark: DecimalMark) -> str:
@@ -64,8 +66,7 @@ def parse_numbers(
             return plain, likely
     bare = _without_units(cells)
     mark = context.decimal or _own_mark(bare) or _choose_mark(cells, bare, likely, context)
-    _warn_of_mixed_units(cells, context)
-    return _parse_bare(bare, mark or "."), mark
+    return _parse_bare(bare, mark or ".")._replace(sign=_sign_of(cells, context)), mark
 
 
 def _parse_plain(cells: pl.Series, mark: DecimalMark) -> Parsed:
@@ -153,13 +154,15 @@ def _choose_mark(
     return likely
 
 
-def _warn_of_mixed_units(cells: pl.Series, context: Context) -> None:
-    units = cells.str.extract(f"({_UNIT})")
-    units = units.filter(cells.str.contains("[1-9]")).unique().sort()
+def _sign_of(cells: pl.Series, context: Context) -> str | None:
+    """The column's currency or percent sign, with a warning if it has several."""
+    signs = cells.str.extract(f"({_UNIT})").filter(cells.str.contains("[1-9]"))
+    signs = signs.unique().replace(_SIGN_OF_CODE).unique().sort()
     # A bare amount beside `$5` is dollars too, but a bare 0.12 beside `12%` may be either.
-    units = units.fill_null("plain numbers") if "%" in units else units.drop_nulls()
-    if len(units) > 1:
+    signs = signs.fill_null("plain numbers") if "%" in signs else signs.drop_nulls()
+    if len(signs) > 1:
         context.warnings.append(
-            f"Column {cells.name!r} mixes {' and '.join(units)}. "
+            f"Column {cells.name!r} mixes {' and '.join(signs)}. "
             "The signs were dropped, and the amounts were not converted."
         )
+    return "%" if "%" in signs else next(iter(signs), None)

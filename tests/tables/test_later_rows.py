@@ -1,0 +1,163 @@
+"""Rows that come later: read like the earlier ones, added to them, and compared with them."""
+
+from datetime import date
+
+import numpy as np
+import polars as pl
+import pytest
+
+from cuedrop import CuedropError, Table, read_table, write_table
+from cuedrop.tables import ColumnSpec, TableWarning, as_table, describe_shift, read_batches
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.fixture(params=["frame", "table", "file", "stream"])
+def values_like(request, tmp_path):
+    """The later cells' values when read like the earlier ones, by each road in turn."""
+
+    def read(earlier, later):
+        stored = [ColumnSpec.from_dict(spec.to_dict()) for spec in Table({"x": earlier}).specs]
+        data, path = {"x": later, "n": range(len(later))}, tmp_path / "t.csv"
+        write_table(data, path)
+        table = {
+            "frame": lambda: as_table(data, like=stored),
+            "table": lambda: as_table(Table(data), like=stored),
+            "file": lambda: read_table(path, like=stored, header=True),
+            "stream": lambda: next(read_batches(path, like=stored, header=True)),
+        }[request.param]()
+        return [table["x"].value(row) for row in range(len(later))]
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "values"),
+    [
+        (["yes", "no"], [True, False], ["yes", "no"]),
+        (["Y", "N"], [0, 1], ["N", "Y"]),
+        (["yes", "no", "unsure"], ["TRUE", "unsure"], ["yes", "unsure"]),
+        ([True, False], ["no", "Yes"], [False, True]),
+        ([1, 0], ["no", "Yes"], [0, 1]),
+        (["1", "2", "more", "more"], [1.0, 2.0], ["1", "2"]),
+        (["$1,200.50", "$7"], ["1200.5", "USD 8"], [1200.5, 8]),
+        (["35%", "7%"], [35, 0.5, 7], [35, 0.5, 7]),
+    ],
+)
+def test_what_is_certain_is_converted_without_a_word(values_like, earlier, later, values):
+    assert values_like(earlier, later) == values
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "values", "words"),
+    [
+        (["35%", "7%"], [0.35, 0.07], [0.35, 0.07], "not converted"),
+        ([0.35, 0.07], ["35%", "50%"], [0.35, 0.5], "35% was read as 0.35"),
+        ([35, 7], ["35%", "50%"], [35, 50], "has %, where the earlier rows had no sign"),
+        (["$5", "$7"], ["5 €", "6 €"], [5, 6], r"has €, where the earlier rows had \$"),
+        (
+            ["2023-01-31", "2023-02-01"],
+            [45292, 45293],
+            [date(2024, 1, 1), date(2024, 1, 2)],
+            "as Excel counts",
+        ),
+        (["part-time", "no"], ["part time", "no"], ["part time", "no"], "means 'part-time'"),
+    ],
+)
+def test_the_rest_is_warned_of(values_like, earlier, later, values, words):
+    with pytest.warns(TableWarning, match=f"Column 'x' .*{words}"):
+        assert values_like(earlier, later) == values
+
+
+def test_one_and_two_are_not_taken_for_yes_and_no():
+    with pytest.warns(TableWarning, match="new to the model"):
+        later = as_table({"x": [1, 2, 1]}, like=Table({"x": ["yes", "no"]}).specs)
+    assert later["x"].numbers.tolist() == [-1] * 3
+
+
+def test_no_kind_is_advised_where_the_kinds_are_fixed():
+    with pytest.warns(TableWarning, match=r"read as a gap. Mend it\.$"):
+        as_table({"x": ["1", "ten"]}, like=Table({"x": [1, 2]}).specs)
+
+
+FIRST = {
+    "id": [1, 2, 3],
+    "pay": [1.5, None, 3.0],
+    "town": ["York", "Leeds", "York"],
+    "paid": [True, False, True],
+    "seen": [date(2024, 1, day) for day in (1, 2, 3)],
+    "branch": ["north"] * 3,
+}
+LATER = {
+    "branch": ["north", "south"],
+    "ID": ["4", "5"],
+    "pay": ["$2,000.50", "?"],
+    "town": ["Hull", "leeds "],
+    "paid": ["no", "partly"],
+    "seen": ["31 Jan 2024", None],
+    "other": [1, 2],
+}
+
+
+def test_new_rows_keep_old_codes_and_their_own_spelling():
+    table = Table(FIRST).extended(LATER)
+    assert table.names == tuple(FIRST)
+    assert table["town"].levels == ("Leeds", "York", "Hull")
+    assert table["town"].numbers.tolist() == [1, 0, 1, 2, 0]
+    assert table["paid"].numbers.tolist() == [1, 0, 1, 0, 2]
+    assert table.written()["pay"].to_list() == ["1.5", None, "3", "$2,000.50", "?"]
+    assert [c.value(3) for c in table.columns] == [
+        *(4, 2000.5, "Hull", "False", date(2024, 1, 31), "north")
+    ]
+    assert (table["branch"].kind, table["branch"].value(4)) == ("text", "south")
+
+
+@pytest.mark.parametrize("as_read", [True, False])
+def test_stored_parts_give_the_same_table_again(as_read):
+    whole = Table(FIRST).extended(LATER)
+    part = Table(LATER) if as_read else whole.take([3, 4])
+    first, part = (Table.from_bytes(table.to_bytes()) for table in (Table(FIRST), part))
+    again = first.extended(part)
+    assert again.specs == whole.specs
+    assert again.written().equals(whole.written())
+    assert again.to_polars().equals(whole.to_polars())
+
+
+def test_a_missing_column_or_a_level_outside_an_order_is_refused():
+    table = Table({"size": ["S", "L"], "n": [1, 2]}, kinds={"size": ["S", "L"]})
+    with pytest.raises(CuedropError, match="Column 'n' is missing"):
+        table.extended({"size": ["S"]})
+    with pytest.raises(CuedropError, match=r"'XL' in column 'size' is not in .* \(S, L\)"):
+        table.extended({"size": ["S", "XL"], "n": [1, 2]})
+
+
+def test_an_array_grows_by_an_array():
+    table = Table(np.array([[1.0, 2], [3, 4]])).extended(np.array([[np.nan, 6]]))
+    assert table.to_polars().rows() == [(1, 2), (3, 4), (None, 6)]
+
+
+def loans(rng, rows):
+    towns = rng.choice(["Leeds", "York", "Hull"], rows, p=[0.6, 0.3, 0.1])
+    pay = np.where(rng.random(rows) < 0.1, np.nan, rng.lognormal(3, 1, rows))
+    return pl.DataFrame({"pay": pay, "children": rng.poisson(1, rows), "town": towns})
+
+
+def test_more_of_the_same_is_no_shift():
+    rng = np.random.default_rng(0)
+    earlier = Table(loans(rng, 2000))
+    assert not any(describe_shift(earlier, loans(rng, rows)) for rows in [1, 5, 50, 500, 5000] * 5)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (pl.col("pay") * 3, "Column 'pay' is above"),
+        (pl.col("pay").shift(150), "Column 'pay' is empty in 5"),
+        (pl.col("town").replace("York", "Hull"), "Column 'town' is '"),
+        (pl.col("town").shift(1, fill_value="Bath"), "no earlier row has: 'Bath'"),
+    ],
+)
+def test_a_shift_is_named(change, words):
+    rng = np.random.default_rng(0)
+    [sentence] = describe_shift(Table(loans(rng, 2000)), loans(rng, 300).with_columns(change))
+    assert words in sentence
