@@ -1,4 +1,4 @@
-"""A pytest plugin: real Chromium through Playwright, as `browser`, `new_page` and `page`."""
+"""A pytest plugin: a real browser through Playwright, as `browser`, `new_page` and `page`."""
 
 import os
 import shutil
@@ -14,18 +14,26 @@ PATIENCE_MS = 60_000  # Only a failing test waits this long; a busy machine must
 
 @pytest.fixture(scope="session")
 def browser():
-    """Playwright's own Chromium if it is installed, else one on the PATH."""
+    """Chromium, unless CUEDROP_FIREFOX names a Firefox, as scripts/test_in_firefox.sh does."""
+    expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        program = None
-        if not Path(playwright.chromium.executable_path).exists():
-            program = next(filter(None, map(shutil.which, PROGRAMS)), None)
-            if program is None:
-                if os.environ.get("CI"):
-                    pytest.fail(NO_BROWSER, pytrace=False)
-                pytest.skip(NO_BROWSER)
-        expect.set_options(timeout=PATIENCE_MS)
-        with playwright.chromium.launch(executable_path=program) as launched:
+        if firefox := os.environ.get("CUEDROP_FIREFOX"):
+            launched = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        else:
+            launched = playwright.chromium.launch(executable_path=_find_chromium(playwright))
+        with launched:
             yield launched
+
+
+def _find_chromium(playwright):
+    """None for Playwright's own, if that is installed; else one on the PATH."""
+    if Path(playwright.chromium.executable_path).exists():
+        return None
+    if program := next(filter(None, map(shutil.which, PROGRAMS)), None):
+        return program
+    if os.environ.get("CI"):
+        pytest.fail(NO_BROWSER, pytrace=False)
+    pytest.skip(NO_BROWSER)
 
 
 @pytest.fixture

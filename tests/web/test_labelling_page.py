@@ -1,12 +1,12 @@
-"""The labelling page, in Chromium."""
+"""The labelling page in a real browser, on a good connection."""
+
+import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from cuedrop.projects import Guide, StorageFullError
-from cuedrop.projects.storage.store import Store
-from tests.web.driving import press, settle, visit
+from cuedrop.projects import Guide
+from tests.web.driving import exported, press, settle, shown_query, visit, write_note
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -89,46 +89,6 @@ def test_two_annotators_work_side_by_side(serve, new_page):
     assert served.project.labels()["annotator"].to_list() == ["Ann", "Bo", "Bo"]
 
 
-def test_a_second_link_in_one_browser_takes_no_answer_from_the_first(serve, page):
-    served = serve()
-    link = served.link("Ann")
-    visit(page, link)
-    visit(page.context.new_page(), served.link("owner"))
-    press(page, "1")
-    expect(page.get_by_role("alert")).to_contain_text("Open that of Ann again")
-    visit(page, link)
-    assert served.project.labels()["annotator"].to_list() == ["Ann"]
-
-
-@pytest.mark.parametrize("reloads", [False, True])
-def test_a_lost_connection_is_said_and_loses_no_answer(serve, page, reloads):
-    served = serve()
-    visit(page, served.link("Ann"))
-    page.route("**/api/tell", lambda route: route.abort())
-    page.keyboard.press("2")
-    expect(page.get_by_role("alert")).to_contain_text("The connection is lost")
-    page.keyboard.press("1")
-    if reloads:
-        page.reload()
-    page.unroute("**/api/tell")
-    expect(page.locator("#count")).to_have_text("1 answered")
-    expect(page.locator("#trouble")).to_be_empty()
-    assert labels(served) == ["decline"]
-
-
-def test_a_full_disk_is_shown_and_the_answer_goes_in_once_there_is_room(serve, page, monkeypatch):
-    def refuse(*_, **__):
-        raise StorageFullError("The disk is full.")
-
-    served = serve()
-    visit(page, served.link("Ann"))
-    with monkeypatch.context() as patched:
-        patched.setattr(Store, "append", refuse)
-        page.keyboard.press("1")
-        expect(page.get_by_role("alert")).to_contain_text("disk is full")
-    expect(page.locator("#count")).to_have_text("1 answered")
-
-
 def test_markup_stays_text(serve, page):
     table = {MARKUP: [MARKUP, "plain"] * 10, "x": range(20)}
     guide = Guide(title=MARKUP, guidelines=MARKUP, units={"x": MARKUP})
@@ -143,12 +103,85 @@ def test_markup_stays_text(serve, page):
     assert page.locator("img").count() == 0
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 360)])
-def test_the_page_is_accessible_and_fits_the_screen(serve, new_page, scheme, width):
-    page = new_page(color_scheme=scheme, viewport={"width": width, "height": 740}, bypass_csp=True)
-    visit(page, serve().link("Ann"))
-    for keys in (["1", "n"], ["Escape", "h"]):
-        press(page, *keys)
-        found = Axe().run(page).response["violations"]
-        assert not [v for v in found if v["impact"] in ("serious", "critical")]
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
+@pytest.mark.parametrize(
+    ("classes", "keys"),
+    [(["0", "1"], "01"), (["unsure", "2", "1"], "321"), (["0 none", "1 mild", "10"], "012")],
+)
+def test_a_class_named_by_a_digit_has_that_key(serve, page, classes, keys):
+    served = serve(classes=classes)
+    press(visit(page, served.link("Ann")), *keys)
+    assert labels(served) == classes
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+def test_undo_after_a_change_brings_back_the_earlier_answer(serve, page, reloads):
+    served = serve()
+    press(visit(page, served.link("Ann")), "1", "h", "Enter", "2")
+    if reloads:
+        visit(page, page.url)
+    press(page, "u")
+    assert labels(served) == ["approve"]
+    press(page, "u")
+    assert labels(served) == []
+
+
+def test_an_undone_row_comes_back_after_a_reload_though_the_budget_was_lowered(serve, page):
+    served = serve(budget=5)
+    press(visit(page, served.link("Ann")), "1", "1")
+    served.project.configure(budget=1)
+    press(page, "u")
+    press(visit(page, page.url), "2")
+    expect(page.get_by_text("All done")).to_be_visible()
+    assert labels(served) == ["approve", "decline"]
+
+
+def test_looking_at_a_skipped_row_leaves_it_skipped(serve, page):
+    served = serve()
+    press(visit(page, served.link("Ann")), "s", "h", "Enter")
+    assert shown_query(page) == 1
+    press(page, "Escape")
+    assert exported(served, "status", every_query=True) == [("skipped",), ("pending",)]
+    press(page, "h", "Enter", "2")
+    assert labels(served) == ["decline"]
+    press(page, "u")
+    assert exported(served, "status", every_query=True) == [("skipped",), ("pending",)]
+
+
+def test_the_history_gives_each_row_a_number_a_time_and_a_mark_for_its_note(serve, page):
+    served = serve()
+    served.project.ask(annotator="Bo")
+    write_note(visit(page, served.link("Ann")), "odd")
+    press(page, "Escape", "1", "s", "h")
+    expect(page.get_by_role("listitem")).to_have_text(
+        [re.compile(r"Row 2 \(skipped\) .*\d:\d\d"), re.compile(r"Row 1 approve note .*\d:\d\d")]
+    )
+
+
+def test_it_is_not_all_done_while_another_holds_the_last_row(serve, page):
+    served = serve({"x": [1, 2], "y": [4, 3]})
+    held = served.project.ask(annotator="Bo")
+    press(visit(page, served.link("Ann")), "1")
+    expect(page.get_by_text("The last row is with other people")).to_be_visible()
+    assert page.get_by_text("All done").count() == 0
+    served.project.skip(held, annotator="Bo")
+    expect(page.get_by_role("heading", name="How would you judge")).to_be_visible()
+    settle(page)
+    press(page, "2")
+    expect(page.get_by_text("All done")).to_be_visible()
+    write_note(page, "unsure")  # There is no row, and these keys must not undo or skip.
+    press(page, "Escape")
+    assert exported(served, "label", "note") == [("approve", None), ("decline", "unsure")]
+
+
+def test_an_owner_who_tries_an_invitation_is_shown_the_way_back(serve, page):
+    served = serve()
+    visit(page, served.link("owner"))
+    press(visit(page, served.link("Ann")), "1")
+    page.get_by_role("link", name="Back to the dashboard").click()
+    page.get_by_role("link", name="Label rows yourself").click()
+    settle(page)
+    press(page, "2")
+    assert exported(served, "annotator", "label") == [("Ann", "approve"), ("owner", "decline")]
+    visit(page, served.server.address).get_by_role("button", name="Sign the owner out").click()
+    expect(page.get_by_role("link", name="Back to the dashboard")).to_be_hidden()
+    assert page.goto(f"{served.server.address}/dashboard").status == 403

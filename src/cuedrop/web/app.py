@@ -11,6 +11,7 @@ from cuedrop.projects import Project
 from cuedrop.web.addresses import Site
 from cuedrop.web.refusals import HANDLERS, RefusalView
 from cuedrop.web.routes import labelling, owner, pages
+from cuedrop.web.routes.changes import Changes
 from cuedrop.web.security.access import Cookies, TokenGate
 from cuedrop.web.security.guards import SafetyHeaders, SiteGuard
 
@@ -33,6 +34,7 @@ def create_app(project: Project, site: Site) -> ASGIApp:
     )
     cookies = Cookies(project, site)
     app.state.project, app.state.site, app.state.cookies = project, site, cookies
+    app.state.changes = Changes()
 
     # TokenGate does the checking. This scheme only tells OpenAPI's readers about it.
     api = APIRouter(

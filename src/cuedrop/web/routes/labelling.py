@@ -1,17 +1,26 @@
 """The annotator's routes. Each acts on the sender's own queries, and is safe to repeat."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from cuedrop.projects import MAX_NOTE, Card, Project
+from cuedrop.projects import MAX_NOTE, Card, ConflictError, Project
+from cuedrop.projects.labels import match_class
+from cuedrop.web.routes.changes import Changes, expect_label, expect_note
 from cuedrop.web.routes.context import Annotator, ServedProject
 from cuedrop.web.routes.views import QueryView, Session, Turn
 
 router = APIRouter(tags=["labelling"])
 
 NoteText = Annotated[str, Field(max_length=MAX_NOTE)]
+Label = Annotated[str, Field(max_length=1000, description="One of the project's classes.")]
+Confidence = Annotated[int, Field(strict=True, description="From 1, a guess, to 5, certain.")]
+ExpectedLabel = Annotated[
+    str | None, Field(description='Refuse unless this is the saved answer; "" stands for a skip.')
+]
 
 
 class QueryBody(BaseModel):
@@ -20,15 +29,25 @@ class QueryBody(BaseModel):
     id: int = Field(strict=True, description="The query's id, from `ask`.")
 
 
-class ReviseBody(QueryBody):
-    label: str = Field(max_length=1000, description="One of the project's classes.")
-
-
-class TellBody(ReviseBody):
+class TellBody(QueryBody):
+    label: Label
     note: NoteText | None = None
     seconds: float | None = Field(
         default=None, description="Time on screen. By default, the time since the row was given."
     )
+    confidence: Confidence | None = None
+
+
+class RetractBody(QueryBody):
+    expected_label: ExpectedLabel = None
+
+
+class ReviseBody(RetractBody):
+    label: Label
+
+
+class RateBody(RetractBody):
+    confidence: Confidence
 
 
 class SkipBody(QueryBody):
@@ -37,6 +56,45 @@ class SkipBody(QueryBody):
 
 class NoteBody(QueryBody):
     note: NoteText
+    expected_note: str | None = Field(None, description="Refuse unless this is the saved note.")
+
+
+class ConsentBody(BaseModel):
+    text: str | None = Field(None, description="Refuse unless this is the project's consent text.")
+
+
+@dataclass(frozen=True)
+class _Sender:
+    project: Project
+    name: str
+    changes: Changes
+    key: str | None
+
+    def change(self, query: int, make: Callable[[Card], object]) -> Turn:
+        """Give `make` the query as it stands, and reply with what has become of it."""
+
+        def current() -> Card:
+            return self.project.card(query, annotator=self.name)
+
+        self.changes.make(self.name, self.key, lambda: make(current()))
+        return _turn(self.project, current())
+
+    def class_named(self, label: str) -> str:
+        return match_class(label, self.project.settings.classes)
+
+
+async def _sender(
+    request: Request,
+    project: ServedProject,
+    annotator: Annotator,
+    idempotency_key: Annotated[
+        str | None, Header(max_length=100, description="A repeat of this key changes nothing.")
+    ] = None,
+) -> _Sender:
+    return _Sender(project, annotator, request.app.state.changes, idempotency_key)
+
+
+Sender = Annotated[_Sender, Depends(_sender)]
 
 
 @router.get("/session")
@@ -51,49 +109,99 @@ def forget_owner(request: Request, response: Response) -> None:
     response.delete_cookie(request.app.state.cookies.owners)
 
 
+@router.post("/consent")
+def consent(body: ConsentBody, request: Request, sender: Sender) -> Session:
+    """Accept the consent text. Until then, `ask` gives 409 with the code `consent`."""
+    if body.text not in (None, sender.project.settings.consent):
+        raise ConflictError("The consent text has changed. Please read it again.")
+    sender.project.consent(annotator=sender.name)
+    return session(request, sender.project, sender.name)
+
+
 @router.post("/ask")
 def ask(project: ServedProject, annotator: Annotator) -> Turn:
     """The row that you hold, or else a new one. At the end: 409, with code `budget` or `pool`."""
     return _turn(project, project.ask(annotator=annotator))
 
 
+@router.get("/query")
+def query(id: int, project: ServedProject, annotator: Annotator) -> Turn:
+    """One of your queries as it stands now."""
+    return _turn(project, project.card(id, annotator=annotator))
+
+
 @router.post("/tell")
-def tell(body: TellBody, project: ServedProject, annotator: Annotator) -> Turn:
+def tell(body: TellBody, sender: Sender) -> Turn:
     """Answer. It is on disk before the reply. A different answer to the same query is a 409."""
-    card = project.tell(
-        body.id, body.label, annotator=annotator, seconds=body.seconds, note=body.note
-    )
-    return _turn(project, card)
+
+    def make(card: Card) -> None:
+        expect_label(card, "", sender.class_named(body.label))
+        more = body.model_dump(include={"seconds", "note", "confidence"})
+        sender.project.tell(card, body.label, annotator=sender.name, **more)
+
+    return sender.change(body.id, make)
 
 
 @router.post("/revise")
-def revise(body: ReviseBody, project: ServedProject, annotator: Annotator) -> Turn:
+def revise(body: ReviseBody, sender: Sender) -> Turn:
     """Change an earlier answer."""
-    return _turn(project, project.revise(body.id, body.label, annotator=annotator))
+
+    def make(card: Card) -> None:
+        expect_label(card, sender.class_named(body.label), body.expected_label)
+        sender.project.revise(card, body.label, annotator=sender.name)
+
+    return sender.change(body.id, make)
+
+
+@router.post("/rate")
+def rate(body: RateBody, sender: Sender) -> Turn:
+    """Say how sure you are of an answer. Changing the answer clears its rating."""
+
+    def make(card: Card) -> None:
+        expect_label(card, body.expected_label)
+        sender.project.rate(card, body.confidence, annotator=sender.name)
+
+    return sender.change(body.id, make)
 
 
 @router.post("/retract")
-def retract(body: QueryBody, project: ServedProject, annotator: Annotator) -> Turn:
+def retract(body: RetractBody, sender: Sender) -> Turn:
     """Undo an answer or a skip, so that `ask` gives this query again."""
-    return _turn(project, project.retract(body.id, annotator=annotator))
+
+    def make(card: Card) -> None:
+        if card.status in ("answered", "skipped"):
+            expect_label(card, body.expected_label)
+        sender.project.retract(card, annotator=sender.name)
+
+    return sender.change(body.id, make)
 
 
 @router.post("/skip")
-def skip(body: SkipBody, project: ServedProject, annotator: Annotator) -> Turn:
+def skip(body: SkipBody, sender: Sender) -> Turn:
     """Pass on a row. You are not asked about it again."""
-    return _turn(project, project.skip(body.id, annotator=annotator, note=body.note))
+
+    def make(card: Card) -> None:
+        expect_label(card, "")
+        sender.project.skip(card, annotator=sender.name, note=body.note)
+
+    return sender.change(body.id, make)
 
 
 @router.post("/reveal")
-def reveal(body: QueryBody, project: ServedProject, annotator: Annotator) -> Turn:
+def reveal(body: QueryBody, sender: Sender) -> Turn:
     """See all but the never-shown columns. This is recorded."""
-    return _turn(project, project.reveal(body.id, annotator=annotator))
+    return sender.change(body.id, lambda card: sender.project.reveal(card, annotator=sender.name))
 
 
 @router.post("/note")
-def note(body: NoteBody, project: ServedProject, annotator: Annotator) -> Turn:
+def note(body: NoteBody, sender: Sender) -> Turn:
     """Set the query's note for the owner. An empty one clears it."""
-    return _turn(project, project.note(body.id, body.note, annotator=annotator))
+
+    def make(card: Card) -> None:
+        expect_note(card, body.note, body.expected_note)
+        sender.project.note(card, body.note, annotator=sender.name)
+
+    return sender.change(body.id, make)
 
 
 @router.get("/history")

@@ -1,5 +1,6 @@
 """All that an annotator's browser is ever sent. Each field is listed here on purpose."""
 
+from datetime import datetime
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field
@@ -22,10 +23,15 @@ class Session(BaseModel):
     is_owner: bool
     keeps_owner: bool = Field(description="Whether this browser also keeps the owner's link.")
     progress: Progress
+    rows_with_others: int = Field(description="Rows that others hold, and that could come to you.")
+    consent: str | None = Field(description="The text to accept before the first row, if any.")
+    practice: int = Field(description="How many practice rows come first.")
+    asks_confidence: bool
 
     @classmethod
     def of(cls, project: Project, annotator: str, *, keeps_owner: bool) -> Self:
-        guide, classes = project.settings.guide, project.settings.classes
+        settings = project.settings
+        guide, classes = settings.guide, settings.classes
         return cls(
             project=project.id,
             title=guide.title or project.path.stem,
@@ -34,6 +40,10 @@ class Session(BaseModel):
             is_owner=annotator == OWNER,
             keeps_owner=keeps_owner,
             progress=project.progress(annotator=annotator),
+            rows_with_others=project.rows_with_others(annotator=annotator),
+            consent=settings.consent,
+            practice=settings.practice,
+            asks_confidence=settings.confidence,
         )
 
 
@@ -47,12 +57,17 @@ class QueryView(BaseModel):
     """A row as it is put to one annotator: no hidden value, no reason, no row number."""
 
     id: int
+    number: int = Field(description="1 for this annotator's first query, and so on.")
+    practice: bool = Field(description="Practice rows do not count, and are numbered apart.")
     shown: dict[str, Any] = Field(description="Typed values by column; null is a gap.")
     display: dict[str, str] = Field(description="The same values, as written in the table.")
     hidden: list[str] = Field(description="The names of the columns not shown.")
     columns: list[ColumnView] = Field(description="Shown and hidden, in the table's order.")
     status: Literal["pending", "answered", "skipped", "released"]
     label: str | None = Field(description="This annotator's own answer.")
+    earlier_label: str | None = Field(description="The answer that `label` replaced, if any.")
+    confidence: int | None
+    changed_at: datetime = Field(description="When it was last given, answered or skipped.")
     note: str
     revealed: bool
     can_reveal: bool
@@ -69,12 +84,17 @@ class QueryView(BaseModel):
         ]
         return cls(
             id=card.id,
+            number=card.number,
+            practice=card.practice,
             shown=dict(card.shown),
             display=dict(card.display),
             hidden=list(card.hidden),
             columns=columns,
             status=card.status,
             label=card.label,
+            earlier_label=card.earlier_label,
+            confidence=card.confidence,
+            changed_at=card.changed_at,
             note=card.note,
             revealed=card.revealed,
             can_reveal=card.can_reveal,

@@ -1,80 +1,77 @@
-// Drawing the labelling page.
+// Drawing the row on screen, or the reason that there is none.
 
 import { byId, fill, html, show } from "../shared/dom.js";
+import { whenChanged, write } from "./redraw.js";
 
-// Digits, then the letters that no action has.
-export const CLASS_KEYS = [..."1234567890abcdefgijklopqrtvwxyz"];
-const MOST_IN_ONE_COLUMN = 10;
+const MOST_IN_PLACE = 8; // In a wider table, the shown values would be lost among the hidden ones.
+const LONG_TEXT = 60;
 
-export function drawSession(session, onAnswer) {
-  document.title = `${session.title} · cuedrop`;
-  fill("title", session.title);
-  fill("who", `${session.progress.annotator} ·`);
-  show("dashboard", session.is_owner);
-  show("guidelines", session.guidelines);
-  byId("guidelines").querySelector("p").textContent = session.guidelines;
-  const button = ({ name, meaning }, place) => {
-    const key = CLASS_KEYS[place];
-    return html(
-      "button",
-      { value: name, "aria-keyshortcuts": key ?? "", onclick: () => onAnswer(name) },
-      name,
-      key && html("kbd", { "aria-hidden": true }, key.toUpperCase()),
-      meaning && html("small", {}, meaning),
-    );
-  };
-  fill("classes", session.classes.map(button));
+export function drawCard(work) {
+  const { card, session, stop } = work;
+  show("card", card);
+  show("consent", !card && stop?.code === "consent");
+  show("done", !card && stop && stop.code !== "consent");
+  if (card) drawRow(work);
+  else if (stop) drawStop(stop, session);
+  whenChanged("place", [card?.id, !card && stop?.code], bringIntoView);
 }
 
-export function drawProgress({ answered, skipped, budget }) {
-  fill("count", budget ? `${answered} of ${budget}` : `${answered} answered`);
-  Object.assign(byId("progress"), { max: budget ?? 1, value: answered, hidden: !budget });
-  show("undo", answered + skipped > 0);
-}
-
-export function drawCard(card) {
-  const isEarlier = card.status === "answered";
-  drawState(card);
-  fill("card-heading", isEarlier ? `You answered “${card.label}”. Change it?` : "How would you judge this one?");
-  fill("attributes", card.columns.map((column) => attribute(card, column)));
-  byId("attributes").classList.toggle("long", card.columns.length > MOST_IN_ONE_COLUMN);
-  byId("attributes").style.setProperty("--rows", Math.ceil(card.columns.length / 2));
-  byId("why").classList.toggle("unneeded", card.hidden.length === 0);
-  for (const button of byId("classes").children) {
-    button.setAttribute("aria-current", isEarlier && button.value === card.label);
-  }
-  if (isEarlier) show("undo", false);
+function drawRow(work) {
+  const { card, session } = work;
+  write("card-heading", heading(work));
+  write("row-number", `Row ${card.number}`);
+  show("practice", card.practice);
+  write("practice", `Practice row ${card.number} of ${session.practice}. Your answer to it does not count.`);
+  show("why", card.hidden.length > 0);
   byId("card").dataset.query = card.id;
-  byId("card").focus({ preventScroll: true }); // so that Enter cannot repeat the last answer
+  whenChanged("attributes", [card.id, card.hidden], () => drawAttributes(card));
 }
 
-export function drawNote(text) {
-  byId("note").value = text;
-  show("note-field", text);
+function heading({ card, phase, skipMustStand }) {
+  if (card.status === "answered") return `You answered “${card.label}”.${phase === "deciding" ? " Change it?" : ""}`;
+  if (card.status !== "skipped") return "How would you judge this one?";
+  if (phase !== "deciding") return "You skipped this one.";
+  return `You skipped this one. ${skipMustStand ? "All your answers are in, so the skip stands." : "Answer it now?"}`;
 }
 
-export function drawDone(reason) {
-  drawState(null);
-  drawNote("");
-  fill("done-reason", `${reason} Your answers are saved, and you can close this page.`);
-}
-
-function drawState(card) {
-  const isOpen = card && card.status !== "answered";
-  for (const id of ["card", "classes", "add-note"]) show(id, card);
-  show("done", !card);
-  show("skip", isOpen);
-  show("reveal", isOpen && card.can_reveal);
-  show("back", card && !isOpen);
+function drawAttributes(card) {
+  const isWide = card.columns.length > MOST_IN_PLACE;
+  const apart = card.columns.filter(({ name }) => isWide && card.hidden.includes(name));
+  const inPlace = card.columns.filter((column) => !apart.includes(column));
+  const list = (kind, columns) => html("dl", { class: kind }, columns.map((column) => attribute(card, column)));
+  fill(
+    "attributes",
+    list(inPlace.length > MOST_IN_PLACE ? "values many" : "values", inPlace),
+    apart.length > 0 && [html("h3", {}, `Not shown (${apart.length})`), list("names", apart)],
+  );
 }
 
 function attribute(card, { name, description, unit }) {
-  const term = html("dt", {}, name, description && html("small", {}, description));
-  return html("div", {}, term, html("dd", { dir: "auto" }, value(card, name, unit)));
+  const breakable = name.split(/(?<=_)/).flatMap((part, place) => (place ? [html("wbr"), part] : part));
+  const term = html("dt", {}, breakable, description && html("small", {}, description));
+  const isLong = !card.hidden.includes(name) && card.display[name].length > LONG_TEXT;
+  return html("div", { class: isLong ? "long" : "" }, term, html("dd", { dir: "auto" }, value(card, name, unit)));
 }
 
 function value(card, name, unit) {
   if (card.hidden.includes(name)) return html("span", { class: "withheld" }, "hidden");
   if (card.shown[name] === null) return html("span", { class: "missing" }, "missing");
   return [card.display[name], unit && html("span", { class: "unit" }, ` ${unit}`)];
+}
+
+function drawStop({ code, message }, { consent, rows_with_others: held }) {
+  if (code === "consent") return write("consent-text", consent);
+  const rows = held === 1 ? "The last row is" : `The last ${held} rows are`;
+  const [title, reason] =
+    code === "others"
+      ? ["Nothing to label right now", `${rows} with other people. If one comes back, it will appear here.`]
+      : ["All done. Thank you.", `${message} You can close this page.`];
+  write("done-heading", title);
+  write("done-reason", reason);
+}
+
+function bringIntoView() {
+  scrollTo(0, 0);
+  // The focus leaves the button that was pressed, so that Enter cannot repeat the last answer.
+  document.querySelector(".stage > section:not([hidden])")?.focus({ preventScroll: true });
 }

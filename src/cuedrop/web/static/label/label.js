@@ -1,142 +1,132 @@
-// The labelling page: what each key and button does.
+// The labelling page: it joins keys and buttons to the work (work.js), and draws the work's state.
 
-import { Refusal, insist, openSession, reportTrouble } from "../shared/api.js";
-import { CLASS_KEYS, drawCard, drawDone, drawNote, drawProgress, drawSession } from "./card.js";
+import { openSession, reportTrouble, request } from "../shared/api.js";
 import { byId, fill, show } from "../shared/dom.js";
-import { openHistory } from "./history.js";
-import { Outbox } from "./outbox.js";
+import { drawCard } from "./card.js";
+import { buildControls, drawControls, fitControls } from "./controls.js";
+import { drawHistory, openHistory } from "./history.js";
+import { drawNotices } from "./notices.js";
+import { whenChanged } from "./redraw.js";
+import { Work } from "./work.js";
 
-const ACTION_KEYS = { m: "reveal", s: "skip", n: "add-note", u: "undo", h: "open-history", escape: "back" };
+const OTHER_TAB_MS = 2_000; // A tab sends its own changes, unless it is closed before it can.
+const isNarrow = matchMedia("(width < 56rem)");
 
-let outbox, card, shownAt;
+const session = await openSession(new URLSearchParams(location.search).get("as"));
+const work = new Work(session, draw);
+let firstRow;
 
-/** Run one action at a time: a key pressed meanwhile must not answer a row that is not yet seen. */
-async function act(action) {
-  if (document.body.ariaBusy === "true") return;
-  document.body.ariaBusy = "true";
-  try {
-    await action().catch(recoverFromConflict);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    reportTrouble(error.message);
-  } finally {
-    document.body.ariaBusy = "false";
-  }
+function draw() {
+  drawCard(work);
+  drawControls(work);
+  drawNotices(work);
+  drawHistory(work);
+  whenChanged("fit", Boolean(work.card), fitControls);
+  whenChanged("guidelines", work.card?.id, foldGuidelines);
+  document.body.ariaBusy = work.isBusy;
 }
 
-async function recoverFromConflict(error) {
-  if (error.code !== "conflict") throw error;
-  await next();
-  reportTrouble(`Not saved. ${error.message}`);
+/** Where the guidelines stand above the row, they are open only for a newcomer's first one. */
+function foldGuidelines() {
+  firstRow ??= work.card?.id;
+  const isNewcomer = work.history.length === 0 && work.card?.id === firstRow;
+  if (isNarrow.matches && !isNewcomer) byId("guidelines").open = false;
 }
 
-function present(turn) {
-  if (turn.id !== card?.id) {
-    shownAt = performance.now();
-    drawNote(outbox.draft(turn.id) ?? turn.note);
-    scrollTo(0, 0);
-  }
-  card = turn;
-  if (turn.progress) drawProgress(turn.progress);
-  drawCard(turn);
-}
-
-async function next() {
-  try {
-    present(await insist("ask", {}));
-  } catch (error) {
-    if (!["budget", "pool"].includes(error.code)) throw error;
-    card = null;
-    drawProgress((await insist("session")).progress);
-    drawDone(error.message);
-  }
-}
-
-async function saveNote() {
-  const note = byId("note").value;
-  if (card && note.trim() !== card.note) card = await outbox.send("note", { id: card.id, note });
-}
-
-async function answer(label) {
-  const { id } = card;
-  if (card.status === "answered") {
-    await saveNote();
-    await outbox.send("revise", { id, label });
-  } else {
-    const seconds = Math.round(performance.now() - shownAt) / 1000;
-    await outbox.send("tell", { id, label, seconds, note: byId("note").value });
-  }
-  fill("status", `Saved “${label}”.`);
-  await next();
-}
-
-async function skip() {
-  await outbox.send("skip", { id: card.id, note: byId("note").value });
-  fill("status", "Skipped.");
-  await next();
-}
-
-async function reveal() {
-  present(await insist("reveal", { id: card.id }));
-  fill("status", "Showing more. That is recorded with your answer.");
-}
-
-async function reopen({ id, label }) {
-  await saveNote();
-  present(await insist("retract", { id }));
-  fill("status", label === null ? "Took back your skip." : `Took back “${label}”.`);
-}
-
-async function undo() {
-  const [latest] = await insist("history?limit=1");
-  if (latest) await reopen(latest);
-}
-
-async function browse() {
-  await saveNote();
-  await openHistory((earlier) => act(async () => (earlier.label === null ? reopen(earlier) : present(earlier))));
-}
-
-async function goOn() {
-  await saveNote();
-  await next();
+function drawSession({ title, guidelines, progress, is_owner, keeps_owner }) {
+  document.title = `${title} · cuedrop`;
+  fill("title", title);
+  fill("who", `${progress.annotator} ·`);
+  fill("guidelines-text", guidelines);
+  fill("trying-text", `This is the link of ${progress.annotator}, and answers given here count as theirs.`);
+  show("dashboard", is_owner);
+  show("trying", keeps_owner && !is_owner);
 }
 
 function writeNote() {
+  if (!work.card) work.open(work.history[0].id);
   show("note-field", true);
   byId("note").focus();
 }
 
-function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || byId("history").open) return;
-  const key = event.key.toLowerCase();
-  if (event.target === byId("note")) {
-    if (key !== "escape") return;
-    byId("card").focus();
-    act(saveNote);
-    return;
-  }
-  const button = Object.hasOwn(ACTION_KEYS, key)
-    ? byId(ACTION_KEYS[key])
-    : byId("classes").children[CLASS_KEYS.indexOf(key)];
-  if (button && !button.closest("[hidden]")) {
-    event.preventDefault();
-    button.click();
+function leaveNote() {
+  byId("card").focus({ preventScroll: true });
+}
+
+async function forgetOwner() {
+  try {
+    await request("forget-owner", { body: {} });
+    show("trying", false);
+  } catch (error) {
+    reportTrouble(`${error.message} The owner is still signed in.`);
   }
 }
 
-const actions = { reveal, skip, undo, back: goOn, "open-history": browse };
-for (const [id, action] of Object.entries(actions)) byId(id).onclick = () => act(action);
-byId("add-note").onclick = writeNote;
-byId("note").oninput = () => outbox.keepDraft(card.id, byId("note").value);
-document.addEventListener("keydown", onKey);
-// The second click of a double click would answer the next row.
-document.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+// Each is given the button and the time at which it was pressed.
+const ACTIONS = {
+  classes: (button, at) => work.answer(button.value, at),
+  ratings: (button, at) => work.rate(Number(button.value), at),
+  skip: (_, at) => work.skip(at),
+  reveal: (_, at) => work.reveal(at),
+  undo: () => work.undo(),
+  back: () => work.goOn(),
+  agree: () => work.consent(),
+  "add-note": writeNote,
+  "end-note": leaveNote,
+  "open-history": () => openHistory(work),
+  "more-history": () => work.loadHistory({ more: true }),
+  "close-history": () => byId("history").close(),
+  "forget-owner": forgetOwner,
+};
 
-act(async () => {
-  const session = await openSession(new URLSearchParams(location.search).get("as"));
-  drawSession(session, (label) => card && act(() => answer(label)));
-  outbox = new Outbox(session);
-  await outbox.sendLeftOver();
-  await next();
+function press(button, event) {
+  ACTIONS[button.id || button.parentElement.id]?.(button, event.timeStamp);
+}
+
+function onKey(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || byId("history").open) return;
+  if (event.target === byId("note")) {
+    if (event.key === "Escape") leaveNote();
+    return;
+  }
+  const button = [...document.querySelectorAll("[aria-keyshortcuts]")].find(
+    (one) => one.ariaKeyShortcuts.toLowerCase() === event.key.toLowerCase() && !one.closest("[hidden], .absent"),
+  );
+  if (!button || event.repeat) return;
+  event.preventDefault();
+  press(button, event);
+}
+
+function onClick(event) {
+  const button = event.target.closest("button");
+  if (!button) return;
+  if (document.activeElement === byId("note")) leaveNote();
+  press(button, event);
+}
+
+function onNoteBlur() {
+  // Going to another window also blurs the note, but the typing will go on when they are back.
+  if (document.activeElement !== byId("note")) work.endNote();
+}
+
+document.addEventListener("keydown", onKey);
+document.addEventListener("click", onClick);
+// The second click of a double click would land on whatever the first one brought up.
+document.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+// The note stays open until a click has landed, since closing it may move the button.
+byId("controls").addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
+byId("note").addEventListener("focus", () => work.startNote());
+byId("note").addEventListener("input", () => work.typeNote(byId("note").value));
+byId("note").addEventListener("blur", onNoteBlur);
+addEventListener("online", () => work.courier.wake());
+addEventListener("storage", () => {
+  draw();
+  setTimeout(() => work.courier.wake(), OTHER_TAB_MS);
 });
+addEventListener("beforeunload", (event) => work.outbox.isDurable || event.preventDefault());
+matchMedia("(orientation: portrait)").addEventListener("change", fitControls);
+isNarrow.addEventListener("change", fitControls);
+
+drawSession(session);
+buildControls(session);
+work.start();

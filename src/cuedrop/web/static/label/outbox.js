@@ -1,48 +1,105 @@
-// An answer stays in the browser's storage until the server has it, so closing the tab loses none.
+// Everything that one person has done and the server does not have yet. All their tabs share it.
 
-import { insist } from "../shared/api.js";
+import { note } from "./changes.js";
+import { Shelf } from "./shelf.js";
 
 export class Outbox {
-  constructor(session) {
-    this.key = `cuedrop unsent ${session.project} ${session.progress.annotator}`;
-  }
+  #queue;
+  #refused;
+  #drafts;
+  #draft = null; // The note being typed in this tab.
 
-  async send(path, body) {
-    const isStored = stored((storage) => (storage.setItem(this.key, JSON.stringify([path, body])), true));
-    const advice = isStored ? "Your answer is kept in this browser." : "Keep this page open.";
-    const forget = () => stored((storage) => storage.removeItem(this.key));
-    try {
-      const reply = await insist(path, body, advice);
-      forget();
-      return reply;
-    } catch (error) {
-      // After a revoked link or a crash, the answer is still good: it goes at the next visit.
-      if (error.status !== 401 && error.status < 500) forget();
-      throw error;
+  constructor({ project, progress }) {
+    const shelf = (kind) => new Shelf(`cuedrop ${kind} ${project} ${JSON.stringify(progress.annotator)} `);
+    [this.#queue, this.#refused, this.#drafts] = ["queue", "refused", "draft"].map(shelf);
+    this.#adoptFromFirstRelease(new Shelf(`cuedrop unsent ${project} ${progress.annotator}`));
+    for (const draft of this.#drafts.items()) {
+      this.add(note(draft.card, draft.text.trim()));
+      this.#drafts.remove(draft.id);
     }
   }
 
-  keepDraft(id, note) {
-    stored((storage) => storage.setItem(`${this.key} note`, JSON.stringify({ id, note })));
+  /** The changes to send, the earliest first. */
+  get waiting() {
+    return this.#queue.items();
   }
 
-  /** The note that was being written on this query, if any. */
-  draft(id) {
-    const kept = JSON.parse(stored((storage) => storage.getItem(`${this.key} note`)));
-    return kept?.id === id ? kept.note : null;
+  /** The changes that the server would not take. They stay until the person has dealt with them. */
+  get refused() {
+    return this.#refused.items();
   }
 
-  async sendLeftOver() {
-    const unsent = stored((storage) => storage.getItem(this.key));
-    if (unsent) await this.send(...JSON.parse(unsent));
+  get isDurable() {
+    return this.#queue.isDurable && this.#drafts.isDurable;
+  }
+
+  add(change) {
+    const id = newId(this.waiting.at(-1)?.id);
+    this.#queue.put(id, { ...change, id });
+  }
+
+  markSent(change) {
+    this.#queue.remove(change.id);
+  }
+
+  markRefused(change, reason) {
+    if (this.#queue.get(change.id)) this.#refused.put(change.id, { ...change, reason });
+    this.#queue.remove(change.id);
+  }
+
+  dismiss(change) {
+    this.#refused.remove(change.id);
+  }
+
+  /** A card as it will be once the waiting changes are saved. */
+  expected(card) {
+    const own = this.waiting.filter((change) => change.body.id === card.id);
+    return Object.assign({}, card, ...own.map((change) => change.effect));
+  }
+
+  get draftText() {
+    return this.#draft?.text;
+  }
+
+  keepDraft(card, text) {
+    this.#draft = { id: newId(), card, ...this.#currentDraft(), text };
+    this.#drafts.put(this.#draft.id, this.#draft);
+  }
+
+  /** Queue the note being typed, if it says something new, and give that change. */
+  finishDraft() {
+    const draft = this.#currentDraft();
+    if (!draft) return null;
+    const change = note(draft.card, draft.text.trim());
+    if (change.body.note !== draft.card.note) this.add(change);
+    this.#drafts.remove(draft.id);
+    this.#draft = null;
+    return change;
+  }
+
+  /** A tab that opens cannot tell a draft that was left from one being typed, and sends both. */
+  #currentDraft() {
+    const draft = this.#draft;
+    if (!draft || this.#drafts.get(draft.id)) return draft;
+    return { ...draft, card: { ...draft.card, note: draft.text.trim() } };
+  }
+
+  /** Version 0.1 kept one request and one draft. */
+  #adoptFromFirstRelease(shelf) {
+    const [request, draft] = [shelf.get(""), shelf.get(" note")];
+    if (Array.isArray(request)) {
+      const [route, body] = request;
+      if (route !== "note" && !body.note) delete body.note; // It would clear one written elsewhere.
+      this.add({ route, body });
+      shelf.remove("");
+    }
+    if (draft?.note) this.add({ route: "note", body: { ...draft, expected_note: "" } });
+    if (draft?.id) shelf.remove(" note");
   }
 }
 
-/** A browser may be set to refuse storage. */
-function stored(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
+/** Unique, and sorts after `latest` even if the clock has been put back. */
+function newId(latest = "0") {
+  const time = Math.max(Date.now(), parseInt(latest, 10) + 1);
+  return `${String(time).padStart(15, "0")}-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
 }

@@ -4,8 +4,7 @@ import { byId } from "./dom.js";
 
 const TIMEOUT_MS = 20_000;
 const FIRST_PAUSE_MS = 500;
-const LONGEST_PAUSE_MS = 5_000;
-const PASSING_FAULTS = [0, 502, 503, 504, 507];
+const LONGEST_PAUSE_MS = 3_000;
 
 const headers = { "Content-Type": "application/json" };
 
@@ -23,38 +22,45 @@ export function reportTrouble(text) {
 }
 
 /** Send one request: a POST if there is a body. `read` takes the successful response apart. */
-export async function request(path, { body, signal, read = (response) => response.json() } = {}) {
+export async function request(path, { body, signal, changeId, read = (response) => response.json() } = {}) {
   const options = body && { method: "POST", body: JSON.stringify(body) };
+  const allHeaders = { ...headers, ...(changeId && { "Idempotency-Key": changeId }) };
   let response;
   try {
-    response = await fetch(`/api/${path}`, { ...options, headers, signal });
+    response = await fetch(`/api/${path}`, { ...options, headers: allHeaders, signal });
     if (response.ok) return await read(response);
   } catch {
     throw new Refusal(0, { code: "connection", detail: "The connection is lost." });
   }
+  const reason = await response.json().catch(() => null);
   const fromProxy = { code: "unknown", detail: `The server answered ${response.status}.` };
-  throw new Refusal(response.status, await response.json().catch(() => fromProxy));
+  throw new Refusal(response.status, reason?.code ? reason : fromProxy);
 }
 
-/** From here on, the server refuses this page's requests if another link has been opened since. */
+/** A request that is given up when no reply comes, so that it can be tried again. */
+export const call = (path, options) => request(path, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
+
+export const pauseAfter = (failures) => Math.min(FIRST_PAUSE_MS * 2 ** failures, LONGEST_PAUSE_MS);
+
+/**
+ * Wait for the session of `name`, or else of whoever's link was opened last. From then on the page
+ * speaks for that person only: the server refuses it if another's link has replaced theirs.
+ */
 export async function openSession(name) {
-  if (name) headers["Cuedrop-Annotator"] = name;
-  const session = await insist("session");
-  headers["Cuedrop-Annotator"] = encodeURIComponent(session.progress.annotator);
-  return session;
-}
-
-/** Try until the server takes or refuses the request. Every labelling route is safe to repeat. */
-export async function insist(path, body, reassurance = "") {
-  for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+  if (name) speakFor(name);
+  for (let failures = 0; ; failures++) {
     try {
-      const reply = await request(path, { body, signal: AbortSignal.timeout(TIMEOUT_MS) });
+      const session = await call("session");
+      speakFor(session.progress.annotator);
       reportTrouble("");
-      return reply;
+      return session;
     } catch (error) {
-      if (!PASSING_FAULTS.includes(error.status)) throw error;
-      reportTrouble(`${error.message} ${reassurance} Trying again…`);
-      await new Promise((resolve) => setTimeout(resolve, pause));
+      reportTrouble(`${error.message} Trying again…`);
+      await new Promise((resolve) => setTimeout(resolve, pauseAfter(failures)));
     }
   }
+}
+
+function speakFor(name) {
+  headers["Cuedrop-Annotator"] = encodeURIComponent(name);
 }

@@ -1,0 +1,90 @@
+// Drawing the buttons, the note and the progress.
+
+import { byId, fill, html, show } from "../shared/dom.js";
+import { isDecided } from "./changes.js";
+import { classKeys } from "./keys.js";
+import { write } from "./redraw.js";
+
+const RATINGS = ["Guessing", "Unsure", "Fairly sure", "Sure", "Certain"];
+const MOST_OF_SCREEN = 0.55;
+
+export function buildControls({ classes }) {
+  const names = classes.map(({ name }) => name);
+  const keys = classKeys(names);
+  fill("classes", classes.map(({ name, meaning }, place) => choice(name, name, keys[place], meaning)));
+  fill("ratings", RATINGS.map((words, place) => choice(place + 1, words, String(place + 1))));
+  const explained = classes.filter(({ meaning }) => meaning);
+  fill("meanings", explained.map(({ name, meaning }) => html("div", {}, html("dt", {}, name), html("dd", {}, meaning))));
+}
+
+function choice(value, name, key, meaning) {
+  return html(
+    "button",
+    { value, ...(key && { "aria-keyshortcuts": key.toUpperCase() }) },
+    html("span", {}, name),
+    key && html("kbd", { "aria-hidden": true }, key.toUpperCase()),
+    meaning && html("small", {}, meaning),
+  );
+}
+
+/**
+ * On a small screen the buttons are pinned below the row, and every class must be in sight. If they
+ * take too much room, their meanings move to the guidelines; if they still do, they follow the row.
+ */
+export function fitControls() {
+  const isPinned = () => getComputedStyle(byId("controls")).bottom === "0px";
+  const height = () => byId("choices").offsetHeight + byId("actions").offsetHeight;
+  for (const fit of ["whole", "brief", "unpinned"]) {
+    document.body.dataset.fit = fit;
+    if (!isPinned() || height() <= MOST_OF_SCREEN * innerHeight) break;
+  }
+  const movedMeanings = document.body.dataset.fit === "brief" && byId("meanings").children.length > 0;
+  show("meanings", movedMeanings);
+  show("guidelines", movedMeanings || byId("guidelines-text").textContent);
+}
+
+export function drawControls(work) {
+  const { card, phase } = work;
+  const isRating = phase === "rating";
+  const isEarlier = Boolean(card) && isDecided(card) && phase === "deciding";
+  show("choices", card);
+  offer("classes", !isRating);
+  show("rating", isRating);
+  drawChoices("classes", card?.label, work.canAnswer());
+  drawChoices("ratings", String(card?.confidence), work.canRate());
+
+  show("back", isEarlier || isRating);
+  write("back-text", isRating ? "No rating" : "Keep it and go on");
+  show("skip", !isEarlier && !isRating);
+  offer("skip", card);
+  offer("reveal", card?.can_reveal && (card.status !== "answered" || phase === "leaving"));
+  offer("add-note", card || work.history.length > 0);
+  offer("undo", work.canUndo);
+  for (const id of ["skip", "reveal"]) byId(id).ariaDisabled = !work.canDecide() || phase === "leaving";
+
+  drawNote(work);
+  drawProgress(work.session.progress);
+}
+
+/** What is not on offer keeps its room, so that no other button moves. */
+function offer(id, isOffered) {
+  byId(id).classList.toggle("absent", !isOffered);
+}
+
+function drawChoices(id, chosen, isEnabled) {
+  for (const button of byId(id).children) {
+    button.ariaCurrent = button.value === chosen;
+    button.ariaDisabled = !isEnabled;
+  }
+}
+
+function drawNote({ card, outbox }) {
+  const text = outbox.draftText ?? card?.note ?? "";
+  if (byId("note").value !== text) byId("note").value = text;
+  show("note-field", card && (text || byId("note-field").contains(document.activeElement)));
+}
+
+function drawProgress({ answered, budget }) {
+  write("count", budget ? `${answered} of ${budget}` : `${answered} answered`);
+  Object.assign(byId("progress"), { max: budget ?? 1, value: answered, hidden: !budget });
+}

@@ -1,0 +1,341 @@
+// The state of the labelling page, and all that can change it. Nothing here touches the document.
+//
+// An action never waits for the server. It changes the card here, puts its change in the outbox and
+// wakes the courier, which sends the changes in order and only then asks for the next row.
+
+import { call } from "../shared/api.js";
+import * as changes from "./changes.js";
+import { Courier } from "./courier.js";
+import { Outbox } from "./outbox.js";
+
+const GLANCE_MS = 250; // Nobody judges a row sooner: such a key was meant for the row before.
+const SECOND_THOUGHT_MS = 1_000; // A key sooner than this after an answer was meant for the next row.
+const LOOK_AGAIN_MS = 4_000;
+const HISTORY_PAGE = 30;
+const FINAL_REFUSALS = ["conflict", "invalid", "not-found"];
+const NO_ROW = ["budget", "pool", "consent"];
+
+export class Work {
+  /**
+   * deciding   The row on screen waits for the person.
+   * revealing  They have asked to see more of it.
+   * rating     They have answered, and are asked how sure they are.
+   * leaving    They are finished with it, and the next row is wanted.
+   * stopped    There is no row to show; `stop` says why.
+   */
+  phase = "leaving";
+  stop = null;
+  /** What the latest action did, for the status line: `{id, text}`. */
+  outcome = null;
+  hasMoreHistory = false;
+
+  #cards = new Map(); // Every card that the page knows, with the waiting changes applied.
+  #shownId = null;
+  #shownAt = 0;
+  #readyAt = 0;
+  #moves = 0; // Counts changes of phase, so that a late reply can be recognised.
+  #undoable = []; // The card `before` and `after` each decision, the latest last.
+  #isWriting = false;
+  #errands = []; // Wanted once, before anything else.
+  #onChange;
+
+  constructor(session, onChange) {
+    this.session = session;
+    this.outbox = new Outbox(session);
+    this.courier = new Courier(() => this.#nextErrand(), onChange);
+    this.#onChange = onChange;
+  }
+
+  start() {
+    this.#errands.push(() => this.#recall());
+    this.courier.wake();
+  }
+
+  get card() {
+    return this.#cards.get(this.#shownId);
+  }
+
+  /** The answered and skipped cards, the latest first. */
+  get history() {
+    const waiting = new Set(this.outbox.waiting.filter((c) => c.effect?.status).map((c) => c.body.id));
+    const decided = [...this.#cards.values()].filter(changes.isDecided);
+    const time = (card) => Date.parse(card.changed_at);
+    return decided.sort((a, b) => waiting.has(b.id) - waiting.has(a.id) || time(b) - time(a));
+  }
+
+  get canUndo() {
+    return this.#undoable.length > 0;
+  }
+
+  get isBusy() {
+    const isFetching = this.courier.isOut && !this.courier.trouble;
+    return isFetching || (["deciding", "rating"].includes(this.phase) && !this.#isReady());
+  }
+
+  /** Whether a key pressed at this time can have been meant for the row on screen. */
+  canDecide(at) {
+    const isStuck = this.courier.trouble && ["leaving", "revealing"].includes(this.phase);
+    return Boolean(this.card && (this.phase === "deciding" || isStuck)) && this.#isReady(at);
+  }
+
+  canAnswer(at) {
+    return this.canDecide(at) && !this.skipMustStand;
+  }
+
+  canRate(at) {
+    return this.phase === "rating" && this.#isReady(at);
+  }
+
+  get skipMustStand() {
+    const { answered, budget } = this.session.progress;
+    return this.card?.status === "skipped" && !this.card.practice && answered >= (budget ?? Infinity);
+  }
+
+  // Actions
+
+  answer(label, at) {
+    if (!this.canAnswer(at)) return;
+    const seconds = Math.round(performance.now() - this.#shownAt) / 1000;
+    this.#finishNote();
+    if (label === this.card.label) this.#apply(changes.confirm(this.card));
+    else this.#decide(changes.answer(this.card, label, seconds));
+    this.outcome = { id: this.card.id, text: `Saved “${label}”.` };
+    if (this.session.asks_confidence) this.#enter("rating", GLANCE_MS);
+    else this.goOn();
+  }
+
+  rate(confidence, at) {
+    if (!this.canRate(at)) return;
+    this.#apply(changes.rate(this.card, confidence));
+    this.goOn();
+  }
+
+  skip(at) {
+    if (!this.canDecide(at) || changes.isDecided(this.card)) return;
+    this.#finishNote();
+    this.#decide(changes.skip(this.card));
+    this.outcome = { id: this.card.id, text: "Skipped." };
+    this.goOn();
+  }
+
+  reveal(at) {
+    if (!this.canDecide(at) || this.card.status === "answered") return;
+    if (this.card.status === "skipped") this.#decide(changes.retract(this.card), { undoable: false });
+    this.#enter("revealing");
+  }
+
+  undo() {
+    if (!this.canUndo) return;
+    this.#finishNote();
+    const { before, after } = this.#undoable.pop();
+    for (const change of changes.restore(after, before)) this.#apply(change);
+    const undone = after.label === null ? "Took back your skip." : `Took back “${after.label}”.`;
+    const text = before.label === null ? undone : `${undone} Your answer is “${before.label}” again.`;
+    this.outcome = { id: before.id, text };
+    this.#show(before.id);
+  }
+
+  /** Look at an earlier row. That alone changes nothing. */
+  open(id) {
+    this.outcome = null;
+    this.#show(id);
+  }
+
+  goOn() {
+    this.#finishNote();
+    this.#enter("leaving", SECOND_THOUGHT_MS);
+  }
+
+  /** The row stays on screen for as long as its note is being written. */
+  startNote() {
+    this.#isWriting = true;
+  }
+
+  typeNote(text) {
+    this.outbox.keepDraft(this.card, text);
+  }
+
+  endNote() {
+    this.#isWriting = false;
+    this.#finishNote();
+    this.#update();
+  }
+
+  /** Make a refused answer or note again, this time over what another window saved. */
+  overrule(refused) {
+    const { id, label, note } = refused.body;
+    this.#finishNote();
+    this.#fetch(async () => {
+      const card = this.#remember(await call(`query?id=${id}`));
+      if (label) this.#decide(changes.answer(card, label, refused.body.seconds));
+      else this.#apply(changes.note(card, `${card.note}\n${note}`.trim()));
+      this.outbox.dismiss(refused);
+      this.outcome = { id, text: label ? `Saved “${label}”.` : "Saved your note." };
+    });
+  }
+
+  dismiss(refused) {
+    this.outbox.dismiss(refused);
+    if (this.outcome?.id === refused.body.id) this.outcome = null;
+    this.#update();
+  }
+
+  consent() {
+    const body = { text: this.session.consent };
+    this.#fetch(async () => {
+      await call("consent", { body }).catch(unlessFinal); // If the text has changed, it is shown anew.
+      this.#enter("leaving");
+    });
+  }
+
+  loadHistory({ more = false } = {}) {
+    this.#fetch(() => this.#loadHistory(more ? this.history.length : 0));
+  }
+
+  // Changing the state
+
+  #isReady(at = performance.now()) {
+    return at >= this.#readyAt;
+  }
+
+  #enter(phase, deafFor = 0) {
+    this.phase = phase;
+    this.#moves++;
+    this.#readyAt = deafFor && performance.now() + deafFor;
+    if (deafFor) setTimeout(this.#onChange, deafFor + 5);
+    this.#update();
+  }
+
+  #show(id, deafFor) {
+    this.#finishNote();
+    this.#shownId = id;
+    this.#shownAt = performance.now();
+    this.#enter(id === null ? "stopped" : "deciding", deafFor);
+  }
+
+  #update() {
+    this.courier.wake();
+    this.#onChange();
+  }
+
+  #apply(change) {
+    this.outbox.add(change);
+    this.#patch(change);
+  }
+
+  #patch({ body, card, effect }) {
+    this.#cards.set(body.id, { ...card, ...this.#cards.get(body.id), ...effect });
+  }
+
+  #decide(change, { undoable = true } = {}) {
+    this.#apply(change);
+    if (undoable) this.#undoable.push({ before: change.card, after: this.#cards.get(change.body.id) });
+    else this.#forgetUndo(change.body.id);
+  }
+
+  #forgetUndo(id) {
+    this.#undoable = this.#undoable.filter(({ before }) => before.id !== id);
+  }
+
+  #finishNote() {
+    const change = this.outbox.finishDraft();
+    if (!change || change.body.note === change.card.note) return;
+    this.#patch(change);
+    this.outcome = { id: change.body.id, text: "Saved your note." };
+  }
+
+  #remember({ progress, ...saved }) {
+    if (progress) this.session.progress = progress;
+    const card = this.outbox.expected(saved);
+    this.#cards.set(card.id, card);
+    return card;
+  }
+
+  // Errands
+
+  #fetch(errand) {
+    this.#errands.push(errand);
+    this.#update();
+  }
+
+  #nextErrand() {
+    if (this.#errands.length) return () => this.#errands[0]().then(() => this.#errands.shift());
+    const [change] = this.outbox.waiting;
+    if (change) return () => this.#send(change);
+    if (this.phase === "revealing") return () => this.#reveal();
+    if (this.phase === "leaving" && !this.#isWriting) return () => this.#ask();
+    return null;
+  }
+
+  /** Pick up after a reload: what can be undone, and the row whose answer is still waiting. */
+  async #recall() {
+    await this.#loadHistory(0);
+    const waiting = this.outbox.waiting.filter((change) => change.card);
+    for (const change of waiting) this.#patch(change);
+    for (const card of this.history.reverse()) {
+      const first = { ...card, label: card.earlier_label ?? card.label, confidence: null };
+      this.#undoable.push({ before: { ...card, status: "pending", label: null }, after: first });
+      if (card.earlier_label) this.#undoable.push({ before: first, after: card });
+    }
+    this.#shownId ??= waiting.at(-1)?.body.id ?? null;
+    this.#shownAt = performance.now();
+  }
+
+  async #loadHistory(offset) {
+    const cards = await call(`history?limit=${HISTORY_PAGE}&offset=${offset}`);
+    for (const card of cards) this.#remember(card);
+    this.hasMoreHistory = cards.length === HISTORY_PAGE;
+  }
+
+  async #send(change) {
+    try {
+      const saved = await call(change.route, { body: change.body, changeId: change.id });
+      this.outbox.markSent(change);
+      this.#remember(saved);
+    } catch (error) {
+      unlessFinal(error);
+      const saved = await call(`query?id=${change.body.id}`).catch(unlessFinal);
+      this.outbox.markRefused(change, error.message);
+      if (change.effect?.status) this.#forgetUndo(change.body.id);
+      if (saved) this.#remember(saved);
+    }
+  }
+
+  async #reveal() {
+    const [id, moves] = [this.#shownId, this.#moves];
+    const shown = await call("reveal", { body: { id } }).catch(unlessFinal);
+    const card = shown ?? (await call(`query?id=${id}`).catch(unlessFinal));
+    if (card) this.#remember(card);
+    if (moves !== this.#moves) return;
+    const refusal = "You have finished with this row in another window, so no more can be shown.";
+    this.outcome = { id, text: shown ? "Showing more. That is recorded with your answer." : refusal };
+    this.#enter("deciding");
+  }
+
+  async #ask() {
+    const moves = this.#moves;
+    const isStillWanted = () => moves === this.#moves && !this.#isWriting;
+    try {
+      const card = this.#remember(await call("ask", { body: {} }));
+      const isFirstSight = moves === 0 && this.#shownId === null;
+      if (isStillWanted() && !changes.isDecided(card)) this.#show(card.id, isFirstSight ? 0 : GLANCE_MS);
+    } catch (error) {
+      if (!NO_ROW.includes(error.code)) throw error;
+      this.session = await call("session");
+      if (isStillWanted()) this.#halt(error);
+    }
+  }
+
+  #halt({ code, message }) {
+    const mayResume = code === "pool" && this.session.rows_with_others > 0;
+    this.stop = { code: mayResume ? "others" : code, message };
+    this.#show(null);
+    const moves = this.#moves;
+    if (mayResume) setTimeout(() => moves === this.#moves && this.#enter("leaving"), LOOK_AGAIN_MS);
+  }
+}
+
+/** Only the project's own "no" is final. After any other failure, a change is still worth sending. */
+function unlessFinal(error) {
+  if (!FINAL_REFUSALS.includes(error.code)) throw error;
+}
