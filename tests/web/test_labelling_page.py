@@ -181,7 +181,7 @@ def test_an_owner_who_tries_an_invitation_is_shown_the_way_back(serve, page):
     page.get_by_role("link", name="Label rows yourself").click()
     settle(page)
     press(page, "2")
-    assert exported(served, "annotator", "label") == [("Ann", "approve"), ("owner", "decline")]
+    assert exported(served, "annotator", "label") == [("owner", "decline"), ("Ann", "approve")]
     visit(page, served.server.address).get_by_role("button", name="Sign the owner out").click()
     expect(page.get_by_role("link", name="Back to the dashboard")).to_be_hidden()
     assert page.goto(f"{served.server.address}/dashboard").status == 403

@@ -6,6 +6,7 @@ from cuedrop.projects.analysis.insights import Insights
 from cuedrop.projects.analysis.summary import Answer, Person, Summary
 from cuedrop.projects.errors import (
     ConflictError,
+    ConsentError,
     DoneError,
     NotYoursError,
     StorageError,
@@ -30,6 +31,7 @@ __all__ = [
     "Answer",
     "Card",
     "ConflictError",
+    "ConsentError",
     "CurvePoint",
     "DoneError",
     "Guide",

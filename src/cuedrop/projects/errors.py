@@ -21,6 +21,10 @@ class DoneError(CuedropError):
         self.reason = reason
 
 
+class ConsentError(CuedropError):
+    """The annotator has not yet accepted the project's consent text."""
+
+
 class StorageError(CuedropError):
     """The project's file could not be read or written. Nothing was changed."""
 

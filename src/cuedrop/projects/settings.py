@@ -26,13 +26,20 @@ _CHANGEABLE = (
     "base_rate",
     "abandon_after",
     "guide",
+    "consent",
+    "practice",
+    "confidence",
 )
 _COLUMN_LISTS = ("always_show", "never_show", "exclude", "protected")
 
 Share: TypeAlias = Annotated[float, Field(ge=0, le=1, description="a share from 0 to 1")]
 Count: TypeAlias = Annotated[int | None, Field(ge=1, description="a whole number from 1")]
-Seed: TypeAlias = Annotated[int, Field(ge=0, description="a whole number from 0")]
+Natural: TypeAlias = Annotated[int, Field(ge=0, description="a whole number from 0")]
 Seconds: TypeAlias = Annotated[float, Field(ge=1, le=1e9, description="a number of seconds from 1")]
+Text: TypeAlias = Annotated[
+    str | None,
+    Field(pattern=r"\S", max_length=20_000, description="a text of 1 to 20,000 characters"),
+]
 Names: TypeAlias = Annotated[Sequence[str], BeforeValidator(tuple)]
 
 
@@ -59,8 +66,11 @@ class Settings:
     truth_column: str | None = None
     holdout: Share = 0.5
     abandon_after: Seconds = 1800.0
-    seed: Seed = 0
+    seed: Natural = 0
     guide: Guide = field(default_factory=Guide)
+    consent: Text = None
+    practice: Natural = 0
+    confidence: bool = False
 
     def column_roles(self) -> dict[str, Any]:
         """The columns that are always shown, never shown and left out, as a learner takes them."""

@@ -14,7 +14,14 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from cuedrop.errors import CuedropError
-from cuedrop.projects import ConflictError, DoneError, NotYoursError, StorageError, StorageFullError
+from cuedrop.projects import (
+    ConflictError,
+    ConsentError,
+    DoneError,
+    NotYoursError,
+    StorageError,
+    StorageFullError,
+)
 
 _log = logging.getLogger("cuedrop.web")
 
@@ -66,6 +73,8 @@ def refusal_for(error: Exception) -> Refusal:
             return Refusal(404, "not-found", str(error))
         case DoneError():
             return Refusal(409, error.reason, str(error))
+        case ConsentError():
+            return Refusal(409, "consent", str(error))
         case ConflictError():
             return Refusal(409, "conflict", str(error))
         case StorageError():

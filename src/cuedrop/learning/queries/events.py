@@ -52,6 +52,8 @@ def after(record: Record, event: Event, position: int, never_shown: Collection[s
     match event.kind:
         case "noted":
             return record.changed(note=details["text"])
+        case "rated":
+            return record.changed(confidence=details["confidence"])
         case "answered" | "skipped":
             changes = {
                 "status": event.kind,
@@ -72,6 +74,7 @@ def after(record: Record, event: Event, position: int, never_shown: Collection[s
             raise ValueError(f"there is no event {event.kind!r}")
     if record.status == "answered":
         changes["revisions"] = (*record.revisions, Revision(record.label, record.changed_at))
+        changes.update(confidence=None, replaced=record.label if event.kind == "revised" else None)
     return record.changed(
         label=details.get("label"), changed_at=event.at, position=position, **changes
     )

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 Status: TypeAlias = Literal["pending", "answered", "skipped", "released"]
-Origin: TypeAlias = Literal["direct", "import", "queue", "ruling"]
+Origin: TypeAlias = Literal["direct", "import", "queue", "ruling", "practice"]
 
 _ESSENTIALS = attrgetter(
     "id", "row", "annotator", "hidden", "status", "label", "revealed", "reason"
@@ -71,7 +71,11 @@ class Record:
     """The chance that it had of going to that arm."""
     note: str = ""
     seconds: float | None = None
+    confidence: int | None = None
+    """How sure they said they were, from 1 to 5."""
     revisions: tuple[Revision, ...] = ()
+    replaced: Hashable = None
+    """The answer that `label` took the place of, if it was a change and not a first answer."""
     position: int = 0
     """Among all events, that of its latest change."""
     asked_at: datetime | None = None

@@ -25,9 +25,15 @@ class Card:
     hidden: tuple[str, ...]
     can_reveal: bool
     changed_at: datetime | None = field(default=None, compare=False)
+    number: int = 0
+    """1 for this person's first query, and so on. Practice rows are numbered apart."""
+    practice: bool = False
+    earlier_label: str | None = None
+    """The answer that `label` replaced, if it was a change."""
+    confidence: int | None = None
 
 
-def make_card(record: Record, setup: Setup) -> Card:
+def make_card(record: Record, setup: Setup, number: int = 0) -> Card:
     visibility = setup.visibility
     hidden = visibility.unseen(record.hidden)
     shown = [column for column in visibility.columns if column.name not in hidden]
@@ -45,4 +51,8 @@ def make_card(record: Record, setup: Setup) -> Card:
         hidden=hidden,
         can_reveal=hidden != visibility.never_shown,
         changed_at=record.changed_at,
+        number=number,
+        practice=record.origin == "practice",
+        earlier_label=None if record.replaced is None else str(record.replaced),
+        confidence=record.confidence,
     )

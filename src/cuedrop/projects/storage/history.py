@@ -1,13 +1,22 @@
 """A project's history: a learner's, and also its settings and its people."""
 
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
 
-from cuedrop.learning.queries.events import Event
+from cuedrop.learning.queries.events import Event, after, opened
 from cuedrop.learning.queries.history import History
 from cuedrop.learning.queries.record import Record
 from cuedrop.projects.people import OWNER
 from cuedrop.projects.settings import Settings, from_json
 from cuedrop.tables.names import fold
+
+
+class Consent(NamedTuple):
+    text: str | None
+    at: datetime | None
 
 
 class ProjectHistory(History):
@@ -18,6 +27,11 @@ class ProjectHistory(History):
         self.table_batches = 1
         self._spellings = {OWNER: OWNER}
         self._counts: Counter[tuple[str | None, str]] = Counter()
+        self.consents: defaultdict[str, list[Consent]] = defaultdict(list)
+        # By their ids: -1, -2 and so on. They are kept apart from the records, which count.
+        self.practice: dict[int, Record] = {}
+        self._practice_ids: defaultdict[str | None, list[int]] = defaultdict(list)
+        self._query_ids: defaultdict[str | None, list[int]] = defaultdict(list)
 
     def person(self, name: str) -> str:
         """A name as the log first spelled it."""
@@ -26,6 +40,19 @@ class ProjectHistory(History):
     def count(self, person: str, status: str) -> int:
         """How many of the queries that were put to this person have this status."""
         return self._counts[person, status]
+
+    def queries_of(self, person: str) -> Sequence[int]:
+        """The ids of the queries that were put to this person, in order."""
+        return self._query_ids.get(person, ())
+
+    def practice_of(self, person: str | None) -> list[Record]:
+        return [self.practice[query] for query in self._practice_ids.get(person, ())]
+
+    def number(self, record: Record) -> int:
+        """1 for a person's first query, and so on. Practice rows are numbered apart."""
+        if record.origin == "practice":
+            return self._practice_ids[record.annotator].index(record.id) + 1
+        return bisect_left(self.queries_of(str(record.annotator)), record.id) + 1
 
     def held_by(self, person: str) -> list[Record]:
         """Their pending queries, the latest last."""
@@ -45,15 +72,31 @@ class ProjectHistory(History):
         for key in event.details.keys() & {"annotator", "by"}:
             name = self._spellings.setdefault(fold(event.details[key]), event.details[key])
             event = event._replace(details={**event.details, key: name})
+        if event.query is not None and event.query < 0:
+            self._apply_to_practice(event, event.query)
+            return
         super().apply(event)
-        if event.query is not None and event.kind != "noted":
-            self._keep_seen(self[event.query])
+        if event.query is not None and event.kind not in ("noted", "rated"):
+            record = self[event.query]
+            if event.kind == "asked" and record.origin == "direct":
+                self._query_ids[record.annotator].append(record.id)
+            self._keep_seen(record)
+
+    def _apply_to_practice(self, event: Event, query: int) -> None:
+        self.position += 1
+        if event.kind == "asked":
+            record = opened(event, self.position)
+            self._practice_ids[record.annotator].append(query)
+        else:
+            record = after(self.practice[query], event, self.position, self.never_shown)
+        self.practice[query] = record
 
     def _keep_seen(self, changed: Record) -> None:
         """What a person has seen of a row stays seen, under whichever query they answer."""
         twins = self.shown_to(str(changed.annotator), changed.row)
-        if len(twins) > 1:
-            unseen = set.intersection(*(set(twin.hidden) for twin in twins))
+        sights = twins + [r for r in self.practice_of(changed.annotator) if r.row == changed.row]
+        if len(sights) > 1:
+            unseen = set.intersection(*(set(sight.hidden) for sight in sights))
             revealed = any(twin.revealed for twin in twins)
             for twin in twins:
                 if twin is changed or twin.status != "answered":
@@ -67,6 +110,9 @@ class ProjectHistory(History):
                 self.never_shown = self.settings.never_show
             case "rows-added":
                 self.table_batches += 1
+            case "consented":
+                consent = Consent(self.settings.consent, event.at)
+                self.consents[event.details["annotator"]].append(consent)
             case _:
                 super()._apply_to_all(event)
 

@@ -67,7 +67,7 @@ class QueryView(BaseModel):
     label: str | None = Field(description="This annotator's own answer.")
     earlier_label: str | None = Field(description="The answer that `label` replaced, if any.")
     confidence: int | None
-    changed_at: datetime = Field(description="When it was last given, answered or skipped.")
+    changed_at: datetime | None = Field(description="When it was last given, answered or skipped.")
     note: str
     revealed: bool
     can_reveal: bool
