@@ -1,8 +1,11 @@
 """Labelling by real people, kept in one SQLite file."""
 
 from cuedrop.projects.analysis.agreement import Agreement, Opinion, SharedRow
-from cuedrop.projects.analysis.curves import CurvePoint, Stopping
+from cuedrop.projects.analysis.curves import CurvePoint
+from cuedrop.projects.analysis.held_out import Evaluation
 from cuedrop.projects.analysis.insights import Insights
+from cuedrop.projects.analysis.review import Review, ReviewRow
+from cuedrop.projects.analysis.stopping import Stopping
 from cuedrop.projects.analysis.summary import Answer, Person, Summary
 from cuedrop.projects.errors import (
     ConflictError,
@@ -34,6 +37,7 @@ __all__ = [
     "ConsentError",
     "CurvePoint",
     "DoneError",
+    "Evaluation",
     "Guide",
     "Insights",
     "NotYoursError",
@@ -42,6 +46,8 @@ __all__ = [
     "Progress",
     "Project",
     "Reply",
+    "Review",
+    "ReviewRow",
     "Settings",
     "SharedQueue",
     "SharedRow",

@@ -1,7 +1,7 @@
 """How well people agree on the rows that they share."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -37,24 +37,37 @@ class Agreement:
     same_mask_agreed: int
     kappa: float | None
     disagreements: tuple[SharedRow, ...]
+    """The latest 50 of the `disputed` rows. `Project.review` gives them all."""
+    disputed: int = 0
 
 
-def measure_agreement(answers: Sequence[Record], setup: Setup) -> Agreement:
+def opinions_by_row(answers: Sequence[Record]) -> dict[int, tuple[Opinion, ...]]:
     """`answers` come in the order given. Of one person's answers to a row, the last counts."""
     by_row: defaultdict[int, dict[str, Record]] = defaultdict(dict)
     for record in reversed(answers):
         by_row[record.row].setdefault(str(record.annotator), record)
-    shared = {
-        row: tuple(
-            Opinion(name, str(record.label), record.hidden)
-            for name, record in sorted(people.items())
-        )
-        for row, people in by_row.items()
-        if len(people) > 1
+    return {
+        row: tuple(Opinion(name, str(one.label), one.hidden) for name, one in sorted(who.items()))
+        for row, who in by_row.items()
     }
+
+
+def shared_rows(answers: Sequence[Record]) -> dict[int, tuple[Opinion, ...]]:
+    """The rows that several people have answered, the latest first."""
+    counts = Counter(record.row for record in answers)
+    repeated = opinions_by_row([record for record in answers if counts[record.row] > 1])
+    return {row: opinions for row, opinions in repeated.items() if len(opinions) > 1}
+
+
+def disputed_rows(shared: Mapping[int, Sequence[Opinion]]) -> list[int]:
+    return [row for row, opinions in shared.items() if len({one.label for one in opinions}) > 1]
+
+
+def measure_agreement(answers: Sequence[Record], setup: Setup) -> Agreement:
+    shared = shared_rows(answers)
     pairs = [pair for opinions in shared.values() for pair in combinations(opinions, 2)]
     same_mask = [(a, b) for a, b in pairs if a.hidden == b.hidden]
-    disputed = [row for row, opinions in shared.items() if len({o.label for o in opinions}) > 1]
+    disputed = disputed_rows(shared)
     return Agreement(
         rows=len(shared),
         pairs=len(pairs),
@@ -66,6 +79,7 @@ def measure_agreement(answers: Sequence[Record], setup: Setup) -> Agreement:
             SharedRow(row, setup.key(row), _masks_differ(shared[row]), shared[row])
             for row in disputed[:_LISTED]
         ),
+        disputed=len(disputed),
     )
 
 

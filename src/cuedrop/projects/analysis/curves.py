@@ -1,105 +1,125 @@
-"""How the model has changed as answers came in: its accuracy, and whether it has settled."""
+"""How the model changed as the answers came in."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
 
+from cuedrop import evaluation
+from cuedrop.errors import CuedropError
 from cuedrop.learning import Predictor, Record
-from cuedrop.projects.state import Snapshot
+from cuedrop.learning.arrays import Indices
+from cuedrop.projects.analysis.held_out import Evaluation, Outcomes, plain_scores
+from cuedrop.projects.state import Setup, Snapshot
 
 _MOST_POINTS = 24
+# A refit costs in proportion to its answers, so a long project gets fewer.
+_MANY_ANSWERS, _MOST_POINTS_OF_MANY = 1920, 12
 _WATCHED_ROWS = 5_000
-_FEWEST_ANSWERS = 100
-_SHORTEST_WINDOW = 50
-_SETTLED_SHARE = 0.02
 
 
 @dataclass(frozen=True)
 class CurvePoint:
+    """The held-out scores of the model that the first so many answers give."""
+
     answers: int
     accuracy: float
+    scores: Mapping[str, float | None] = field(default_factory=dict, hash=False)
+    recall: Mapping[str, float | None] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
-class Stopping:
-    """`changed` is the largest share of predictions that differ from a recent model's."""
+class Stage:
+    """What is kept of one refit: its decisions on a fixed sample of rows, and its scores."""
 
-    settled: bool
-    changed: float | None
-    advice: str
+    decisions: Indices
+    point: CurvePoint | None
 
 
-class Curves:
-    """Refits the model on the first so many answers, and keeps the fits that still hold."""
+class Stages:
+    """Refits the model on the first so many answers, and keeps the results that still hold.
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-        learner, settings = snapshot.setup.learner, snapshot.setup.settings
-        features, held_out = learner.encode(learner.table), snapshot.history.held_out
-        rng = np.random.default_rng(settings.seed)
+    It serves for as long as the project's rows, settings and outcomes stay the same.
+    """
+
+    def __init__(self, setup: Setup, held_out: Outcomes) -> None:
+        features = setup.learner.encode(setup.table)
+        rng = np.random.default_rng(setup.settings.seed)
         self._watched = features[rng.permutation(len(features))[:_WATCHED_ROWS]]
-        self._held_out = features[list(held_out)] if held_out else None
-        self._truth = np.array([settings.classes.index(label) for label in held_out.values()])
-        self._answers: Sequence[Record] = ()
-        self._models: dict[int, Predictor | None] = {}
+        self._held_out = held_out
+        self._kept: dict[tuple[int, ...], Stage | None] = {}
 
-    def follow(self, snapshot: Snapshot) -> None:
-        self.snapshot, answers = snapshot, snapshot.history.answers()
-        pairs = enumerate(zip(self._answers, answers, strict=False))
-        shorter = min(len(self._answers), len(answers))
-        same = next((count for count, (old, new) in pairs if old != new), shorter)
-        kept = [n for n in _counts(len(answers)) if n <= same and n in self._models]
-        self._models = {count: self._models[count] for count in kept}
-        self._answers = answers
+    def up_to(self, snapshot: Snapshot, latest: Predictor | None) -> dict[int, Stage | None]:
+        """The stages by their number of answers; None where there was no model yet."""
+        answers, rulings = snapshot.history.opinions(), snapshot.history.rulings()
+        kept, stages = {}, {}
+        for count in _counts(len(answers))[:-1]:
+            first = answers[:count]
+            rows = {record.row for record in first} if rulings else set()
+            ruled = [ruling for ruling in rulings if ruling.row in rows]
+            # A changed answer moves to the end, so the last of these vouches for all before it.
+            key = count, *(record.position for record in (*first[-1:], *ruled))
+            if key not in self._kept:
+                self._kept[key] = self._stage(count, _refit(snapshot, [*first, *ruled]))
+            kept[key] = stages[count] = self._kept[key]
+        self._kept = kept
+        return stages | {len(answers): self._stage(len(answers), latest)}
 
-    def accuracy(self) -> tuple[CurvePoint, ...]:
-        if self._held_out is None:
-            return ()
-        return tuple(
-            CurvePoint(count, float(np.mean(_predict(model, self._held_out) == self._truth)))
-            for count in _counts(len(self._answers))
-            if (model := self._model(count)) is not None
-        )
+    def _stage(self, count: int, model: Predictor | None) -> Stage | None:
+        if model is None:
+            return None
+        test = self._held_out
+        decisions = evaluation.decide(model.probabilities(self._watched), test.costs)
+        return Stage(decisions, _point(count, model, test) if len(test) else None)
 
-    def stopping(self) -> Stopping:
-        """Compare today's predictions with those over the last fifth of the answers."""
-        total = len(self._answers)
-        if total < _FEWEST_ANSWERS:
-            return Stopping(False, None, f"Keep going: advice starts at {_FEWEST_ANSWERS} answers.")
-        counts = _counts(total)
-        start = max(n for n in counts if n <= total - max(_SHORTEST_WINDOW, total // 5))
-        models = [self._model(count) for count in counts if count >= start]
-        predictions = [_predict(model, self._watched) for model in models if model is not None]
-        if len(predictions) < len(models) or len(np.unique(predictions[-1])) < 2:
-            return Stopping(False, None, "Keep going: the model barely tells the classes apart.")
-        changed = max(float(np.mean(earlier != predictions[-1])) for earlier in predictions)
-        moved = f"the last {total - start:,} answers changed {changed:.1%} of the predictions."
-        if changed > _SETTLED_SHARE:
-            return Stopping(False, changed, f"Keep going: {moved}")
-        caveat = "More answers of this kind will change little, which does not prove them right."
-        return Stopping(True, changed, f"You can stop: {moved} {caveat}")
 
-    def _model(self, count: int) -> Predictor | None:
-        if count not in self._models:
-            first = {record.id for record in self._answers[:count]}
-            learner = self.snapshot.learner(lambda record: record.id in first)
-            self._models[count] = learner.snapshot() if learner.is_fitted else None
-        return self._models[count]
+def curve_frame(curve: Sequence[CurvePoint], latest: Evaluation) -> pl.DataFrame:
+    """One row a point. The rivals use no answers, so their columns are the same in every row."""
+    rivals = {
+        f"{rival.name}_{metric}": value
+        for rival in latest.rivals
+        for metric, value in rival.scores.items()
+    }
+    rows = [
+        {
+            "answers": point.answers,
+            "held_out_rows": latest.rows,
+            **point.scores,
+            **{f"recall_{name}": recall for name, recall in point.recall.items()},
+            **rivals,
+        }
+        for point in curve
+    ]
+    return pl.DataFrame(rows).cast({pl.Null: pl.Float64})
 
 
 def _counts(total: int) -> list[int]:
     """Where to refit. The step doubles as answers come in, so earlier points stay of use.
 
-    >>> _counts(12), _counts(130)[-3:]
-    ([0, 5, 10, 12], [110, 120, 130])
+    >>> _counts(12), _counts(130)[-3:], len(_counts(20_000))
+    ([0, 5, 10, 12], [110, 120, 130], 9)
     """
-    step = 5
-    while total > step * _MOST_POINTS:
+    step, most = 5, _MOST_POINTS_OF_MANY if total > _MANY_ANSWERS else _MOST_POINTS
+    while total > step * most:
         step *= 2
     return [*range(0, total, step), total]
 
 
-def _predict(model: Predictor, features: NDArray[np.floating]) -> NDArray[np.intp]:
-    return np.asarray(model.probabilities(features).argmax(axis=1))
+def _refit(snapshot: Snapshot, records: Sequence[Record]) -> Predictor | None:
+    chosen = {record.id for record in records}
+    try:
+        return snapshot.learner(lambda record: record.id in chosen).snapshot()
+    except CuedropError:  # Too few labels then: of two classes, or for the user's classifier.
+        return None
+
+
+def _point(count: int, model: Predictor, test: Outcomes) -> CurvePoint:
+    chances = model.probabilities(test.features)
+    scores = evaluation.score(chances, test.truth, costs=test.costs)
+    is_right = evaluation.decide(chances, test.costs) == test.truth
+    recall = {
+        name: float(is_right[test.truth == code].mean()) if test.sizes[code] else None
+        for code, name in enumerate(test.classes)
+    }
+    return CurvePoint(count, float(is_right.mean()), plain_scores(scores), recall)

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from cuedrop import audit as auditing
 from cuedrop.errors import CuedropError
-from cuedrop.learning import Record
-from cuedrop.projects.analysis.curves import CurvePoint, Curves, Stopping
+from cuedrop.projects.analysis.curves import CurvePoint, Stages
+from cuedrop.projects.analysis.doubts import Doubt, find_doubts, is_linear
+from cuedrop.projects.analysis.held_out import Evaluation, Examiner
+from cuedrop.projects.analysis.stopping import Stopping, advise
 from cuedrop.projects.state import Snapshot
 from cuedrop.tables import Table
 
@@ -19,40 +21,71 @@ class Insights:
     answers: int
     audit: auditing.Audit | None
     weights: Mapping[str, tuple[float, ...]]
+    """Empty unless there is a model, and it is linear."""
     curve: tuple[CurvePoint, ...]
     stopping: Stopping
+    evaluation: Evaluation | None = None
+    """None until there is a model, and a held-out outcome."""
+    calibrated: bool | None = None
+    """False while the probabilities rest on opinions alone; None while there is no model."""
 
 
 class Analyst:
-    """Keeps the latest insights, and the fits behind them that still hold."""
+    """Does the slow work, and keeps what still holds. A result depends only on its snapshot."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._curves: Curves | None = None
-        self._latest: tuple[list[Record], Insights] | None = None
+        self._grounds: object = None
+        self._answers: list[int] = []
+        self._insights: Insights | None = None
+        self._doubts: tuple[Doubt, ...] | None = None
 
     def insights(self, snapshot: Snapshot) -> Insights:
         with self._lock:
-            if self._curves is None or self._curves.snapshot.setup is not snapshot.setup:
-                self._curves, self._latest = Curves(snapshot), None
-            answers = snapshot.history.answers()
-            if self._latest is None or self._latest[0] != answers:
-                learner = snapshot.learner()
-                self._curves.follow(snapshot)
-                insights = Insights(
-                    answers=len(answers),
-                    audit=audit_answers(snapshot) if answers else None,
-                    weights=learner.weights() if learner.is_fitted else {},
-                    curve=self._curves.accuracy(),
-                    stopping=self._curves.stopping(),
-                )
-                self._latest = answers, insights
-            return self._latest[1]
+            self._forget_what_changed(snapshot)
+            if self._insights is None:
+                self._insights = self._work_out(snapshot)
+            return self._insights
+
+    def doubts(self, snapshot: Snapshot) -> tuple[Doubt, ...]:
+        with self._lock:
+            self._forget_what_changed(snapshot)
+            if self._doubts is None:
+                self._doubts = find_doubts(snapshot)
+            return self._doubts
+
+    def _forget_what_changed(self, snapshot: Snapshot) -> None:
+        history = snapshot.history
+        grounds = snapshot.setup, history.taught, history.held_out
+        answers = [record.position for record in history.answers()]
+        if grounds != self._grounds:
+            self._examiner = Examiner(snapshot)
+            self._stages = Stages(snapshot.setup, self._examiner.held_out)
+        elif answers == self._answers:
+            return
+        self._grounds, self._answers, self._insights, self._doubts = grounds, answers, None, None
+
+    def _work_out(self, snapshot: Snapshot) -> Insights:
+        learner, examiner = snapshot.learner(), self._examiner
+        model = learner.snapshot() if learner.is_fitted else None
+        stages = self._stages.up_to(snapshot, model)
+        # Taught outcomes flatter the model, so failing even on those is telling.
+        known = examiner.held_out or examiner.taught
+        unbeaten = None if model is None else known.unbeaten_answer(model)
+        return Insights(
+            answers=max(stages),
+            audit=audit_answers(snapshot) if max(stages) else None,
+            weights=learner.weights() if model is not None and is_linear(learner) else {},
+            curve=tuple(stage.point for stage in stages.values() if stage and stage.point),
+            stopping=advise(stages, known.classes, unbeaten),
+            evaluation=None if model is None else examiner.evaluate(model),
+            calibrated=None if model is None else learner.calibrated,
+        )
 
 
 def audit_answers(snapshot: Snapshot) -> auditing.Audit:
     setup, history = snapshot.setup, snapshot.history
-    if not (answers := history.answers()):
+    if not (answers := history.opinions()):
         raise CuedropError("The project has no answers to audit yet. Label some rows first.")
     truth = [history.taught.get(r.row) or history.held_out.get(r.row) for r in answers]
     return auditing.audit_decisions(

@@ -2,10 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from statistics import fmean, median
 
+import numpy as np
+
+from cuedrop.audit import Share
 from cuedrop.learning import Record
 from cuedrop.projects.analysis.agreement import Agreement, measure_agreement
 from cuedrop.projects.people import OWNER
@@ -30,6 +33,8 @@ class Person:
     class_counts: Mapping[str, int]
     median_seconds: float | None
     hidden_share: float | None
+    accuracy: Share | None = None
+    """Of their answers to rows whose outcome is known."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,10 @@ class Summary:
     class_counts: Mapping[str, int]
     people: tuple[Person, ...]
     agreement: Agreement
+    rulings: int = 0
+    notes: int = 0
+    revision: int = field(default=0, compare=False)
+    """Grows whenever anything in the project's log changes."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +72,7 @@ class Answer:
 def summarise(snapshot: Snapshot, links: Mapping[str, bool]) -> Summary:
     """`links` says of everyone who was invited whether a link of theirs still works."""
     setup, history = snapshot.setup, snapshot.history
-    answers = history.answers()
+    answers = history.opinions()
     links = {history.person(name): works for name, works in links.items()}
     return Summary(
         rows=len(setup.table),
@@ -72,8 +81,11 @@ def summarise(snapshot: Snapshot, links: Mapping[str, bool]) -> Summary:
         taught=len(history.taught),
         held_out=len(history.held_out),
         class_counts=count_classes(answers, setup.settings),
-        people=_people(history.records, links, setup),
+        people=_people(snapshot, links),
         agreement=measure_agreement(answers, setup),
+        rulings=len(history.rulings()),
+        notes=sum(1 for record in history.records if record.note),
+        revision=history.position,
     )
 
 
@@ -98,16 +110,16 @@ def describe_answer(record: Record, setup: Setup) -> Answer:
     )
 
 
-def _people(
-    records: Sequence[Record], links: Mapping[str, bool], setup: Setup
-) -> tuple[Person, ...]:
+def _people(snapshot: Snapshot, links: Mapping[str, bool]) -> tuple[Person, ...]:
     """Everyone who was invited or has a query; the owner only in the second case."""
     work: dict[str, list[Record]] = defaultdict(list, {name: [] for name in links if name != OWNER})
-    for record in records:
-        work[str(record.annotator)].append(record)
-    hideable, settings = setup.visibility.hideable_names, setup.settings
+    for record in snapshot.history.records:
+        if record.origin != "ruling":
+            work[str(record.annotator)].append(record)
+    known = snapshot.history.taught | snapshot.history.held_out
     return tuple(
-        _person(name, links.get(name, False), own, hideable, settings) for name, own in work.items()
+        _person(name, links.get(name, False), own, known, snapshot.setup)
+        for name, own in work.items()
     )
 
 
@@ -115,9 +127,11 @@ def _person(
     name: str,
     has_link: bool,
     records: Sequence[Record],
-    hideable: frozenset[str],
-    settings: Settings,
+    known: Mapping[int, object],
+    setup: Setup,
 ) -> Person:
+    hideable, settings = setup.visibility.hideable_names, setup.settings
+    hits = [r.label == known[r.row] for r in records if r.row in known and r.status == "answered"]
     asked = [record for record in records if record.origin in ("direct", "queue")]
     statuses = Counter(record.status for record in asked)
     seconds = [r.seconds for r in asked if r.status == "answered" and r.seconds is not None]
@@ -134,4 +148,5 @@ def _person(
         class_counts=count_classes(records, settings),
         median_seconds=median(seconds) if seconds else None,
         hidden_share=fmean(hidden) / max(len(hideable), 1) if hidden else None,
+        accuracy=Share.of(np.array(hits)) if hits else None,
     )

@@ -68,6 +68,14 @@ class ProjectHistory(History):
         answers = (record for record in self.records if record.status == "answered")
         return sorted(answers, key=lambda record: record.position)
 
+    def opinions(self) -> list[Record]:
+        """`answers` without the owner's rulings, which are nobody's labelling."""
+        return [record for record in self.answers() if record.origin != "ruling"]
+
+    def rulings(self) -> list[Record]:
+        """The rulings that stand, in the order first made."""
+        return [record for record in self.answers_of(OWNER) if record.origin == "ruling"]
+
     def apply(self, event: Event) -> None:
         for key in event.details.keys() & {"annotator", "by"}:
             name = self._spellings.setdefault(fold(event.details[key]), event.details[key])

@@ -1,0 +1,143 @@
+"""A model's scores on the held-out outcomes, beside the rivals that need no annotator."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cuedrop import evaluation
+from cuedrop.evaluation import AtThreshold, CalibrationBin, ClassScores, Estimate
+from cuedrop.learning import Predictor
+from cuedrop.learning.arrays import Floats, Indices
+from cuedrop.learning.models.fitting import LogisticFitter
+from cuedrop.projects.analysis.groups import Group, score_groups
+from cuedrop.projects.analysis.rivals import Rival, verdict
+from cuedrop.projects.state import Setup, Snapshot
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The scores on `rows` held-out outcomes, by the names in `cuedrop.evaluation.METRICS`."""
+
+    verdict: str
+    rows: int
+    metric: str
+    """What decisions are judged by: `cost` where the classes' costs differ, else `accuracy`."""
+    scores: Mapping[str, Estimate | None]
+    rivals: tuple[Rival, ...]
+    classes: Mapping[str, ClassScores]
+    costs: Mapping[str, float]
+    calibration: Mapping[str, list[CalibrationBin]]
+    """For each class against the rest, as are `thresholds`."""
+    thresholds: Mapping[str, list[AtThreshold]]
+    groups: Mapping[str, tuple[Group, ...]]
+    """For each protected column."""
+
+
+class Outcomes:
+    """Some rows whose true class is known, ready for a model to be scored on."""
+
+    def __init__(self, setup: Setup, known: Mapping[int, object]) -> None:
+        learner = setup.learner
+        self.classes = tuple(setup.settings.classes)
+        self.costs = np.array(list(learner.costs.values()))
+        self.rows: Indices = np.array(sorted(known), dtype=np.intp)
+        self.features = learner.encode(learner.table)[self.rows]
+        codes = [self.classes.index(known[row]) for row in self.rows.tolist()]
+        self.truth: Indices = np.array(codes, dtype=np.intp)
+        self.sizes = np.bincount(self.truth, minlength=len(self.classes))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def constant_answers(self) -> list[int]:
+        """The commonest class and, where costs make it another, the cheapest to answer always."""
+        commonest, cheapest = int(self.sizes.argmax()), int((self.sizes * self.costs).argmax())
+        return list(dict.fromkeys([commonest, cheapest]))
+
+    def unbeaten_answer(self, model: Predictor) -> str | None:
+        """A class such that always answering it does as well as the model, if there is one."""
+        if not len(self):
+            return None
+        decided = evaluation.decide(model.probabilities(self.features), self.costs)
+        mistakes = np.bincount(self.truth[decided != self.truth], minlength=len(self.classes))
+        for answer in self.constant_answers():
+            theirs = np.where(np.arange(len(self.classes)) == answer, 0, self.sizes)
+            if theirs @ self.costs <= mistakes @ self.costs:
+                return self.classes[answer]
+        return None
+
+
+class Examiner:
+    """Scores models for as long as a project's rows, settings and outcomes stay the same."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._setup = snapshot.setup
+        self.held_out = Outcomes(snapshot.setup, snapshot.history.held_out)
+        self.taught = Outcomes(snapshot.setup, snapshot.history.taught)
+        self._metric = "cost" if np.ptp(self.held_out.costs) else "accuracy"
+
+    def evaluate(self, model: Predictor) -> Evaluation | None:
+        if not len(test := self.held_out):
+            return None
+        chances, truth, costs = model.probabilities(test.features), test.truth, test.costs
+        card = evaluation.evaluate(chances, truth, costs=costs)
+        rivals = [self._constant_rival(chances, answer) for answer in test.constant_answers()]
+        if (alone := self._outcomes_alone) is not None:
+            title = f"the {len(self.taught):,} taught outcomes alone"
+            scores = evaluation.score(alone, truth, costs=costs)
+            rivals.append(self._rival("outcomes_alone", title, scores, chances, alone))
+        return Evaluation(
+            verdict=verdict(card, self._metric, rivals),
+            rows=card.rows,
+            metric=self._metric,
+            scores=card.scores,
+            rivals=tuple(rivals),
+            classes=dict(zip(test.classes, card.classes, strict=True)),
+            costs=dict(zip(test.classes, costs.tolist(), strict=True)),
+            calibration={
+                name: evaluation.calibration(chances, truth, positive=code)
+                for code, name in enumerate(test.classes)
+            },
+            thresholds={
+                name: evaluation.along_threshold(chances, truth, positive=code, costs=costs)
+                for code, name in enumerate(test.classes)
+            },
+            groups={
+                name: score_groups(
+                    self._setup.table[name].take(test.rows), chances, truth, costs, test.classes
+                )
+                for name in self._setup.settings.protected
+            },
+        )
+
+    @cached_property
+    def _outcomes_alone(self) -> Floats | None:
+        """The probabilities from plain logistic regression on the taught outcomes."""
+        taught, ones = self.taught, np.ones(len(self.taught))
+        if np.count_nonzero(taught.sizes) < 2:
+            return None
+        design = np.column_stack([taught.features, ones])
+        model = LogisticFitter(len(taught.classes)).fit(design, taught.truth, ones, None)
+        return model.probabilities(self.held_out.features)
+
+    def _constant_rival(self, chances: Floats, answer: int) -> Rival:
+        test = self.held_out
+        shares = np.broadcast_to(test.sizes / len(test), chances.shape)
+        always = np.full(len(test), answer)
+        scores = evaluation.score(shares, test.truth, costs=test.costs, decisions=always)
+        name = "commonest" if answer == test.sizes.argmax() else "cheapest"
+        title = f"always answering “{test.classes[answer]}”"
+        return self._rival(name, title, scores, chances, np.eye(len(test.classes))[always])
+
+    def _rival(
+        self, name: str, title: str, scores: Mapping[str, Floats], ours: Floats, theirs: Floats
+    ) -> Rival:
+        lead = evaluation.compare(ours, theirs, self.held_out.truth, costs=self.held_out.costs)
+        differences = {metric: lead[metric] for metric in (self._metric, "roc_auc")}
+        return Rival(name, title, plain_scores(scores), differences)
+
+
+def plain_scores(scores: Mapping[str, Floats]) -> dict[str, float | None]:
+    return {name: None if np.isnan(value) else float(value) for name, value in scores.items()}
