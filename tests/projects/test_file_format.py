@@ -1,4 +1,5 @@
 import os
+import random
 import shutil
 import sqlite3
 from contextlib import closing
@@ -8,7 +9,7 @@ import pytest
 
 from cuedrop import CuedropError, Dropout
 from cuedrop.projects import Project, StorageError, is_project
-from cuedrop.projects.storage import file_format
+from cuedrop.projects.storage import connections, file_format
 
 ARCHIVE = Path(__file__).parent / "archive"
 
@@ -72,11 +73,48 @@ def test_a_truncated_file_is_called_damaged(closed):
         Project.open(closed)
 
 
+def everything(path, token):
+    with Project.open(path) as project:
+        labels, table = project.labels(every_query=True).rows(), project.table.written().rows()
+        people = [(person.name, person.has_link) for person in project.summary().people]
+        return labels, table, people, project.settings, project.id, project.authenticate(token)
+
+
+def test_a_flipped_bit_changes_nothing_or_is_called_damage(closed, tmp_path):
+    with Project.open(closed) as project:
+        token = project.invite("ann")
+    whole, expected, rng = closed.read_bytes(), everything(closed, token), random.Random(0)
+    in_use = [place for place, byte in enumerate(whole) if byte]
+    refusals = []
+    for place in rng.sample(in_use, 150) + rng.sample(range(4096), 50):
+        flipped = bytearray(whole)
+        flipped[place] ^= 1 << rng.randrange(8)
+        closed.write_bytes(flipped)
+        try:
+            assert everything(closed, token) == expected
+        except CuedropError as error:
+            refusals.append(str(error))
+    assert len(refusals) > 100
+    assert all("damaged" in refusal for refusal in refusals)
+
+
+def test_an_old_file_that_may_not_be_written_is_read_and_left_alone(tmp_path, monkeypatch):
+    path = shutil.copy(ARCHIVE / "format-1.cuedrop", tmp_path)
+    before = contents(tmp_path)
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    with Project.open(path) as project:
+        assert len(project.labels()) == 5
+        with pytest.raises(StorageError, match="writable"):
+            project.invite("fay")
+    assert contents(tmp_path) == before
+
+
 def test_a_project_is_told_from_a_table(closed, tmp_path):
     (tmp_path / "loans.csv").write_text("a,b\n1,2\n")
     shutil.copy(closed, tmp_path / "renamed")
-    names = ["loans.cuedrop", "renamed", "new.cuedrop", "loans.csv", "absent.csv", "."]
-    assert [is_project(tmp_path / name) for name in names] == [True] * 3 + [False] * 3
+    names = ["loans.cuedrop", "renamed", "new.cuedrop", "loans.csv", "absent.csv", ".", "a.db"]
+    run_sql(tmp_path / "a.db", "CREATE TABLE loans (x)")
+    assert [is_project(tmp_path / name) for name in names] == [True] * 3 + [False] * 4
 
 
 @pytest.fixture
@@ -110,8 +148,8 @@ def test_a_failed_upgrade_leaves_the_file_as_it_was(closed, next_format, tmp_pat
 
 
 def test_a_file_in_use_is_not_upgraded(closed, next_format, monkeypatch):
-    monkeypatch.setattr(file_format, "_LOCK_SECONDS", 0.01)
-    with Project.open(closed):
+    monkeypatch.setattr(connections, "_LOCK_SECONDS", 0.01)
+    with Project.open(closed) as project, project._store.writing():
         next_format(lambda connection: None)
         with pytest.raises(StorageError, match="Another program"):
             Project.open(closed)

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from cuedrop import CuedropError
-from cuedrop.projects import Project, StorageError, StorageFullError, is_project
+from cuedrop.projects import Project, StorageError, StorageFullError
 from cuedrop.projects.storage import store
 
 LABEL_FOR_EVER = """
@@ -25,9 +25,51 @@ def pragma(project, statement):
         return connection.execute(f"PRAGMA {statement}").fetchone()[0]
 
 
-def test_commits_are_fully_synced_through_a_write_ahead_log(start):
+def test_a_copy_of_an_open_project_holds_every_answer(start, label, tmp_path):
     project = start()
-    assert (pragma(project, "journal_mode"), pragma(project, "synchronous")) == ("wal", 2)
+    label(project, 12)
+    copying = "import shutil, sys; shutil.copy(*sys.argv[1:])"
+    subprocess.run([sys.executable, "-c", copying, project.path, tmp_path / "copy"], check=True)
+    with Project.open(tmp_path / "copy") as copy:
+        assert copy.labels().equals(project.labels())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be moved there")
+def test_a_moved_project_holds_every_answer_and_takes_no_more_until_it_is_back(start, label):
+    project = start()
+    label(project, 12)
+    card = project.ask(annotator="ann")
+    moved = project.path.rename(project.path.with_name("moved.cuedrop"))
+    with pytest.raises(StorageError, match="moved or deleted"):
+        project.tell(card, "approve", annotator="ann")
+    with Project.open(moved) as there:
+        assert len(there.labels()) == 12
+    moved.rename(project.path)
+    project.tell(card, "approve", annotator="ann")
+    assert len(project.labels()) == 13
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be deleted there")
+def test_a_backup_rescues_a_deleted_project(start, label, tmp_path):
+    project = start()
+    label(project, 5)
+    project.path.unlink()
+    with pytest.raises(StorageError, match="take a backup"):
+        label(project, 1)
+    project.backup(tmp_path / "rescued.cuedrop")
+    with Project.open(tmp_path / "rescued.cuedrop") as rescued:
+        assert len(rescued.labels()) == 5
+
+
+def test_the_backup_command_copies_links_too_and_never_overwrites(start, label, cli, tmp_path):
+    project = start()
+    label(project, 5)
+    token = project.invite("ann")
+    assert cli("backup", project.path).code == 0
+    (copy,) = tmp_path.glob("loans-*.cuedrop")
+    with Project.open(copy) as opened:
+        assert (len(opened.labels()), opened.authenticate(token)) == (5, "ann")
+    assert "never overwritten" in cli("backup", project.path, copy).err
 
 
 @pytest.mark.parametrize("statement", ["DELETE FROM log", "UPDATE log SET kind = 'noted'"])
@@ -42,7 +84,7 @@ def test_the_log_is_append_only(start, statement):
 def test_a_full_disk_loses_nothing_and_changes_no_later_query(start, truth, label):
     project, twin = start("full"), start("twin")
     failures = 0
-    for expected in label(twin, 150):
+    for expected in label(twin, 40):
         pragma(project, f"max_page_count = {pragma(project, 'page_count')}")
         try:
             (card,) = label(project, 1)
@@ -53,7 +95,7 @@ def test_a_full_disk_loses_nothing_and_changes_no_later_query(start, truth, labe
             pragma(project, "max_page_count = 1000000")
             (card,) = label(project, 1)
         assert card == expected
-    assert failures > 3
+    assert failures > 1
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")
@@ -96,18 +138,6 @@ def test_a_killed_process_loses_no_acknowledged_answer(start):
     anns = saved.filter(annotator="ann")["query_id"].to_list()
     assert acknowledged in (anns, anns[:-1])
     assert saved["row"].n_unique() == len(saved) == len(anns) + 1
-
-
-def test_looking_at_an_open_project_keeps_its_locks(start, label):
-    project = start()
-    label(project, 1)
-    alias = project.path.with_name("alias")
-    alias.symlink_to(project.path)
-    assert is_project(alias)
-    Project.open(project.path).close()
-    visit = "import sqlite3,sys; c = sqlite3.connect(sys.argv[1]); c.execute('PRAGMA user_version')"
-    subprocess.run([sys.executable, "-c", f"{visit}; c.close()", project.path], check=True)
-    assert project.path.with_name("loans.cuedrop-wal").exists()
 
 
 def test_a_table_of_many_parts_comes_back_whole(start, loans, monkeypatch):

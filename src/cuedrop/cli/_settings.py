@@ -1,6 +1,8 @@
 """From the text of options to lists, columns, base rates and a project's settings."""
 
 import csv
+import math
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +11,8 @@ from cuedrop.errors import CuedropError
 if TYPE_CHECKING:
     from cuedrop.tables import Table
 
-_COLUMN_LISTS = ("always_show", "never_show", "exclude")
+_COLUMN_LISTS = ("always_show", "never_show", "exclude", "protected")
+_RANGE_MARK = re.compile(r"(?<![eE])-|–|\.\.|:")
 
 
 def parse_settings(
@@ -25,6 +28,8 @@ def parse_settings(
         settings["guide"] = read_guide(settings["guide"])
     if "base_rate" in settings:
         settings["base_rate"] = parse_base_rate(settings["base_rate"], classes)
+    if "costs" in settings:
+        settings["costs"] = parse_costs(settings["costs"])
     for name in settings.keys() & _COLUMN_LISTS:
         settings[name] = parse_columns(settings[name], table)
     return settings
@@ -45,29 +50,52 @@ def parse_columns(flags: Sequence[str], table: "Table") -> list[str]:
     return [name for flag in flags for name in ([flag] if flag in table else split(flag))]
 
 
-def parse_base_rate(flags: list[str], classes: Sequence[str] = ()) -> dict[str, float]:
-    """Read CLASS=SHARE pairs. If just one class is left out, it has the rest.
+def parse_base_rate(flags: list[str], classes: Sequence[str] = ()) -> dict[str, Any]:
+    """Read CLASS=SHARE or CLASS=LOW-HIGH pairs. If just one class is left out, it has the rest.
 
-    >>> parse_base_rate(["no=25%"], ["yes", "no"])
-    {'no': 0.25, 'yes': 0.75}
+    >>> parse_base_rate(["no=25%"], ["yes", "no"]), parse_base_rate(["no=5-15%"], ["yes", "no"])
+    ({'no': 0.25, 'yes': 0.75}, {'no': (0.05, 0.15)})
     """
-    shares = dict(_share(pair) for flag in flags for pair in split(flag))
+    shares: dict[str, Any] = dict(_share(pair) for flag in flags for pair in split(flag))
     named = {name.casefold() for name in shares}
     left_out = [name for name in classes if name.casefold() not in named]
-    if len(left_out) == 1 and len(shares) == len(classes) - 1:
+    are_figures = all(isinstance(share, float) for share in shares.values())
+    if are_figures and len(left_out) == 1 and len(shares) == len(classes) - 1:
         shares[left_out[0]] = round(1 - sum(shares.values()), 12)
     return shares
 
 
-def _share(pair: str) -> tuple[str, float]:
-    name, _, share = pair.rpartition("=")
-    try:
-        value = float(share.removesuffix("%")) / (100 if share.endswith("%") else 1)
-    except ValueError:
-        value = -1
-    if not name or not 0 < value < 1:
+def parse_costs(flags: list[str]) -> dict[str, float]:
+    """Read CLASS=COST pairs.
+
+    >>> parse_costs(["yes=5, no=1"])
+    {'yes': 5.0, 'no': 1.0}
+    """
+    costs = {}
+    for pair in (pair for flag in flags for pair in split(flag)):
+        name, _, cost = pair.rpartition("=")
+        if not name or not 0 < _number(cost) < math.inf:
+            raise CuedropError(
+                f"Write --cost as CLASS=COST with a cost above 0, such as decline=5, not {pair!r}."
+            )
+        costs[name.strip()] = _number(cost)
+    return costs
+
+
+def _share(pair: str) -> tuple[str, float | tuple[float, float]]:
+    name, _, text = pair.rpartition("=")
+    scale = 100 if text.endswith("%") else 1
+    ends = [_number(end.strip(" %")) / scale for end in _RANGE_MARK.split(text, maxsplit=1)]
+    if not name or not 0 < ends[0] <= ends[-1] < 1:
         raise CuedropError(
-            f"Write --base-rate as CLASS=SHARE with a share between 0 and 1, such as "
-            f"decline=0.3, not {pair!r}."
+            "Write --base-rate as CLASS=SHARE with a share between 0 and 1, such as decline=0.3, "
+            f"or with a range, such as decline=0.2-0.4; not {pair!r}."
         )
-    return name.strip(), value
+    return name.strip(), ends[0] if len(ends) == 1 else (ends[0], ends[1])
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan

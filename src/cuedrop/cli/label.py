@@ -49,7 +49,20 @@ def command(
         float | None, _option("SHARE", "Share of rows that get a second, blind opinion.")
     ] = None,
     base_rate: Annotated[
-        list[str] | None, _option("CLASS=SHARE", "How common each class really is.")
+        list[str] | None,
+        _option("CLASS=SHARE", "Roughly how common a class is: 0.1, or 0.05-0.15."),
+    ] = None,
+    cost: Annotated[
+        list[str] | None, _option("CLASS=COST", "The cost of getting a row of that class wrong.")
+    ] = None,
+    model: Annotated[
+        str | None, _option("NAME", "annotator-aware (the default), logistic or boosting.")
+    ] = None,
+    spot_checks: Annotated[
+        float | None, _option("SHARE", "Share of queries that are rows with a known outcome.")
+    ] = None,
+    protected: Annotated[
+        list[str] | None, _option("COLUMNS", "Like --exclude, but scores are broken down by them.")
     ] = None,
     always_show: Annotated[list[str] | None, _option("COLUMNS", "Never hide these.")] = None,
     never_show: Annotated[
@@ -96,6 +109,10 @@ def command(
         "hiding": hiding,
         "second_opinion": second_opinion,
         "base_rate": base_rate,
+        "costs": cost,
+        "model": model,
+        "spot_checks": spot_checks,
+        "protected": protected,
         "always_show": always_show,
         "never_show": never_show,
         "exclude": exclude,
@@ -153,6 +170,12 @@ def _serve(project: "Project", server: "Server", browser: bool) -> None:
 
     link, file = server.link(project.owner_token()), shlex.quote(_short(project.path))
     _warn(server, project.address)
+    if project.settings.base_rate is None:
+        print(
+            "Note: answers say little about how common each class is. If you know that roughly, "
+            f"add such as --base-rate {shlex.quote(project.settings.classes[-1])}=0.05-0.15.",
+            file=sys.stderr,
+        )
     project.set_address(server.address)  # before the link is out, for an `invite` that follows
     with _until_stopped():
         print(
@@ -190,10 +213,14 @@ def _short(path: Path) -> str:
 
 @contextmanager
 def _until_stopped() -> Iterator[None]:
-    """Let `kill` end the command as Ctrl+C does, so that the project is closed into one file."""
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    """Let `kill`, or closing the terminal, end the command as tidily as Ctrl+C does."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # Under nohup the hang-up is ignored, and stays so.
+    heeded = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
+    previous = {number: signal.signal(number, signal.default_int_handler) for number in heeded}
     try:
         with suppress(KeyboardInterrupt):
             yield
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        for number, handler in previous.items():
+            signal.signal(number, handler)

@@ -33,10 +33,15 @@ class Project(Answering, Invitations, Exchange, Analysis):
 
     def __init__(self, path: PathLike, *, model: Any = None) -> None:
         self.path = Path(path).expanduser().absolute()
-        self._state = ProjectState(self.path, model)
-        self._tokens = Tokens(self.path)
+        self._state = ProjectState(self.path, options.own_classifier(model))
+        self._tokens = Tokens(self._store)
         self._analyst = Analyst()
-        self.id = str(self._store.get_property("id"))
+        try:
+            self.id = str(self._store.get_property("id"))
+            options.check_same_model(self.settings, model)
+        except BaseException:
+            self.close()
+            raise
 
     @classmethod
     def create(cls, path: PathLike, data: Any, classes: Sequence[str], **settings: Any) -> Self:
@@ -50,22 +55,19 @@ class Project(Answering, Invitations, Exchange, Analysis):
         outcomes = split_outcomes(table, chosen)
         classifier = options.own_classifier(settings.get("model"))
         _check_with_a_learner(table, chosen, classifier)
-        Store.create(path, table.to_bytes(), options.to_json(chosen), outcomes)
+        Store.create(path, table, options.to_json(chosen), outcomes)
         return cls(path, model=classifier)
 
     @classmethod
     def open(cls, path: PathLike, *, model: Any = None) -> Self:
         """Open a project. If it was made with your own classifier, pass that again as `model`."""
-        project = cls(path, model=options.own_classifier(model))
-        try:
-            options.check_same_model(project.settings, model)
-        except BaseException:
-            project.close()
-            raise
-        return project
+        return cls(path, model=model)
+
+    def backup(self, path: PathLike) -> None:
+        """Copy the project, with every answer so far, to a new file. Labelling may go on."""
+        self._store.copy_to(Path(path).expanduser())
 
     def close(self) -> None:
-        self._tokens.close()
         self._store.close()
 
     def __enter__(self) -> Self:

@@ -23,6 +23,7 @@ _CHANGEABLE = (
     "costs",
     "budget",
     "second_opinion",
+    "spot_checks",
     "base_rate",
     "abandon_after",
     "guide",
@@ -56,6 +57,7 @@ class Settings:
     model: str = ""
     budget: Count = None
     second_opinion: Share = 0.0
+    spot_checks: Share = 0.0
     base_rate: Mapping[str, float | tuple[float, float]] | None = None
     costs: Mapping[str, float] | None = None
     always_show: Names = ()

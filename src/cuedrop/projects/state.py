@@ -1,7 +1,6 @@
 """A project in memory: its history, its table, and the learner that follows them."""
 
-import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -82,11 +81,10 @@ class ProjectState:
     def __init__(self, path: Path, classifier: object = None) -> None:
         self.store = Store(path)
         self.classifier = classifier
-        self._loading = threading.Lock()
-        self._table: Table | None = None
+        self._history: ProjectHistory | None = None
         self._batches = 0
         self._setup: Setup | None = None
-        self._live: tuple[Setup, ProjectHistory, Learner] | None = None
+        self._live: tuple[Setup, Learner] | None = None
 
     @property
     def settings(self) -> Settings:
@@ -96,33 +94,32 @@ class ProjectState:
     @property
     def setup(self) -> Setup:
         with self.store.reading() as history:
-            batches, settings = history.table_batches, history.settings
-        with self._loading:
-            while self._table is None or self._batches < batches:
-                batch = Table.from_bytes(self.store.table_bytes(self._batches))
-                self._table = batch if self._table is None else self._table.extended(batch)
+            # After a failed write the history is read afresh, and may have lost a batch.
+            if self._setup is None or self._history is not history:
+                self._setup = Setup(self.store.table_batch(0), history.settings, self.classifier)
+                self._history, self._batches = history, 1
+            while self._batches < history.table_batches:
+                table = self._setup.table.extended(self.store.table_batch(self._batches))
+                self._setup = replace(self._setup, table=table)
                 self._batches += 1
-            last = self._setup
-            if last is None or last.table is not self._table or last.settings is not settings:
-                last = self._setup = Setup(self._table, settings, self.classifier)
-            return last
+            if self._setup.settings is not history.settings:
+                self._setup = Setup(self._setup.table, history.settings, self.classifier)
+            return self._setup
 
     def learner(self) -> Learner:
         """The learner that follows the file. Use it only inside `store.reading` or `writing`.
 
         Call this before a transaction too, so that no other process waits while it is built.
         """
-        setup = self.setup
-        blank = setup.learner
         with self.store.reading() as history:
-            if self._live is None or self._live[:2] != (setup, history):
-                self._live = setup, history, blank.following(history)
-            return self._live[2]
+            setup = self.setup
+            if self._live is None or self._live[0] is not setup:
+                self._live = setup, setup.learner.following(history)
+            return self._live[1]
 
     def snapshot(self) -> Snapshot:
         with self.store.reading() as history:
-            frozen = history.copy()
-        return Snapshot(self.setup, frozen)
+            return Snapshot(self.setup, history.copy())
 
 
 class ProjectPart:

@@ -38,8 +38,8 @@ class Invitations(ProjectPart):
     def revoke(self, name: str) -> None:
         """End all of a person's tokens. Their answers stay; the rows that they hold come back."""
         name = self.known_as(name)
-        self._tokens.revoke(name)
         with self._store.writing() as history:
+            self._tokens.revoke(name)
             for record in history.held_by(history.person(name)):
                 self._store.append("released", record.id)
 

@@ -1,81 +1,54 @@
-"""The project file: recognising one, making one, and upgrading an old one.
+"""The project's file as a whole: recognising one, making one, copying one and upgrading one.
 
-Only SQLite ever opens the file. Closing any other handle on it would drop the locks that this
-process's connections hold, and another process could then discard their write-ahead log.
+It keeps a rollback journal and no write-ahead log, so every committed answer is in the file itself
+and goes wherever the file is moved or copied.
 """
 
+import atexit
 import os
 import secrets
+import shutil
 import sqlite3
-from collections.abc import Callable, Iterator
+import tempfile
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from cuedrop.errors import CuedropError
-from cuedrop.projects.errors import StorageError, StorageFullError
+from cuedrop.projects.errors import StorageError
+from cuedrop.projects.storage.connections import damaged, open_sqlite, storage_errors
+from cuedrop.projects.storage.migrations import MIGRATIONS
+from cuedrop.projects.storage.schema import create_tables
 
 SUFFIX = ".cuedrop"
 APPLICATION_ID = int.from_bytes(b"cued")
-VERSION = 1
-
-# MIGRATIONS[n] turns format n into n + 1. A new kind of event or setting needs a new version too.
-MIGRATIONS: dict[int, Callable[[sqlite3.Connection], None]] = {}
-
-_SCHEMA = """
-CREATE TABLE properties (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE table_parts (position INTEGER PRIMARY KEY, content BLOB NOT NULL);
-CREATE TABLE tokens (
-    hash TEXT PRIMARY KEY, annotator TEXT NOT NULL, created TEXT NOT NULL, revoked TEXT
-);
-CREATE TABLE log (
-    position INTEGER PRIMARY KEY, at TEXT NOT NULL, kind TEXT NOT NULL, query INTEGER,
-    details TEXT NOT NULL
-);
-CREATE TRIGGER log_is_not_updated BEFORE UPDATE ON log
-    BEGIN SELECT RAISE(ABORT, 'The log is append-only.'); END;
-CREATE TRIGGER log_is_not_deleted BEFORE DELETE ON log
-    BEGIN SELECT RAISE(ABORT, 'The log is append-only.'); END;
-"""
-_LOCK_SECONDS = 20.0
-
-
-@contextmanager
-def storage_errors(path: Path) -> Iterator[None]:
-    """Turn the failures of SQLite and the disk into errors that a user can act on."""
-    try:
-        yield
-    except sqlite3.DatabaseError as error:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code == sqlite3.SQLITE_FULL:
-            message = f"The disk that holds {path.name} is full, so this was not saved."
-            raise StorageFullError(f"{message} Free some space and try again.") from error
-        mend = {
-            sqlite3.SQLITE_BUSY: "Another program is holding it: close that and try again.",
-            sqlite3.SQLITE_CORRUPT: "The file is damaged: restore it from a backup.",
-        }.get(code, "Check the disk's free space, and that the file and its folder are writable.")
-        raise StorageError(f"Cannot use {path.name}: {error}. {mend}") from error
+# A new kind of event, or a new setting, needs a new version too.
+VERSION = 2
 
 
 def is_project(path: str | os.PathLike[str]) -> bool:
-    """Tell a project from a table, by its suffix or by its being an SQLite file."""
+    """Tell a project from a table or a database, by its suffix or by the stamp in it."""
     path = Path(path)
     if path.suffix.lower() == SUFFIX:
         return True
     # Unlike Path.is_file, this answers False where a folder may not be entered.
-    if not os.path.isfile(path) or path.stat().st_size == 0:  # noqa: PTH113
-        return False
-    return _read_stamp(path) is not None
+    return os.path.isfile(path) and _read_stamp(path)[0] == APPLICATION_ID  # noqa: PTH113
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    """Connect to a project, upgrading it if it is old. Any other file is left untouched."""
+def up_to_date(path: Path) -> Path:
+    """Check a project's file, upgrade it if it is old, and give the file to connect to.
+
+    That is `path`, unless it is old and may not be written: then it is a read-only upgraded copy.
+    """
     version = _read_version(path)
     with storage_errors(path):
+        if version < VERSION and not _is_writable(path):
+            return _upgraded_copy(path)
         if version < VERSION:
-            _upgrade(path, version)
-        # SQLite cannot keep its side files in a read-only folder, where nobody writes anyway.
-        frozen = not os.access(path.resolve().parent, os.W_OK) and not _wal(path).exists()
-        return _connect(path, "immutable=1" if frozen else "mode=rw")
+            _upgrade(path.resolve())
+        with closing(open_sqlite(path, "mode=rw")) as connection:
+            _check_structure(connection, path)
+    return path
 
 
 def refuse_to_overwrite(path: Path) -> None:
@@ -84,9 +57,9 @@ def refuse_to_overwrite(path: Path) -> None:
             f"{path} already exists, and a project is never overwritten. "
             "Open it to resume, or choose another name."
         )
-    if os.path.lexists(_wal(path)):
+    if leftover := _side_file(path):
         raise CuedropError(
-            f"{_wal(path)} holds the latest answers of an earlier project of this name. "
+            f"{leftover} belongs to an earlier project of this name, which was not closed. "
             "If you moved that project, move this file with it; otherwise delete it."
         )
 
@@ -94,89 +67,124 @@ def refuse_to_overwrite(path: Path) -> None:
 @contextmanager
 def creating(path: Path) -> Iterator[sqlite3.Connection]:
     """Fill a new project in one transaction. It appears under its name whole, or not at all."""
+    with _new_file(path) as connection:
+        connection.execute("BEGIN")
+        create_tables(connection)
+        connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        yield connection
+        connection.execute(f"PRAGMA user_version = {VERSION}")
+        connection.commit()
+
+
+def copy_to(source: sqlite3.Connection, path: Path) -> None:
+    """Copy a project as it stands between two transactions."""
+    with _new_file(path) as copy:
+        source.backup(copy)
+
+
+@contextmanager
+def _new_file(path: Path) -> Iterator[sqlite3.Connection]:
+    refuse_to_overwrite(path)
     if not path.parent.is_dir():
         raise CuedropError(f"The folder {path.parent} does not exist. Make it, or choose another.")
     with storage_errors(path), _draft(path) as draft:
-        with closing(_connect(draft, "mode=rwc")) as connection:
-            connection.executescript(f"BEGIN; {_SCHEMA}")
-            connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        with closing(open_sqlite(draft, "mode=rwc")) as connection:
             yield connection
-            _seal(connection)
         refuse_to_overwrite(path)
         path.touch(exist_ok=False)  # Of two who create at once, only one gets the name.
         _install(draft, path)
 
 
-def _upgrade(path: Path, version: int) -> None:
-    path = path.resolve()
-    backup = path.with_name(f"{path.name}.format-{version}.bak")
-    with _draft(path) as draft:
-        with closing(_connect(path, "mode=rw")) as old:
-            # Held until the connection closes, and refused while anyone else has the file open.
-            old.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
-            with closing(_connect(draft, "mode=rwc")) as copy:
-                old.backup(copy)
-                copy.execute("BEGIN")
-                for step in range(version, VERSION):
-                    MIGRATIONS[step](copy)
-                _seal(copy)
-            with closing(_connect(backup, "mode=rwc")) as kept:
-                old.backup(kept)
-        _install(draft, path)
+def _upgrade(path: Path) -> None:
+    """Migrate in one transaction, and keep the old file beside it."""
+    with closing(open_sqlite(path, "mode=rw")) as connection, _draft(path) as draft:
+        # Held until the connection closes, and refused while anyone else is using the file.
+        connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
+        _check_structure(connection, path)
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if version < VERSION:  # Another process may have come first.
+            with closing(open_sqlite(draft, "mode=rwc")) as kept:
+                connection.backup(kept)
+            shutil.copymode(path, draft)
+            with _migrating(connection, path):
+                _install(draft, path.with_name(f"{path.name}.format-{version}.bak"))
+
+
+def _upgraded_copy(path: Path) -> Path:
+    folder = tempfile.mkdtemp(prefix="cuedrop-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    copy = Path(folder, path.name)
+    with closing(_look_at(path)) as old, closing(open_sqlite(copy, "mode=rwc")) as connection:
+        old.backup(connection)
+        with _migrating(connection, path):
+            return copy
+
+
+@contextmanager
+def _migrating(connection: sqlite3.Connection, path: Path) -> Iterator[None]:
+    """Run the migrations, then the block, and only then commit."""
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    connection.executescript("PRAGMA journal_mode = DELETE; BEGIN;")
+    try:
+        for step in range(version, VERSION):
+            MIGRATIONS[step](connection)
+    except (ValueError, LookupError, TypeError) as error:
+        raise damaged(path, "its log cannot be read") from error
+    connection.execute(f"PRAGMA user_version = {VERSION}")
+    yield
+    connection.commit()
+
+
+def _check_structure(connection: sqlite3.Connection, path: Path) -> None:
+    """Checksums cover what the rows hold, and this that none is lost or out of place."""
+    if connection.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+        raise damaged(path, "it fails SQLite's integrity check")
 
 
 def _read_version(path: Path) -> int:
     if not os.path.isfile(path):  # noqa: PTH113
         raise CuedropError(f"There is no project at {path}. `cuedrop label DATA` starts one.")
-    application, version = _read_stamp(path) or (None, 0)
+    application, version = _read_stamp(path)
     if application != APPLICATION_ID or version < 1:
         raise CuedropError(
-            f"{path} is not a cuedrop project, and was left untouched. "
+            f"{path} is not a cuedrop project, or is a damaged one, and was left untouched. "
             f"Name the {SUFFIX} file that `cuedrop label` made."
         )
     if version > VERSION:
         raise CuedropError(
-            f"{path} has format {version}, and this cuedrop reads up to format {VERSION}. "
-            "It was left untouched: upgrade cuedrop to open it."
+            f"{path} has format {version}, or is damaged: this cuedrop reads up to format "
+            f"{VERSION}. It was left untouched: upgrade cuedrop to open it."
         )
     return version
 
 
-def _read_stamp(path: Path) -> tuple[int, int] | None:
-    """Read the application id and format version, writing nothing. None: not SQLite."""
-    options = "mode=ro" if _wal(path).exists() else "immutable=1"
+def _read_stamp(path: Path) -> tuple[int, int]:
+    """The application id and the format's version. Both are 0 where the file is not SQLite's."""
     with storage_errors(path):
         try:
-            with closing(_connect(path, options)) as connection:
+            with closing(_look_at(path)) as connection:
                 (application,) = connection.execute("PRAGMA application_id").fetchone()
                 (version,) = connection.execute("PRAGMA user_version").fetchone()
         except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
-                return None
+            if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_NOTADB:
+                return 0, 0
             raise
     return application, version
 
 
-def _connect(path: Path, options: str) -> sqlite3.Connection:
-    connection = sqlite3.connect(
-        f"{path.resolve().as_uri()}?{options}",
-        uri=True,
-        timeout=_LOCK_SECONDS,
-        isolation_level=None,
-        check_same_thread=False,
-    )
-    try:
-        connection.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;")
-    except sqlite3.Error:
-        connection.close()
-        raise
-    return connection
+def _look_at(path: Path) -> sqlite3.Connection:
+    # Format 1 has a write-ahead log, which SQLite cannot begin where it may not write.
+    is_frozen = not _is_writable(path) and not _side_file(path)
+    return open_sqlite(path, "immutable=1" if is_frozen else "mode=rw")
 
 
-def _seal(connection: sqlite3.Connection) -> None:
-    connection.execute(f"PRAGMA user_version = {VERSION}")
-    connection.commit()
-    connection.execute("PRAGMA journal_mode = WAL")
+def _is_writable(path: Path) -> bool:
+    return os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)
+
+
+def _side_file(path: Path) -> Path | None:
+    sides = (Path(f"{path.resolve()}-{kind}") for kind in ("journal", "wal"))
+    return next(filter(os.path.lexists, sides), None)
 
 
 @contextmanager
@@ -199,7 +207,3 @@ def _install(draft: Path, path: Path) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
-
-
-def _wal(path: Path) -> Path:
-    return Path(f"{path.resolve()}-wal")

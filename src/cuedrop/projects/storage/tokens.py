@@ -2,56 +2,44 @@
 
 import hashlib
 import secrets
-from contextlib import closing
-from pathlib import Path
 
 from cuedrop.errors import unknown_name
 from cuedrop.projects.storage import clock
-from cuedrop.projects.storage.store import Database
+from cuedrop.projects.storage.schema import put_row, read_rows
+from cuedrop.projects.storage.store import Store
 
 
-class Tokens(Database):
-    """Has a connection of its own, so that checking a token never waits for a refit."""
+class Tokens:
+    def __init__(self, store: Store) -> None:
+        self._store = store
 
     def issue(self, name: str) -> str:
         token = secrets.token_urlsafe(32)
-        # A write may wait for another's transaction, and must not hold up `holder` meanwhile.
-        _write(
-            self.path,
-            "INSERT INTO tokens (hash, annotator, created) VALUES (?, ?, ?)",
-            [_hash(token), name, clock.now().isoformat()],
-        )
+        with self._store.connected() as connection:
+            put_row(connection, "tokens", _hash(token), name, clock.now().isoformat(), None)
         return token
 
     def revoke(self, name: str) -> None:
+        """Call this inside `store.writing()`."""
         if name not in (people := self.people()):
             raise unknown_name("annotator", name, people)
-        _write(
-            self.path,
-            "UPDATE tokens SET revoked = ? WHERE annotator = ? AND revoked IS NULL",
-            [clock.now().isoformat(), name],
-        )
+        with self._store.connected() as connection:
+            clause = "WHERE annotator = ? AND revoked IS NULL"
+            for *token, _ in read_rows(connection, "tokens", clause, name):
+                put_row(connection, "tokens", *token, clock.now().isoformat())
 
     def holder(self, token: str) -> str | None:
-        with self.connected() as connection:
-            found = connection.execute(
-                "SELECT annotator FROM tokens WHERE hash = ? AND revoked IS NULL", [_hash(token)]
-            )
-            return next((str(name) for (name,) in found.fetchall()), None)
+        with self._store.connected() as connection:
+            found = read_rows(connection, "tokens", "WHERE hash = ?", _hash(token))
+        return next((str(name) for _, name, _, revoked in found if revoked is None), None)
 
     def people(self) -> dict[str, bool]:
         """Everyone ever invited, in that order, and whether a link of theirs still works."""
-        with self.connected() as connection:
-            found = connection.execute(
-                "SELECT annotator, max(revoked IS NULL) FROM tokens "
-                "GROUP BY annotator ORDER BY min(rowid)"
-            )
-            return {name: bool(valid) for name, valid in found.fetchall()}
-
-
-def _write(path: Path, statement: str, values: list[str]) -> None:
-    with closing(Database(path)) as database, database.connected() as connection:
-        connection.execute(statement, values)
+        people: dict[str, bool] = {}
+        with self._store.connected() as connection:
+            for _, name, _, revoked in read_rows(connection, "tokens", "ORDER BY created, rowid"):
+                people[name] = people.get(name, False) or revoked is None
+        return people
 
 
 def _hash(token: str) -> str:
