@@ -18,7 +18,8 @@ from cuedrop import Learner, audit_decisions
 from cuedrop.cues import Cases, fit_cue, median_cue, rank_cues, votes_of
 from cuedrop.simulation import Problem, load_problem
 from cuedrop.simulation.annotators import get_annotator
-from cuedrop.simulation.running.repeat import Plan, set_up
+from cuedrop.simulation.running.plan import Plan
+from cuedrop.simulation.running.repeat import set_up
 
 ANSWERS = 100
 ASKING = {"random rows": {"sampler": "random", "hiding": "none"}, "default learner": {}}

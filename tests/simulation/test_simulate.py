@@ -7,7 +7,8 @@ from scipy import stats
 from cuedrop import CuedropError, simulate
 from cuedrop.simulation import Arm, load_problem
 from cuedrop.simulation.annotators import ANNOTATORS
-from cuedrop.simulation.running.repeat import Plan, set_up
+from cuedrop.simulation.running.plan import Plan
+from cuedrop.simulation.running.repeat import set_up
 
 TABLE = "sample:mammographic-mass"
 QUICK = {"repeats": 3, "queries": 20, "workers": 1}

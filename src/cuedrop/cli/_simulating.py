@@ -1,5 +1,7 @@
 """What `simulate` and `paper` share: some flags, and the table that they print."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,9 +10,13 @@ import typer
 from cuedrop.cli._terminal import plain_console, printable
 
 if TYPE_CHECKING:
-    from cuedrop.simulation import Problem, Results
+    from cuedrop.simulation import Estimate, Problem, Results
 
 CHECKPOINT = "runs.sqlite"
+_KEY = (
+    "Scores are means along the learning curve, in points. A gain above 0 is better than the "
+    "baseline, and ± is its 95% interval. Wrong is the share of answers that differ from the truth."
+)
 
 Repeats = Annotated[int, typer.Option(metavar="N", help="Random splits of each table.")]
 Queries = Annotated[int, typer.Option(metavar="N", help="Labels a run, up to 80% of the pool.")]
@@ -30,18 +36,38 @@ def describe_problem(problem: "Problem") -> None:
 def print_results(results: "Results") -> None:
     from rich.table import Column, Table
 
-    console = plain_console()
+    from cuedrop.evaluation import METRICS
+
+    console, metrics = plain_console(), list(results.settings["judged_by"].values())
     if results.reused:
         console.print(f"Runs taken from an earlier start: {results.reused:,}")
+    headings = [*(word for name in metrics for word in (METRICS[name].title, "gain")), "wrong"]
     for annotator, scores in groupby(results.summary, lambda score: score.annotator):
-        headings = ("area", "gain (95% interval)", "wrong labels")
         numbers = (Column(heading, justify="right", no_wrap=True) for heading in headings)
         grid = Table(Column("arm", overflow="fold"), *numbers, box=None, pad_edge=False)
         for table, group in groupby(scores, lambda score: score.table):
             grid.add_row(printable(table), style="bold")
-            for score in group:
-                gain = "baseline" if score.arm == results.baseline.name else f"{score.gain}"
-                cells = f"{score.area:.1f}", gain, f"{score.wrong_labels:.0f}%"
-                grid.add_row(f"  {printable(score.arm, 80)}", *cells)
+            for arm, score in zip(results.arms, group, strict=True):
+                cells = []
+                for name in metrics:
+                    gain = "baseline" if arm is results.baseline else _briefly(score.gains[name])
+                    cells += [f"{score.areas[name]:.1f}", gain]
+                wrong = f"{score.wrong_labels:.0f}%" * arm.asks
+                grid.add_row(f"  {printable(score.arm, 80)}", *cells, wrong)
+            rival = (cell for name in metrics for cell in (f"{score.commonest[name]:.1f}", ""))
+            grid.add_row("  the commonest class", *rival, style="italic")
         console.print(f"\nSimulated annotator: {annotator}\n", grid)
-    console.print(f"\n{results.verdict}\n")
+    console.print(f"\n{_KEY}\n\n{results.verdict}\n")
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        typer.echo("\nStopped. The same command goes on from the runs that finished.", err=True)
+        raise typer.Exit(130) from None
+
+
+def _briefly(gain: "Estimate") -> str:
+    return f"{gain.value:+.1f}" + ("" if gain.high is None else f" ±{gain.high - gain.value:.1f}")

@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from cuedrop.cli._simulating import CHECKPOINT, Queries, Repeats, Seed, Workers, print_results
+from cuedrop.cli._simulating import (
+    CHECKPOINT,
+    Queries,
+    Repeats,
+    Seed,
+    Workers,
+    print_results,
+    resumable,
+)
 from cuedrop.cli._terminal import plain_console
 
 
@@ -21,9 +29,14 @@ def command(
     """Run the drop-out paper's experiment on four bundled tables, and write a report."""
     from cuedrop.simulation.paper import replicate, save_replication
 
-    replication = replicate(
-        repeats=repeats, queries=queries, seed=seed, workers=workers, checkpoint=out / CHECKPOINT
-    )
+    with resumable():
+        replication = replicate(
+            repeats=repeats,
+            queries=queries,
+            seed=seed,
+            workers=workers,
+            checkpoint=out / CHECKPOINT,
+        )
     print_results(replication.results)
     for claim in replication.claims:
         plain_console().print(f"The paper: {claim.claimed} Here, {claim.outcome}. {claim.found}\n")

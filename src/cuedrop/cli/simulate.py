@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from cuedrop.cli._reading import Reading, with_reading
-from cuedrop.cli._settings import parse_base_rate, split
+from cuedrop.cli._settings import parse_base_rate, parse_costs, split
 from cuedrop.cli._simulating import (
     CHECKPOINT,
     Queries,
@@ -15,6 +15,7 @@ from cuedrop.cli._simulating import (
     Workers,
     describe_problem,
     print_results,
+    resumable,
 )
 
 
@@ -37,15 +38,35 @@ def command(
     exclude: Annotated[
         list[str] | None, typer.Option(metavar="COLUMNS", help="Leave these out.")
     ] = None,
-    annotators: Annotated[list[str] | None, _names("--annotator", "take-the-best")] = None,
+    annotators: Annotated[
+        list[str] | None, _names("--annotator", "take-the-best. A team: tuned+sloppy+expert")
+    ] = None,
     samplers: Annotated[list[str] | None, _names("--sampler", "entropy")] = None,
     hiding: Annotated[list[str] | None, _names("--hiding", "adaptive")] = None,
     base_rate: Annotated[
         list[str] | None,
         typer.Option(
             metavar="RATE",
-            help="CLASS=SHARE; or true, the pool's own; or true+10 or true-10, wrong by 10 "
-            "points. Repeat it to compare several.",
+            help="CLASS=SHARE or CLASS=LOW-HIGH; true, the pool's own; rough or range, a fair "
+            "guess at it; true+10 or true-10, wrong by 10 points. Repeat it to compare several.",
+        ),
+    ] = None,
+    outcomes: Annotated[
+        int, typer.Option(metavar="N", help="Teach N true outcomes first, and compare with those.")
+    ] = 0,
+    cost: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CLASS=COST", help="The cost of getting a row of this class wrong."),
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="annotator-aware, logistic or boosting.")
+    ] = None,
+    metric: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="accuracy, balanced-accuracy, auc, average-precision, brier or cost. "
+            "Default: accuracy or, with --cost, cost.",
         ),
     ] = None,
     repeats: Repeats = 10,
@@ -74,20 +95,25 @@ def command(
     for problem in problems:
         describe_problem(problem)
     rates = [rate if "=" not in rate else parse_base_rate([rate]) for rate in base_rate or ()]
-    results = simulate(
-        problems,
-        annotators=listed(annotators) or "take-the-best",
-        samplers=listed(samplers),
-        hiding=listed(hiding),
-        base_rates=[None, *rates],
-        repeats=repeats,
-        queries=queries,
-        every=every,
-        max_rows=max_rows,
-        seed=seed,
-        workers=workers,
-        scheduler=scheduler,
-        checkpoint=out / CHECKPOINT,
-    )
+    with resumable():
+        results = simulate(
+            problems,
+            annotators=listed(annotators) or "take-the-best",
+            samplers=listed(samplers),
+            hiding=listed(hiding),
+            base_rates=[None, *rates],
+            outcomes=outcomes,
+            costs=parse_costs(cost) if cost else None,
+            model=model,
+            metric=metric,
+            repeats=repeats,
+            queries=queries,
+            every=every,
+            max_rows=max_rows,
+            seed=seed,
+            workers=workers,
+            scheduler=scheduler,
+            checkpoint=out / CHECKPOINT,
+        )
     print_results(results)
     typer.echo(f"Report: {results.save(out)}")

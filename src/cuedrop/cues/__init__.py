@@ -1,7 +1,7 @@
 """Fitting one cue, a tree or a tally to labels, on plain arrays."""
 
 from cuedrop.cues.cases import Cases, Codes, Flags, Floats, slots_of, sum_by
-from cuedrop.cues.cue import Cue, best_cue, fit_cue, median_cue, rank_cues
+from cuedrop.cues.cue import Cue, best_cue, fit_cue, median_cue, rank_cues, redirected
 from cuedrop.cues.features import Features
 from cuedrop.cues.heuristics import Step, Tally, Tree, fit_tally, fit_tree, votes_of
 
@@ -21,6 +21,7 @@ __all__ = [
     "fit_tree",
     "median_cue",
     "rank_cues",
+    "redirected",
     "slots_of",
     "sum_by",
     "votes_of",

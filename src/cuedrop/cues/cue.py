@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -93,7 +93,7 @@ def best_cue(
 
 
 def median_cue(cases: Cases, labels: Codes, column: int) -> Cue | None:
-    """The two-class cue that cuts an attribute at its median, in the more accurate direction.
+    """The cue that cuts an attribute at its median, in the more accurate direction.
 
     A category's levels are first ordered by their share of positives. None for a constant.
     """
@@ -101,6 +101,8 @@ def median_cue(cases: Cases, labels: Codes, column: int) -> Cue | None:
     labels = labels[rows]
     if not len(labels):
         return None
+    if labels.max() > 1:
+        return _quantile_cue(cases.take(rows), labels, column)
     if cases.categorical[column]:
         slots = slots_of(values)
         sizes = np.bincount(slots, minlength=2)
@@ -127,6 +129,39 @@ def rank_cues(
     """Each attribute's cue, the best first; of equals, the leftmost."""
     cues = (fit(cases, labels, column) for column in range(cases.width))
     return sorted((cue for cue in cues if cue), key=lambda cue: -round(cue.score, 12))
+
+
+def redirected(cue: Cue, values: Floats, labels: Codes) -> Cue:
+    """The cue with its answers traded among the classes, so as to match most of these labels."""
+    from scipy.optimize import linear_sum_assignment
+
+    votes = cue.says(values)
+    classes = max(labels.max(), cue.gap, cue.other, *cue.answers) + 1
+    matches = np.bincount(votes * classes + labels, minlength=classes**2).reshape(classes, classes)
+    traded = linear_sum_assignment(matches, maximize=True)[1]
+    other, gap, *answers = traded[[cue.other, cue.gap, *cue.answers]].tolist()
+    accuracy = float(np.mean(traded[votes] == labels))
+    return replace(cue, answers=tuple(answers), gap=gap, other=other, score=accuracy)
+
+
+def _quantile_cue(cases: Cases, labels: Codes, column: int) -> Cue | None:
+    """The median's cut for more classes: ranges of about equal size, one for each class.
+
+    A category has no order to cut, so each level gives the class that is most typical of it.
+    """
+    values = cases.values[:, column]
+    if cases.categorical[column]:
+        cue = fit_cue(cases, labels, column)
+        return cue and replace(cue, score=float(np.mean(cue.says(values) == labels)))
+    median, classes = median_of(values), labels.max() + 1
+    distinct, counts = np.unique(np.where(np.isnan(values), median, values), return_counts=True)
+    if len(distinct) < 2:
+        return None
+    below, wanted = counts.cumsum()[:-1] / len(values), np.arange(1, classes) / classes
+    ends = np.unique(np.abs(below - wanted[:, None]).argmin(axis=1))
+    cuts = tuple(((distinct[ends] + distinct[ends + 1]) / 2).tolist())
+    ranges = Cue(column, cuts, tuple(range(len(cuts) + 1)), bisect_left(cuts, median), 0.0)
+    return redirected(ranges, values, labels)
 
 
 def _unevenness(side: Flags) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,28 +13,40 @@ from cuedrop.cues import Codes, Floats
 @dataclass(frozen=True)
 class Metric:
     title: str
+    judges: Literal["decisions", "ranking", "probabilities"]
     meaning: str
     higher_is_better: bool = True
 
 
 METRICS = {
-    "accuracy": Metric("accuracy", "The share of rows that are given their true class."),
+    "accuracy": Metric("accuracy", "decisions", "The share of rows that get their true class."),
     "balanced_accuracy": Metric(
         "balanced accuracy",
+        "decisions",
         "The accuracy within each class, averaged so that a rare class counts as much as any.",
     ),
     "roc_auc": Metric(
         "AUC",
+        "ranking",
         "The chance that a row of a class is ranked above a row of another. Guessing gets half.",
     ),
     "average_precision": Metric(
         "average precision",
+        "ranking",
         "For a typical row of a class, the share of that class among the rows ranked as high.",
     ),
     "brier": Metric(
-        "Brier score", "The mean squared error of the probabilities. Lower is better.", False
+        "Brier score",
+        "probabilities",
+        "The mean squared error of the probabilities. Lower is better.",
+        higher_is_better=False,
     ),
-    "cost": Metric("cost", "The mean cost of the wrong decisions. Lower is better.", False),
+    "cost": Metric(
+        "cost",
+        "decisions",
+        "The mean cost of the wrong decisions. Lower is better.",
+        higher_is_better=False,
+    ),
 }
 _OF_RANKING = ("roc_auc", "average_precision")
 

@@ -1,10 +1,11 @@
 """Compare ways of asking, on labelled tables, with simulated annotators."""
 
 from cuedrop.evaluation import Estimate
+from cuedrop.simulation.annotators import Team
 from cuedrop.simulation.arms import Arm
 from cuedrop.simulation.experiment import simulate
 from cuedrop.simulation.problem import Problem, load_problem
 from cuedrop.simulation.results import Results
 from cuedrop.simulation.results.summary import Score
 
-__all__ = ["Arm", "Estimate", "Problem", "Results", "Score", "load_problem", "simulate"]
+__all__ = ["Arm", "Estimate", "Problem", "Results", "Score", "Team", "load_problem", "simulate"]

@@ -6,8 +6,9 @@ from itertools import product
 from typing import Any
 
 from cuedrop.errors import CuedropError
-from cuedrop.learning import HIDING_POLICIES, SAMPLERS, get_hiding_policy, get_sampler
-from cuedrop.simulation.base_rates import BaseRate, describe
+from cuedrop.learning import HIDING_POLICIES, SAMPLERS, Dropout, get_hiding_policy, get_sampler
+from cuedrop.learning.hiding.dropout import SignedDropout
+from cuedrop.simulation.base_rates import Rate, describe
 from cuedrop.simulation.naming import by_unique_name, name_of
 
 
@@ -21,9 +22,13 @@ class Arm:
 
     sampler: Any = "entropy"
     hiding: Any = "adaptive"
-    base_rate: BaseRate = None
+    base_rate: Rate = None
     name: str = ""
     """What the results call it; by default, made from its parts."""
+    model: Any = None
+    """A model's name or a classifier, for this arm alone."""
+    asks: bool = True
+    """False for an arm that learns from the known outcomes alone."""
 
     def __post_init__(self) -> None:
         sampler, hiding, base_rate = self.parts.values()
@@ -32,7 +37,12 @@ class Arm:
         if isinstance(self.hiding, str):
             get_hiding_policy(hiding)
         if not self.name:
-            words = [sampler, self.hides and hiding, self.base_rate and f"base rate {base_rate}"]
+            words = [
+                sampler if self.asks else "outcomes alone",
+                self.hides and hiding,
+                self.model is not None and name_of(self.model, {}),
+                self.base_rate and f"base rate {base_rate}",
+            ]
             object.__setattr__(self, "name", " + ".join(str(word) for word in words if word))
 
     @property
@@ -46,14 +56,20 @@ class Arm:
 
     @property
     def hides(self) -> bool:
-        return self.parts["hiding"] != "none"
+        return self.asks and self.parts["hiding"] != "none"
+
+    @property
+    def is_yardstick(self) -> bool:
+        """Whether this arm hides nothing, or hides by the paper's rule."""
+        return not self.hides or isinstance(get_hiding_policy(self.hiding), Dropout | SignedDropout)
 
     def asks_like(self, other: "Arm") -> bool:
         """Whether the two differ at most in name."""
         return (
             _same(self.sampler, other.sampler, SAMPLERS)
             and _same(self.hiding, other.hiding, HIDING_POLICIES)
-            and self.base_rate == other.base_rate
+            and (self.base_rate, self.model, self.asks)
+            == (other.base_rate, other.model, other.asks)
         )
 
 
@@ -65,21 +81,27 @@ def _same(one: Any, other: Any, registry: Mapping[str, object]) -> bool:
 
 
 BASELINE = Arm(hiding="none")
+OUTCOMES_ALONE = Arm(hiding="none", asks=False)
 RANDOM = Arm(sampler="random", hiding="none")
+
+
+def baseline_for(outcomes: int) -> Arm:
+    """The arm that gains are measured from."""
+    return OUTCOMES_ALONE if outcomes else BASELINE
 
 
 def find(wanted: Arm, arms: Iterable[Arm]) -> Arm | None:
     return next((arm for arm in arms if arm.asks_like(wanted)), None)
 
 
-def cross(samplers: list[Any], hiding: list[Any], base_rates: list[BaseRate]) -> list[Arm]:
+def cross(samplers: list[Any], hiding: list[Any], base_rates: list[Rate]) -> list[Arm]:
     """Every combination, each also with nothing hidden, so that hiding is judged on its own."""
     combinations = product(base_rates, samplers, ["none", *hiding])
     grid = [Arm(sampler=s, hiding=h, base_rate=rate) for rate, s, h in combinations]
     return [RANDOM, BASELINE, *grid]
 
 
-def line_up(arms: list[Arm]) -> tuple[Arm, ...]:
+def line_up(arms: list[Arm], baseline: Arm) -> tuple[Arm, ...]:
     """Drop repeated arms, add the baseline if it is missing, and make the names unique."""
     kept: list[Arm] = []
     for arm in arms:
@@ -87,7 +109,7 @@ def line_up(arms: list[Arm]) -> tuple[Arm, ...]:
             raise CuedropError(f"arms takes objects such as Arm(hiding='rotate'), not {arm!r}.")
         if not find(arm, kept):
             kept.append(arm)
-    if not find(BASELINE, kept):
-        kept.insert(0, BASELINE)
+    if not find(baseline, kept):
+        kept.insert(0, baseline)
     named = by_unique_name((arm.name, arm) for arm in kept)
     return tuple(replace(arm, name=name) for name, arm in named.items())

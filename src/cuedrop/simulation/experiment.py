@@ -10,16 +10,17 @@ from typing import Any
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from cuedrop.errors import CuedropError, require_count
-from cuedrop.simulation.annotators import ANNOTATORS, Annotator, get_annotator
-from cuedrop.simulation.arms import Arm, cross, line_up
-from cuedrop.simulation.base_rates import BaseRate
-from cuedrop.simulation.naming import by_unique_name, name_of
+from cuedrop.errors import CuedropError, require_count, unknown_name
+from cuedrop.evaluation import METRICS
+from cuedrop.simulation.annotators import Annotator, Team
+from cuedrop.simulation.arms import Arm, baseline_for, cross, line_up
+from cuedrop.simulation.base_rates import Rate
+from cuedrop.simulation.naming import by_unique_name
 from cuedrop.simulation.problem import Problem, load_problem
 from cuedrop.simulation.results import Results
 from cuedrop.simulation.running.checkpoint import Checkpoint
 from cuedrop.simulation.running.grid import Grid
-from cuedrop.simulation.running.repeat import Plan
+from cuedrop.simulation.running.plan import Plan
 from cuedrop.simulation.running.workers import run_locally, run_on_cluster
 
 
@@ -28,13 +29,16 @@ def simulate(
     *,
     target: str | None = None,
     positive: object = None,
-    annotators: str | Annotator | Iterable[str | Annotator] = "take-the-best",
+    annotators: str | Annotator | Team | Iterable[str | Annotator | Team] = "take-the-best",
     samplers: Any = None,
     hiding: Any = None,
-    base_rates: BaseRate | Sequence[BaseRate] = None,
+    base_rates: Rate | Sequence[Rate] = None,
     arms: Iterable[Arm] | None = None,
     model: Any = None,
     warm_up: int = 1,
+    outcomes: int = 0,
+    costs: Mapping[Any, float] | None = None,
+    metric: str | None = None,
     repeats: int = 10,
     queries: int = 350,
     every: int = 1,
@@ -52,15 +56,24 @@ def simulate(
             by name.
         target: the column of true labels; by default each table's last.
         positive: the target's value, or values, that count as "yes"; the rest are merged.
-        annotators: who answers. A name, an object, or a list of them.
+        annotators: who answers. A name, an object, or a list of them. Names joined by +, or a
+            `Team`, take turns.
         samplers: likewise; by default "entropy".
         hiding: likewise; by default "adaptive".
-        base_rates: None, "true", "true+10", "true-10" or {class: share}; or a list of them.
+        base_rates: None, "true", "rough", "range", "true+10", "true-10", {class: share} or
+            {class: (low, high)}; or a list of them.
         arms: the exact arms to run. Without it, samplers, hiding and base_rates are crossed,
-            and random sampling and each arm with nothing hidden are added. Entropy sampling
-            with nothing hidden always runs: gains are measured from it.
-        model: a scikit-learn classifier in place of logistic regression.
+            and random sampling and each arm with nothing hidden are added. The baseline
+            always runs: entropy sampling with nothing hidden, or the known outcomes alone.
+        model: "logistic", "boosting" or a scikit-learn classifier, for every arm; or
+            "annotator-aware", for the arms that hide, except by the paper's rule. By default
+            only adaptive hiding gets "annotator-aware", and the rest get "logistic".
         warm_up: how many true-labelled rows of each class every arm starts from.
+        outcomes: how many random rows every arm is taught first, with their true labels.
+        costs: {class: the cost of getting a row of it wrong}. They move every arm's decisions.
+        metric: the score of the areas, gains and curves: "accuracy", "balanced_accuracy",
+            "roc_auc", "average_precision", "brier" or "cost". By default accuracy or, with
+            costs, cost.
         repeats: how many random splits. Two or more give intervals.
         queries: how many labels to ask for, up to 80% of the pool.
         every: read the curve at every so many labels, and at the last.
@@ -71,7 +84,15 @@ def simulate(
         checkpoint: a file that keeps finished runs, from which the next call resumes.
         progress: show a progress bar, on a terminal or in a notebook.
     """
-    plan = Plan(queries=queries, every=every, seed=seed, model=model, warm_up=warm_up)
+    plan = Plan(
+        queries=queries,
+        every=every,
+        seed=seed,
+        model=model,
+        warm_up=warm_up,
+        outcomes=outcomes,
+        costs=costs,
+    )
     require_count("repeats", repeats, least=1)
     for name, count in {"max_rows": max_rows, "workers": workers}.items():
         if count is not None:
@@ -79,7 +100,8 @@ def simulate(
     if workers and scheduler is not None:
         raise CuedropError("A cluster has its own workers. Give workers or a scheduler, not both.")
     grid = Grid(
-        arms=_arms(arms, samplers, hiding, base_rates),
+        metric=_metric(("cost" if costs else "accuracy") if metric is None else metric),
+        arms=line_up(_arms(arms, samplers, hiding, base_rates), baseline_for(outcomes)),
         annotators=_annotators(annotators),
         problems={
             name: replace(problem, name=name).sampled(max_rows, seed)
@@ -118,24 +140,31 @@ def _progress_bar(shown: bool) -> Progress:
     return Progress(*columns, console=console, transient=True, disable=not (shown and watched))
 
 
-def _arms(arms: Any, samplers: Any, hiding: Any, base_rates: Any) -> tuple[Arm, ...]:
+def _metric(given: str) -> str:
+    """Take a metric's name or its title, however its words are joined."""
+    typed = str(given).lower().replace("-", " ").replace("_", " ")
+    for name, metric in METRICS.items():
+        if typed in (name.replace("_", " "), metric.title.lower()):
+            return name
+    raise unknown_name("metric", given, METRICS)
+
+
+def _arms(arms: Any, samplers: Any, hiding: Any, base_rates: Any) -> list[Arm]:
     if arms is None:
-        return line_up(
-            cross(
-                _listed("samplers", Arm.sampler if samplers is None else samplers),
-                _listed("hiding", Arm.hiding if hiding is None else hiding),
-                _listed("base_rates", base_rates),
-            )
+        return cross(
+            _listed("samplers", Arm.sampler if samplers is None else samplers),
+            _listed("hiding", Arm.hiding if hiding is None else hiding),
+            _listed("base_rates", base_rates),
         )
     if any(axis is not None for axis in (samplers, hiding, base_rates)):
         raise CuedropError("Give either arms, or samplers, hiding and base_rates to cross.")
-    return line_up(_listed("arms", arms))
+    return _listed("arms", arms)
 
 
-def _annotators(annotators: Any) -> dict[str, Annotator]:
-    chosen = [get_annotator(one) for one in _listed("annotators", annotators)]
-    distinct = (one for position, one in enumerate(chosen) if one not in chosen[:position])
-    return by_unique_name((name_of(one, ANNOTATORS), one) for one in distinct)
+def _annotators(annotators: Any) -> dict[str, Team]:
+    teams = [Team.of(one) for one in _listed("annotators", annotators)]
+    distinct = (team for position, team in enumerate(teams) if team not in teams[:position])
+    return by_unique_name((team.name, team) for team in distinct)
 
 
 def _problems(data: Any, target: str | None, positive: object) -> dict[str, Problem]:

@@ -27,12 +27,3 @@ def attributes_of(pool: Table) -> list[Column]:
             "Add a column of numbers, categories or dates."
         )
     return columns
-
-
-def require_two_classes(labels: Codes) -> None:
-    if labels.max(initial=0) > 1:
-        raise CuedropError(
-            f"Heuristic annotators answer yes or no, but the target has {labels.max() + 1} "
-            "classes. Say which count as yes with --positive (positive= in Python), "
-            "or use the annotator 'expert' or 'truth'."
-        )

@@ -13,7 +13,7 @@ def save_replication(replication: Replication, folder: Path) -> Path:
         "equation": equation_figure(replication),
         "angles": sweep_figure(replication),
     }
-    report = replication.results._report()
+    report = replication.results.report()
     return report.save(
         folder, replication.to_dict(), "paper.html", figures, replication=replication
     )

@@ -1,6 +1,7 @@
 """A simulation's learning curves and gains, as figures."""
 
 from collections.abc import Sequence
+from itertools import product
 from math import ceil
 from typing import Any
 
@@ -8,14 +9,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cuedrop.evaluation import Estimate, half_width
+from cuedrop.evaluation import METRICS, Estimate, estimate_mean, half_width
 from cuedrop.reports.figures import GREY, INK, PALETTE, drawing
-from cuedrop.simulation.arms import RANDOM
+from cuedrop.simulation.arms import RANDOM, Arm
 from cuedrop.simulation.results.summary import Comparison
-from cuedrop.simulation.running.repeat import Run
 
 WIDTH = 9.5
 _DASHES = ("solid", "dashed", "dashdot", "dotted")
+_ARMS_A_PANEL = 4
 _MARKERS = "osD^v"
 
 
@@ -24,7 +25,7 @@ def arm_styles(comparison: Comparison) -> dict[str, dict[str, Any]]:
     styles: dict[str, dict[str, Any]] = {}
     coloured = 0
     for arm in comparison.grid.arms:
-        if arm is comparison.baseline:
+        if arm is comparison.grid.baseline:
             styles[arm.name] = {"color": INK, "linestyle": "solid", "marker": "o"}
         elif arm.asks_like(RANDOM):
             styles[arm.name] = {"color": GREY, "linestyle": "dashed", "marker": "x"}
@@ -40,65 +41,69 @@ def arm_styles(comparison: Comparison) -> dict[str, dict[str, Any]]:
 
 
 def curves_figure(comparison: Comparison) -> Figure:
-    """A panel a table: mean accuracy against labels, with 95% bands."""
-    styles, count = arm_styles(comparison), len(comparison.tables)
-    across = count if count < 3 else 2 if count < 7 else 3
-    down = ceil(count / across)
-    with drawing(WIDTH, 0.5 + down * (4.2, 2.9, 2.2)[across - 1]) as figure:
-        for number, table in enumerate(comparison.tables):
-            axes = figure.add_subplot(down, across, number + 1)
-            for arm in comparison.grid.arms:
-                _draw_curve(axes, comparison.runs_of(arm, table), arm.name, styles[arm.name])
-            axes.set_title(shortened(table))
+    """A panel a table: the mean score against labels. Many arms are spread over several panels."""
+    grid, styles = comparison.grid, arm_styles(comparison)
+    others = [arm for arm in grid.arms if arm is not grid.baseline]
+    size = ceil(len(others) / ceil(len(others) / _ARMS_A_PANEL)) if others else 1
+    groups = [others[first : first + size] for first in range(0, len(others), size)] or [[]]
+    panels = list(product(comparison.tables, groups))
+    across = min(len(panels), 3 if len(panels) > 6 and len(groups) == 1 else 2)
+    down, firsts = ceil(len(panels) / across), dict[str, Axes]()
+    height = (4.2, 2.9, 2.2)[across - 1] + 0.2 * (size + 2) * (len(groups) > 1)
+    with drawing(WIDTH, 0.5 + down * height) as figure:
+        for number, (table, group) in enumerate(panels):
+            axes = figure.add_subplot(down, across, number + 1, sharey=firsts.get(table))
+            firsts.setdefault(table, axes)
+            for arm in [grid.baseline, *group]:
+                _draw_curve(axes, comparison.on(table), arm, styles[arm.name])
+            rival = comparison.on(table).commonest[grid.metric]
+            axes.axhline(rival, color=GREY, linestyle="dotted", label="the commonest class")
+            axes.set(title=shortened(table), xlabel="labels asked for")
             axes.grid(axis="y")
             axes.margins(x=0.01)
             if number % across == 0:
-                axes.set_ylabel("accuracy (%)")
-            if number >= count - across:
-                axes.set_xlabel("labels asked for")
-        add_legend(figure, axes)
+                axes.set_ylabel(f"{METRICS[grid.metric].title} (points)")
+            if len(groups) > 1:
+                axes.legend(*_legend_of(axes), loc="upper left", bbox_to_anchor=(0, -0.2))
+        if len(groups) == 1:
+            add_legend(figure, axes)
     return figure
 
 
-def _draw_curve(axes: Axes, runs: list[Run], name: str, style: dict[str, Any]) -> None:
-    labels, accuracy = runs[0].labels, np.array([run.scores[0] for run in runs])
-    mean = accuracy.mean(axis=0)
+def _draw_curve(axes: Axes, one_table: Comparison, arm: Arm, style: dict[str, Any]) -> None:
+    [table] = one_table.tables
+    labels = one_table.runs_of(arm, table)[0].labels
+    curves = one_table.curves(arm, table, one_table.grid.metric)
+    mean = curves.mean(axis=0)
     style = style | {"marker": style["marker"] if len(labels) <= 20 else ""}
-    axes.plot(labels, mean, **style, label=name, linewidth=1.4, markersize=4)
-    if len(accuracy) > 1:
-        half = half_width(accuracy)
-        low, high = np.clip([mean - half, mean + half], 0, 100)
-        axes.fill_between(labels, low, high, color=style["color"], alpha=0.13, linewidth=0)
+    axes.plot(labels, mean, **style, label=arm.name, linewidth=1.4, markersize=4)
+    if len(curves) > 1:
+        half, most = half_width(curves), np.inf if one_table.grid.metric == "cost" else 100
+        low, high = np.clip([mean - half, mean + half], 0, max(most, mean.max()))
+        axes.fill_between(labels, low, high, color=style["color"], alpha=0.1, linewidth=0)
 
 
 def gains_figure(comparison: Comparison) -> Figure:
-    """Each arm's gain on each table, with its paired 95% interval."""
-    scores = comparison.scores()
-    tables = list(dict.fromkeys(score.table for score in scores))
-    styles = arm_styles(comparison)
-    del styles[comparison.baseline.name]
-    with drawing(WIDTH, 1.1 + len(tables) * (0.2 + 0.13 * len(styles))) as figure:
-        axes = figure.subplots()
-        for position, (name, style) in enumerate(styles.items()):
-            gains = [score.gain for score in scores if score.arm == name]
-            heights = np.arange(len(tables)) + 0.8 * ((position + 1) / (len(styles) + 1) - 0.5)
-            axes.errorbar(
-                [gain.value for gain in gains],
-                heights,
-                xerr=half_widths(gains),
-                color=style["color"],
-                fmt=style["marker"],
-                label=name,
-                markersize=5,
-            )
-        axes.axvline(0, color=INK, linewidth=0.8)
-        axes.set_yticks(range(len(tables)), map(shortened, tables))
-        axes.set_yticks(np.arange(1, len(tables)) - 0.5, minor=True)
-        axes.tick_params(axis="y", which="both", length=0)
-        axes.grid(axis="y", which="minor")
-        axes.spines["left"].set_visible(False)
-        axes.set(ylim=(len(tables) - 0.5, -0.5), xlabel="gain over entropy sampling (points)")
-        add_legend(figure, axes)
+    """A row an arm: its gain in ranking and in decisions, and a tick for each of several tables."""
+    grid, styles = comparison.grid, arm_styles(comparison)
+    arms = [arm for arm in grid.arms if arm is not grid.baseline]
+    tables = [comparison.on(table) for table in comparison.tables if len(comparison.tables) > 1]
+    with drawing(WIDTH, 1.0 + 0.3 * len(arms)) as figure:
+        panels = figure.subplots(1, len(grid.aspects), sharey=True)
+        for axes, (aspect, metric) in zip(panels, grid.aspects.items(), strict=True):
+            for row, arm in enumerate(arms):
+                each = [one.lead(arm, grid.baseline, metric).mean() for one in tables]
+                axes.plot(each, [row] * len(each), "|", color=GREY, markersize=9)
+                gain = estimate_mean(comparison.lead(arm, grid.baseline, metric))
+                style = {"color": styles[arm.name]["color"], "fmt": styles[arm.name]["marker"]}
+                axes.errorbar([gain.value], [row], xerr=half_widths([gain]), **style)
+            axes.axvline(0, color=INK, linewidth=0.8)
+            axes.set_yticks(range(len(arms)), [shortened(arm.name, 50) for arm in arms])
+            axes.tick_params(axis="y", length=0)
+            axes.grid(axis="y")
+            axes.spines["left"].set_visible(False)
+            axes.set_title(f"{aspect.capitalize()}: {METRICS[metric].title}")
+            axes.set(ylim=(len(arms) - 0.5, -0.5), xlabel="loss (−) or gain (+), in points")
     return figure
 
 
@@ -107,10 +112,14 @@ def half_widths(means: Sequence[Estimate]) -> list[float]:
 
 
 def add_legend(figure: Figure, axes: Axes) -> None:
-    handles, names = axes.get_legend_handles_labels()
-    names = [shortened(name, 60) for name in names]
+    handles, names = _legend_of(axes)
     longest = max(map(len, names), default=0)
     figure.legend(handles, names, loc="outside upper center", ncols=min(4, 135 // (longest + 7)))
+
+
+def _legend_of(axes: Axes) -> tuple[list[Any], list[str]]:
+    handles, names = axes.get_legend_handles_labels()
+    return handles, [shortened(name, 55) for name in names]
 
 
 def shortened(name: str, most: int = 30) -> str:

@@ -1,17 +1,15 @@
 """Results as tidy frames."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import astuple
 
 import numpy as np
 import polars as pl
 
-from cuedrop.evaluation import METRICS
+from cuedrop.evaluation import METRICS, Estimate
 from cuedrop.simulation.results.summary import Score
 from cuedrop.simulation.running.grid import Cell, Grid
 from cuedrop.simulation.running.repeat import Run
-
-_ESTIMATE = pl.Struct(dict.fromkeys(["value", "low", "high"], pl.Float64))
 
 
 def curves_frame(grid: Grid, runs: Mapping[Cell, Run]) -> pl.DataFrame:
@@ -27,14 +25,26 @@ def curves_frame(grid: Grid, runs: Mapping[Cell, Run]) -> pl.DataFrame:
 
 
 def summary_frame(grid: Grid, scores: Iterable[Score]) -> pl.DataFrame:
-    """One row a score; each estimate is three columns."""
-    estimates = ("gain", "effectiveness")
-    frame = pl.DataFrame(
-        [asdict(score) for score in scores],
-        schema_overrides={"labels_needed": pl.Int64, **dict.fromkeys(estimates, _ESTIMATE)},
-    )
-    ends = (pl.col(n).struct.rename_fields([n, f"{n}_low", f"{n}_high"]) for n in estimates)
-    return _with_parts(frame.with_columns(ends).unnest(estimates), grid)
+    """One row a score. An estimate is three columns, and each metric has columns of its own."""
+    frame = pl.DataFrame([_flat(score) for score in scores], infer_schema_length=None)
+    frame = frame.with_columns(pl.col(pl.Null).cast(pl.Float64)).cast({"labels_needed": pl.Int64})
+    return _with_parts(frame, grid)
+
+
+def _flat(score: Score) -> dict[str, object]:
+    fields = {name: value for name, value in vars(score).items() if not isinstance(value, dict)}
+    for metric in METRICS:
+        fields[metric], fields[f"{metric}_gain"] = score.areas[metric], score.gains[metric]
+        fields[f"final_{metric}"] = score.finals[metric]
+        fields[f"commonest_{metric}"] = score.commonest[metric]
+    flat: dict[str, object] = {}
+    for name, value in fields.items():
+        if isinstance(value, Estimate) or name == "effectiveness":
+            ends = astuple(value) if value else (None, None, None)
+            flat |= zip([name, f"{name}_low", f"{name}_high"], ends, strict=True)
+        else:
+            flat[name] = value
+    return flat
 
 
 def hidden_frame(grid: Grid, runs: Mapping[Cell, Run]) -> pl.DataFrame:

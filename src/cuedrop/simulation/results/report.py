@@ -10,10 +10,14 @@ from typing import Any
 import polars as pl
 from matplotlib.figure import Figure
 
+from cuedrop.evaluation import METRICS
 from cuedrop.reports import figure_bytes, inline_svg, render, write_file
 from cuedrop.simulation.results.figures import arm_styles, curves_figure, gains_figure
 from cuedrop.simulation.results.summary import Comparison
 from cuedrop.tables import write_table
+
+# An earlier report's figures are removed, but no other file that the user keeps beside them.
+_OWN_FIGURE = re.compile(r"((curves|gains)(-\d+-[a-z0-9-]*)?|geometry|equation|angles)\.(png|svg)")
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,9 @@ class Report:
         for part, frame in self.frames.items():
             write_table(frame, folder / f"{part}.csv")
         write_file(folder / "summary.json", json.dumps(document, indent=2) + "\n")
+        for old in folder.glob("figures/*"):
+            if _OWN_FIGURE.fullmatch(old.name):
+                old.unlink()
         svgs = {}
         for name, figure in {**self._figures(), **(more_figures or {})}.items():
             svgs[name] = figure_bytes(figure, "svg")
@@ -73,6 +80,7 @@ class Report:
             "cuedrop.simulation",
             template,
             image=image,
+            metrics=METRICS,
             colours={name: style["color"] for name, style in styles.items()},
             hidden=_hidden_shares(self.frames["hidden"]),
             **self.context,

@@ -11,12 +11,14 @@ import polars as pl
 
 from cuedrop import __version__
 from cuedrop.errors import CuedropError, unknown_name
-from cuedrop.simulation.arms import BASELINE, Arm
+from cuedrop.learning.hiding import default_model, get_hiding_policy
+from cuedrop.simulation.arms import Arm
 from cuedrop.simulation.problem import Problem
 from cuedrop.simulation.results.frames import curves_frame, hidden_frame, summary_frame
 from cuedrop.simulation.results.summary import Comparison, Score
 from cuedrop.simulation.results.verdict import Effect, hiding_effects, verdict
 from cuedrop.simulation.running.grid import Cell, Grid
+from cuedrop.simulation.running.plan import Plan
 from cuedrop.simulation.running.repeat import TEST_SHARE, Run
 
 if TYPE_CHECKING:
@@ -48,13 +50,18 @@ class Results:
 
     @property
     def baseline(self) -> Arm:
-        """Entropy sampling with nothing hidden and no base rate."""
-        return self._compare(self.annotators[0], None).baseline
+        """Entropy sampling with nothing hidden and no base rate, or the known outcomes alone."""
+        return self._grid.baseline
 
     @property
+    def metric(self) -> str:
+        """The score that `area` and `gain` are of."""
+        return self._grid.metric
+
+    @cached_property
     def verdict(self) -> str:
-        """One sentence: did hiding help here?"""
-        return verdict(self._effects)
+        """Did hiding help the ranking and the decisions, and do they beat the simplest rival?"""
+        return verdict(self._comparisons)
 
     @cached_property
     def summary(self) -> tuple[Score, ...]:
@@ -78,7 +85,7 @@ class Results:
                 raise CuedropError("tables is empty. Give at least one.")
         if arms is not None:
             named = [self._arm(name) for name in arms]
-            kept = (arm for arm in grid.arms if arm in named or arm.asks_like(BASELINE))
+            kept = (arm for arm in grid.arms if arm in named or arm is grid.baseline)
             grid = replace(grid, arms=tuple(kept))
         return Results(grid, self._runs, reused=self.reused)
 
@@ -108,8 +115,15 @@ class Results:
         return {
             "tables": [_describe(problem) for problem in self.problems],
             "annotators": list(self.annotators),
-            "arms": [{"name": arm.name, **arm.parts} for arm in self.arms],
-            "model": "logistic regression" if plan.model is None else repr(plan.model),
+            "arms": [
+                {"name": arm.name, **arm.parts, "model": _model_name(plan, arm)}
+                for arm in self.arms
+            ],
+            "model": _model_name(plan, self.baseline),
+            "metric": self.metric,
+            "judged_by": self._grid.aspects,
+            "outcomes": int(plan.outcomes),
+            "costs": {name: float(cost) for name, cost in (plan.costs or {}).items()},
             "warm_up": int(plan.warm_up),
             "repeats": self._grid.repeats,
             "queries": int(plan.queries),
@@ -130,12 +144,13 @@ class Results:
 
     def save(self, folder: str | PathLike[str]) -> Path:
         """Write the report, its figures, the CSV files and the JSON. Gives the report's path."""
-        return self._report().save(Path(folder), self.to_dict())
+        return self.report().save(Path(folder), self.to_dict())
 
     def _repr_html_(self) -> str:
-        return self._report().fragment()
+        return self.report().fragment()
 
-    def _report(self) -> "Report":
+    def report(self) -> "Report":
+        """The page and its files, which the paper's report extends."""
         # Matplotlib is slow to load, and a worker never needs it.
         from cuedrop.simulation.results.report import Report
 
@@ -167,6 +182,12 @@ def _pick(what: str, name: str, choices: Mapping[str, Any]) -> Any:
     if name not in choices:
         raise unknown_name(what, name, choices)
     return choices[name]
+
+
+def _model_name(plan: Plan, arm: Arm) -> str:
+    model = plan.model_of(arm)
+    model = default_model(get_hiding_policy(arm.hiding)) if model is None else model
+    return "logistic regression" if model == "logistic" else str(model)
 
 
 def _describe(problem: Problem) -> dict[str, Any]:

@@ -1,14 +1,14 @@
 """Boil learning curves down to the figures that are reported."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import ceil, inf
 from statistics import median
 
 import numpy as np
 
 from cuedrop.cues import Floats
-from cuedrop.evaluation import Estimate, estimate_mean, estimate_ratio
+from cuedrop.evaluation import METRICS, Estimate, estimate_mean, estimate_ratio
 from cuedrop.simulation.arms import BASELINE, RANDOM, Arm, find
 from cuedrop.simulation.running.grid import Cell, Grid
 from cuedrop.simulation.running.repeat import Run
@@ -18,27 +18,45 @@ ALL_TABLES = "all tables"
 
 @dataclass(frozen=True, kw_only=True)
 class Score:
-    """How one arm did with one annotator, on one table or on average. All in percent or points."""
+    """How one arm did with one annotator, on one table or on average.
+
+    All is in percent or points: the Brier score is multiplied by 100, and a cost is that of 100
+    rows. A gain is positive where the arm did better, also for scores that are better when lower.
+    """
 
     table: str
     annotator: str
     arm: str
     area: float
-    """The mean accuracy along the curve."""
+    """The mean along the curve of the simulation's metric, which is by default accuracy."""
     gain: Estimate
-    """The area minus the baseline's: that of entropy sampling with nothing hidden."""
+    """How much better the area is than the baseline's."""
     final_accuracy: float
     balanced_accuracy: float
     """Like the area, and like `roc_auc`, a mean along the curve."""
     roc_auc: float
     wrong_labels: float
     labels_needed: int | None
-    """When the mean curve first reaches the baseline's final accuracy; None if it never does.
+    """When the mean curve first reaches the baseline's final score; None if it never does.
     Of several tables, the median."""
     effectiveness: Estimate | None
     """The paper's increase in effectiveness: the gain as a percentage of entropy minus random."""
     effectiveness_note: str
     """Why `effectiveness` is None."""
+    mean_probability: float | None = None
+    """The last model's mean probability of the positive class; None with more than two classes."""
+    areas: dict[str, float] = field(default_factory=dict, hash=False)
+    """The area of every metric. The fields below are also by metric."""
+    gains: dict[str, Estimate] = field(default_factory=dict, hash=False)
+    finals: dict[str, float] = field(default_factory=dict, hash=False)
+    """The scores of the last model."""
+    commonest: dict[str, float] = field(default_factory=dict, hash=False)
+    """The scores of always answering the pool's commonest class."""
+
+
+def direction(metric: str) -> int:
+    """What to multiply a score by, so that more is better."""
+    return 1 if METRICS[metric].higher_is_better else -1
 
 
 @dataclass(frozen=True)
@@ -58,63 +76,107 @@ class Comparison:
         repeats = range(self.grid.repeats)
         return [self.runs[Cell(table, self.annotator, arm.name, number)] for number in repeats]
 
-    def areas(self, arm: Arm) -> Floats:
-        """(METRICS, repeats)."""
-        means = [[run.scores.mean(axis=1) for run in self.runs_of(arm, t)] for t in self.tables]
-        return np.asarray(np.mean(means, axis=0)).T
+    def curves(self, arm: Arm, table: str, metric: str) -> Floats:
+        """(repeats, points)."""
+        position = list(METRICS).index(metric)
+        return np.array([run.scores[position] for run in self.runs_of(arm, table)])
 
-    def lead(self, arm: Arm, other: Arm) -> Floats:
-        """The arm's area minus the other's, in each repeat."""
-        return np.asarray(self.areas(arm)[0] - self.areas(other)[0])
+    def areas(self, arm: Arm, metric: str) -> Floats:
+        """(repeats,)."""
+        by_table = [self.curves(arm, table, metric).mean(axis=1) for table in self.tables]
+        return np.asarray(np.mean(by_table, axis=0))
+
+    def lead(self, arm: Arm, other: Arm, metric: str) -> Floats:
+        """How much better the arm's area is than the other's, in each repeat."""
+        return np.asarray(direction(metric) * (self.areas(arm, metric) - self.areas(other, metric)))
+
+    @property
+    def commonest(self) -> dict[str, float]:
+        return _means([run.commonest for run in self._all_runs(self.grid.baseline)])
+
+    def on(self, table: str) -> "Comparison":
+        return replace(self, tables=[table])
 
     def scores(self) -> list[Score]:
         """Every arm on each table and then, if there are several, on all of them."""
-        each = [replace(self, tables=[table]) for table in self.tables]
-        views = [*each, self] if len(each) > 1 else each
+        views = [*map(self.on, self.tables), self] if len(self.tables) > 1 else [self]
         return [view.score(arm) for view in views for arm in self.grid.arms]
 
     def score(self, arm: Arm) -> Score:
-        runs = [run for table in self.tables for run in self.runs_of(arm, table)]
-        area, balanced_accuracy, roc_auc = self.areas(arm).mean(axis=1).tolist()[:3]
+        runs, baseline = self._all_runs(arm), self.grid.baseline
+        areas = _means([run.scores.mean(axis=1) for run in runs])
+        finals = _means([run.scores[:, -1] for run in runs])
+        gains = {metric: estimate_mean(self.lead(arm, baseline, metric)) for metric in METRICS}
         needed = median(self._labels_needed(arm, table) for table in self.tables)
         effectiveness = self._effectiveness(arm)
+        positive = [100 * run.mean_probabilities[1] for run in runs]
+        two_classes = all(len(run.mean_probabilities) == 2 for run in runs)
         return Score(
             table=self.tables[0] if len(self.tables) == 1 else ALL_TABLES,
             annotator=self.annotator,
             arm=arm.name,
-            area=area,
-            gain=estimate_mean(self.lead(arm, self.baseline)),
-            final_accuracy=float(np.mean([run.scores[0, -1] for run in runs])),
-            balanced_accuracy=balanced_accuracy,
-            roc_auc=roc_auc,
+            area=areas[self.grid.metric],
+            gain=gains[self.grid.metric],
+            final_accuracy=finals["accuracy"],
+            balanced_accuracy=areas["balanced_accuracy"],
+            roc_auc=areas["roc_auc"],
             wrong_labels=float(np.mean([run.wrong for run in runs])),
             labels_needed=None if needed == inf else ceil(needed),
             effectiveness=None if isinstance(effectiveness, str) else effectiveness,
             effectiveness_note=effectiveness if isinstance(effectiveness, str) else "",
+            mean_probability=float(np.mean(positive)) if two_classes else None,
+            areas=areas,
+            gains=gains,
+            finals=finals,
+            commonest=self.commonest,
         )
 
-    @property
-    def baseline(self) -> Arm:
-        return next(arm for arm in self.grid.arms if arm.asks_like(BASELINE))
+    def _all_runs(self, arm: Arm) -> list[Run]:
+        return [run for table in self.tables for run in self.runs_of(arm, table)]
 
     def _labels_needed(self, arm: Arm, table: str) -> float:
+        metric = self.grid.metric
         own, baseline = (
-            np.mean([run.scores[0] for run in self.runs_of(one, table)], axis=0)
-            for one in (arm, self.baseline)
+            direction(metric) * self.curves(one, table, metric).mean(axis=0)
+            for one in (arm, self.grid.baseline)
         )
-        reached = self.runs_of(arm, table)[0].labels[own >= baseline[-1] - 1e-9]
+        reached = self.runs_of(arm, table)[0].labels[own >= baseline[-1] - 1e-9] * arm.asks
         return float(reached[0]) if len(reached) else inf
 
     def _effectiveness(self, arm: Arm) -> Estimate | str:
         """The ratio, or the reason why there is none."""
-        random = find(RANDOM, self.grid.arms)
+        random, entropy, metric = find(RANDOM, self.grid.arms), self.grid.baseline, self.grid.metric
+        if not entropy.asks_like(BASELINE):
+            return "the baseline is the known outcomes alone"
         if random is None:
             return "random sampling was not run"
         if self.grid.repeats < 2:
-            return "one repeat cannot show that entropy is above random"
-        edge = self.lead(self.baseline, random)
-        ratio = estimate_ratio(100 * self.lead(arm, self.baseline), edge)
+            return "one repeat cannot show that entropy is better than random"
+        edge = self.lead(entropy, random, metric)
+        ratio = estimate_ratio(100 * self.lead(arm, entropy, metric), edge)
         if ratio is None:
-            return f"entropy is not clearly above random; it leads by {estimate_mean(edge)} points"
-        is_reference = arm is random or arm is self.baseline
+            found = in_words(estimate_mean(edge), metric)
+            return f"entropy is not clearly better than random, against which it has {found}"
+        is_reference = arm is random or arm is entropy
         return "other arms are measured against this one" if is_reference else ratio
+
+
+def in_words(gain: Estimate, metric: str) -> str:
+    """
+    >>> in_words(Estimate(-1.5, -2.0, -1.0), "accuracy"), in_words(Estimate(3.0), "cost")
+    ('a loss of 1.5 points in accuracy (-2.0 to -1.0)', 'a gain of 3.0 points from a lower cost')
+    """
+    lost, title = gain.value < 0, METRICS[metric].title
+    where = (
+        "in" if METRICS[metric].higher_is_better else "from a higher" if lost else "from a lower"
+    )
+    interval = "" if gain.low is None else f" ({gain.low:+.1f} to {gain.high:+.1f})"
+    if not round(gain.value, 1):
+        return f"no change in {title}{interval}"
+    return (
+        f"a {'loss' if lost else 'gain'} of {abs(gain.value):.1f} points {where} {title}{interval}"
+    )
+
+
+def _means(by_run: Sequence[Floats]) -> dict[str, float]:
+    return dict(zip(METRICS, np.mean(by_run, axis=0).tolist(), strict=True))

@@ -1,15 +1,16 @@
-"""One plain sentence: did hiding help here?"""
+"""A few plain sentences: did hiding help here, and is the model of any use?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cuedrop.evaluation import Estimate, estimate_mean
+from cuedrop.evaluation import METRICS, Estimate, estimate_mean
 from cuedrop.simulation.arms import Arm, find
-from cuedrop.simulation.results.summary import Comparison
+from cuedrop.simulation.results.summary import Comparison, direction, in_words
 
-_LISTED_AT_MOST = 3
+_LISTED_AT_MOST = 2
+_RIVAL = "always answering the commonest class"
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,10 @@ class Effect:
     hiding: str
     annotator: str
     gain: Estimate
-    settings: int = 1
+    settings: int
     """Over how many samplers and base rates it is averaged."""
+    gains: dict[str, Estimate]
+    """For every metric."""
 
 
 def hiding_effects(comparison: Comparison) -> Iterator[Effect]:
@@ -33,54 +36,125 @@ def hiding_effects(comparison: Comparison) -> Iterator[Effect]:
     for arm in arms:
         if arm.hides and (twin := find(replace(arm, hiding="none"), arms)):
             policies.setdefault(arm.parts["hiding"], []).append((arm, twin))
-    for policy, pairs in policies.items():
-        leads = np.mean([comparison.lead(*pair) for pair in pairs], axis=0)
-        yield Effect(policy, comparison.annotator, estimate_mean(leads), len(pairs))
+    return (_effect(comparison, policy, pairs) for policy, pairs in policies.items())
 
 
-def verdict(effects: Sequence[Effect]) -> str:
-    """
-    >>> print(verdict([Effect("rotate", "expert", Estimate(-1.8, -2.2, -1.4))]))
-    Hiding hurt here: with the simulated expert annotator, rotate changed mean accuracy by \
--1.8 points (95% interval -2.2 to -1.4).
-    """
+def verdict(comparisons: Sequence[Comparison]) -> str:
+    """Speak of ranking and of decisions. A model that a simple rival matches is never praised."""
+    grid = comparisons[0].grid
+    aspects = grid.aspects
+    asking = [arm for arm in grid.arms if arm.asks]
+    judged = [arm for arm in asking if arm.hides] or asking
+    beats_rival, beside_rival = _beside_rival(comparisons, judged, aspects["decisions"])
+    added = [
+        _effect(comparison, arm.name, [(arm, grid.baseline)])
+        for comparison in comparisons
+        for arm in judged
+        if grid.plan.outcomes
+    ]
+    adds = not added or any(one.gains[m].sign > 0 for one in added for m in aspects.values())
+    effects = [effect for comparison in comparisons for effect in hiding_effects(comparison)]
+
     if not effects:
-        return "Hiding was not tested here: no arm that hides has a twin that shows everything."
-    averaged = ", averaged over the samplers and base rates" * any(e.settings > 1 for e in effects)
-    return f"{_answer(effects)}: {_evidence(effects)}{averaged}."
-
-
-def _answer(effects: Sequence[Effect]) -> str:
-    if effects[0].gain.low is None:
-        return "One repeat cannot tell whether hiding helped here"
-    signs = [effect.gain.sign for effect in effects]
-    helped, hurt, count = signs.count(1), signs.count(-1), len(signs)
-    if not helped and not hurt:
-        return "Hiding made no clear difference here"
-    if count in (helped, hurt):
-        return "Hiding helped here" if helped else "Hiding hurt here"
-    if helped and hurt:
-        return f"Hiding helped in {helped} of {count} comparisons here, and hurt in {hurt}"
-    verb = "helped" if helped else "hurt"
-    return f"Hiding clearly {verb} in {helped or hurt} of {count} comparisons here"
-
-
-def _evidence(effects: Sequence[Effect]) -> str:
-    first, *others = effects
-    if len(effects) <= _LISTED_AT_MOST and all(e.annotator == first.annotator for e in others):
-        *most, last = [
-            f"{first.hiding} changed mean accuracy by {_points(first.gain)}",
-            *(f"{effect.hiding} by {effect.gain}" for effect in others),
-        ]
-        changes = f"{', '.join(most)} and {last}" if most else last
-        return f"with the simulated {first.annotator} annotator, {changes}"
-    worst, *_, best = sorted(effects, key=lambda effect: effect.gain.value)
-    return (
-        f"with simulated annotators, the change in mean accuracy ran from {_points(worst.gain)}, "
-        f"for {worst.hiding} with {worst.annotator}, to {best.gain}, "
-        f"for {best.hiding} with {best.annotator}"
+        hiding = "Hiding was not tested here: no arm that hides has a twin that shows everything."
+    elif grid.repeats < 2:
+        hiding = f"One repeat cannot tell whether hiding helped here. {_evidence(effects, aspects)}"
+    else:
+        headline = f"{_headline(effects, aspects)}: it" if beats_rival and adds else "Hiding"
+        hiding = f"{headline} {_changes(effects, aspects)}. {_evidence(effects, aspects)}"
+    outcomes = added and (
+        f"Against the {grid.plan.outcomes:,} known outcomes alone, the answers "
+        f"{_changes(added, aspects)}. {_evidence(added, aspects)}"
     )
+    sentences = (
+        [outcomes, hiding, beside_rival] if beats_rival else [beside_rival, outcomes, hiding]
+    )
+    return " ".join(sentence for sentence in sentences if sentence)
 
 
-def _points(gain: Estimate) -> str:
-    return f"{gain}".replace(" (", " points (95% interval ") + " points" * (gain.low is None)
+def _effect(comparison: Comparison, name: str, pairs: Sequence[tuple[Arm, Arm]]) -> Effect:
+    gains = {
+        metric: estimate_mean(np.mean([comparison.lead(*pair, metric) for pair in pairs], axis=0))
+        for metric in METRICS
+    }
+    return Effect(name, comparison.annotator, gains[comparison.grid.metric], len(pairs), gains)
+
+
+def _headline(effects: Sequence[Effect], aspects: Mapping[str, str]) -> str:
+    signs = [{effect.gains[metric].sign for metric in aspects.values()} for effect in effects]
+    clear = set.union(*signs) - {0}
+    if len(clear) != 1:
+        return "Hiding had mixed effects here" if clear else "Hiding made no clear difference here"
+    verb = "helped" if 1 in clear else "hurt"
+    return f"Hiding {verb} here" if all(clear <= one for one in signs) else f"Hiding {verb} in part"
+
+
+def _changes(effects: Sequence[Effect], aspects: Mapping[str, str]) -> str:
+    clauses = []
+    for aspect, metric in aspects.items():
+        signs = [effect.gains[metric].sign for effect in effects]
+        counts = {"improved": signs.count(1), "worsened": signs.count(-1)}
+        clauses += [
+            f"{verb} the {aspect}" + f" in {count} of {len(signs)} cases" * (count < len(signs))
+            for verb, count in counts.items()
+            if count
+        ] or [f"did not clearly change the {aspect}"]
+    return _joined(clauses)
+
+
+def _evidence(effects: Sequence[Effect], aspects: Mapping[str, str]) -> str:
+    annotators = list(dict.fromkeys(effect.annotator for effect in effects))
+    if len(effects) <= _LISTED_AT_MOST and len(annotators) == 1:
+        found = "; ".join(
+            f"{effect.hiding} gave "
+            + _joined([in_words(effect.gains[m], m) for m in aspects.values()])
+            for effect in effects
+        )
+    else:
+        found = "; ".join(_span(effects, m, len(annotators) > 1) for m in aspects.values())
+    who = "simulated annotators"
+    if len(annotators) == 1:
+        who = f"the simulated {annotators[0]} {'team' if '+' in annotators[0] else 'annotator'}"
+    averaged = ", averaged over the samplers and base rates" * any(e.settings > 1 for e in effects)
+    return f"With {who}{averaged}, {found}."
+
+
+def _span(effects: Sequence[Effect], metric: str, name_annotators: bool) -> str:
+    worst, *_, best = sorted(effects, key=lambda effect: effect.gains[metric].value)
+    low, high = (
+        f"{in_words(one.gains[metric], metric)} for {one.hiding}"
+        + f" with {one.annotator}" * name_annotators
+        for one in (worst, best)
+    )
+    return f"the results ran from {low} to {high}"
+
+
+def _beside_rival(
+    comparisons: Sequence[Comparison], arms: Sequence[Arm], metric: str
+) -> tuple[bool, str]:
+    """Whether any of these arms decides better than the commonest class, and that in words."""
+
+    def areas(views: Sequence[Comparison]) -> list[float]:
+        return sorted(float(view.areas(arm, metric).mean()) for view in views for arm in arms)
+
+    def wins(views: Sequence[Comparison]) -> list[bool]:
+        rival = views[0].commonest[metric]
+        return [direction(metric) * (area - rival) > 1e-9 for area in areas(views)]
+
+    found, won = areas(comparisons), wins(comparisons)
+    span = " to ".join(dict.fromkeys(f"{area:.1f}" for area in (found[0], found[-1])))
+    figures = (
+        f"mean {METRICS[metric].title}{' with hiding' * arms[0].hides} was {span}, against "
+        f"{comparisons[0].commonest[metric]:.1f}"
+    )
+    if not any(won):
+        return False, f"The decisions were no better than {_RIVAL} here: {figures}."
+    lost_on = [t for t in comparisons[0].tables if not any(wins([c.on(t) for c in comparisons]))]
+    doubts = [f"in {won.count(False)} of {len(won)} cases"] * (not all(won))
+    doubts += [f"on {_joined(lost_on)}"] if lost_on else []
+    but = f", which did at least as well {_joined(doubts)}" if doubts else ""
+    return True, f"The {figures} for {_RIVAL}{but}."
+
+
+def _joined(parts: Sequence[str]) -> str:
+    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else "".join(parts)

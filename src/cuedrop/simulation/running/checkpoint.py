@@ -62,7 +62,13 @@ def _keys(grid: Grid) -> dict[Cell, str]:
     annotators = {name: object_fingerprint(one) for name, one in grid.annotators.items()}
     arms = {
         arm.name: object_fingerprint(
-            (get_sampler(arm.sampler), get_hiding_policy(arm.hiding), arm.base_rate)
+            (
+                get_sampler(arm.sampler),
+                get_hiding_policy(arm.hiding),
+                arm.base_rate,
+                arm.model,
+                arm.asks,
+            )
         )
         for arm in grid.arms
     }

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from cuedrop.simulation.annotators import Annotator
-from cuedrop.simulation.arms import Arm
+from cuedrop.evaluation import METRICS
+from cuedrop.simulation.annotators import Team
+from cuedrop.simulation.arms import Arm, baseline_for
 from cuedrop.simulation.problem import Problem, blaming
-from cuedrop.simulation.running.repeat import Plan, Run, set_up
+from cuedrop.simulation.running.plan import Plan
+from cuedrop.simulation.running.repeat import Run, set_up
 from cuedrop.threads import one_thread
 
 
@@ -26,7 +28,7 @@ class Job:
     """Arms of one repeat. They share a split and a fitted annotator, so they run together."""
 
     table: str
-    annotator: Annotator
+    annotator: Team
     repeat: int
     arms: Mapping[Cell, Arm]
     plan: Plan
@@ -41,10 +43,22 @@ class Job:
 @dataclass(frozen=True, kw_only=True)
 class Grid:
     problems: Mapping[str, Problem]
-    annotators: Mapping[str, Annotator]
+    annotators: Mapping[str, Team]
     arms: tuple[Arm, ...]
     repeats: int
     plan: Plan
+    metric: str
+    """Which score the areas and gains are of. Every run records all of them."""
+
+    @property
+    def baseline(self) -> Arm:
+        return next(arm for arm in self.arms if arm.asks_like(baseline_for(self.plan.outcomes)))
+
+    @property
+    def aspects(self) -> dict[str, str]:
+        """The metric by which to judge the ranking, the decisions and, if asked, probabilities."""
+        usual = {"ranking": "roc_auc", "decisions": "cost" if self.plan.costs else "accuracy"}
+        return usual | {METRICS[self.metric].judges: self.metric}
 
     def cells(self) -> list[Cell]:
         arms = [arm.name for arm in self.arms]

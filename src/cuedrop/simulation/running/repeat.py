@@ -3,40 +3,24 @@
 from collections import Counter
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any
+from itertools import cycle, islice, pairwise
 
 import numpy as np
 
 from cuedrop.cues import Codes, Floats
-from cuedrop.errors import CuedropError, require_count
-from cuedrop.evaluation import score
+from cuedrop.errors import CuedropError
+from cuedrop.evaluation import score, score_commonest
 from cuedrop.learning import Learner, Predictor, curve_probabilities
-from cuedrop.simulation.annotators import Annotator, Answerer
+from cuedrop.simulation.annotators import Annotator, Answerer, Team
 from cuedrop.simulation.arms import Arm
-from cuedrop.simulation.base_rates import shares
+from cuedrop.simulation.base_rates import told
 from cuedrop.simulation.problem import Problem
+from cuedrop.simulation.running.plan import Plan
 from cuedrop.tables import Table
 
 TEST_SHARE = 0.3
 _MOST_OF_THE_POOL = 0.8  # beyond this, every sampler has asked about the same rows
-_CELLS_AT_ONCE = 4_000_000
-
-
-@dataclass(frozen=True, kw_only=True)
-class Plan:
-    """What all runs of a simulation have in common."""
-
-    queries: int
-    every: int
-    seed: int
-    model: Any = None
-    warm_up: int = 1
-
-    def __post_init__(self) -> None:
-        require_count("queries", self.queries, least=1)
-        require_count("every", self.every, least=1)
-        require_count("seed", self.seed, least=0)
-        require_count("warm_up", self.warm_up, least=1)
+_CELLS_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -47,6 +31,10 @@ class Run:
     """How many answers the learner had at each point of the curve."""
     scores: Floats
     """(METRICS, points), in percent."""
+    commonest: Floats
+    """(METRICS,): the scores of always answering the pool's commonest class."""
+    mean_probabilities: Floats
+    """The last model's mean probability of each class."""
     wrong: float
     """The percentage of the answers that differ from the true label."""
     hidden: Floats
@@ -64,11 +52,30 @@ class Repeat:
     test: Table
     test_labels: Codes
     start: dict[int, str]
-    answer: Answerer
+    team: dict[str | None, Answerer]
+    number: int
     learner_seed: int
 
+    @property
+    def answer(self) -> Answerer:
+        """The first annotator, who is usually the only one."""
+        return next(iter(self.team.values()))
+
     def run(self, arm: Arm) -> Run:
-        learner = self._start(arm)
+        classes = self.problem.classes
+        shares = np.bincount(self.pool_labels) / len(self.pool)
+        learner = Learner(
+            self.pool,
+            classes=classes,
+            # Copies, so that an object with state carries none of it from one run to the next.
+            sampler=deepcopy(arm.sampler),
+            hiding=deepcopy(arm.hiding),
+            model=self.plan.model_of(arm),
+            base_rate=told(arm.base_rate, classes, shares, self.number),
+            costs=self.plan.costs,
+            seed=self.learner_seed,
+        )
+        learner.teach(self.start.keys(), self.start.values())
         budget = min(
             self.plan.queries,
             int(_MOST_OF_THE_POOL * len(self.pool)),
@@ -76,35 +83,25 @@ class Repeat:
         )
         points = [*range(self.plan.every, budget, self.plan.every), budget]
         models, wrong, hidden = [], 0, Counter[str]()
-        for done, point in zip([0, *points], points, strict=False):
-            for _ in range(point - done):
-                query = learner.ask()
-                code = self.answer(query.shown, query.row)
+        turns = cycle(self.team.items())
+        for done, point in pairwise([0, *points]):
+            for name, answer in islice(turns, point - done if arm.asks else 0):
+                query = learner.ask(name)
+                code = answer(query.shown, query.row)
                 learner.tell(query, self._class(code))
                 wrong += code != self.pool_labels[query.row]
                 hidden.update(query.hidden)
             models.append(learner.snapshot())
+        features, costs = learner.encode(self.test), np.array(list(learner.costs.values()))
+        commonest = score_commonest(self.test_labels, shares, costs=costs)
         return Run(
             labels=np.array(points),
-            scores=self._score(learner, models),
+            scores=100 * self._score(models, features, costs),
+            commonest=100 * np.array(list(commonest.values())),
+            mean_probabilities=models[-1].probabilities(features).mean(axis=0, dtype=np.float64),
             wrong=float(100 * wrong / budget),
             hidden=np.array([100 * hidden[name] / budget for name in self.problem.attributes]),
         )
-
-    def _start(self, arm: Arm) -> Learner:
-        classes = self.problem.classes
-        learner = Learner(
-            self.pool,
-            classes=classes,
-            # Copies, so that an object with state carries none of it from one run to the next.
-            sampler=deepcopy(arm.sampler),
-            hiding=deepcopy(arm.hiding),
-            model=self.plan.model,
-            base_rate=shares(arm.base_rate, classes, self.pool_labels),
-            seed=self.learner_seed,
-        )
-        learner.teach(self.start.keys(), self.start.values())
-        return learner
 
     def _class(self, code: int) -> str:
         classes = self.problem.classes
@@ -115,19 +112,21 @@ class Repeat:
             )
         return classes[int(code)]
 
-    def _score(self, learner: Learner, models: list[Predictor]) -> Floats:
-        features = learner.encode(self.test)
+    def _score(self, models: list[Predictor], features: Floats, costs: Floats) -> Floats:
         step = max(1, _CELLS_AT_ONCE // (len(self.test) * len(self.problem.classes)))
         batches = (models[first : first + step] for first in range(0, len(models), step))
-        scores = (score(curve_probabilities(b, features), self.test_labels) for b in batches)
-        return 100 * np.hstack([list(by_metric.values()) for by_metric in scores])
+        chances = (curve_probabilities(batch, features) for batch in batches)
+        scores = (score(batch, self.test_labels, costs=costs) for batch in chances)
+        return np.hstack([list(by_metric.values()) for by_metric in scores])
 
 
-def set_up(problem: Problem, annotator: Annotator, plan: Plan, number: int) -> Repeat:
+def set_up(problem: Problem, annotator: Annotator | Team, plan: Plan, number: int) -> Repeat:
     """Draw repeat `number`. It depends on nothing else in the grid, so neither do its runs."""
-    for_split, for_annotator, for_learner = np.random.default_rng([plan.seed, number]).spawn(3)
+    for_split, for_team, for_learner = np.random.default_rng([plan.seed, number]).spawn(3)
     pool_rows, test_rows = split(problem.labels, for_split)
     pool, pool_labels = problem.table.take(pool_rows), problem.labels[pool_rows]
+    members = Team.of(annotator).members
+    names = [f"annotator {n + 1}" if len(members) > 1 else None for n in range(len(members))]
     return Repeat(
         problem=problem,
         plan=plan,
@@ -135,19 +134,27 @@ def set_up(problem: Problem, annotator: Annotator, plan: Plan, number: int) -> R
         pool_labels=pool_labels,
         test=problem.table.take(test_rows),
         test_labels=problem.labels[test_rows],
-        start=_first_of_each_class(pool_labels, problem.classes, plan.warm_up),
-        answer=deepcopy(annotator).fit(pool, pool_labels.copy(), for_annotator),
+        start={row: problem.classes[pool_labels[row]] for row in _known_rows(pool_labels, plan)},
+        team={
+            name: deepcopy(member).fit(pool, pool_labels.copy(), for_team)
+            for name, member in zip(names, members, strict=True)
+        },
+        number=number,
         learner_seed=int(for_learner.integers(2**31)),
     )
 
 
-def _first_of_each_class(labels: Codes, classes: tuple[str, ...], count: int) -> dict[int, str]:
-    """The pool is shuffled, so these are random rows."""
-    firsts = (np.flatnonzero(labels == code)[:count].tolist() for code in range(len(classes)))
-    start = {row: name for name, rows in zip(classes, firsts, strict=True) for row in rows}
-    if len(start) == len(labels):
-        raise CuedropError(f"A warm_up of {count} leaves no row to ask about. Lower it.")
-    return start
+def _known_rows(labels: Codes, plan: Plan) -> list[int]:
+    """The first rows of the pool, and of each class. The pool is shuffled, so they are random."""
+    known = np.arange(len(labels)) < plan.outcomes
+    for code in np.unique(labels):
+        known[np.flatnonzero(labels == code)[: plan.warm_up]] = True
+    if known.all():
+        raise CuedropError(
+            f"All {len(labels)} rows of the pool would be known at the start, which leaves none to "
+            f"ask about. Lower {'outcomes' if plan.outcomes else 'warm_up'}."
+        )
+    return [int(row) for row in np.flatnonzero(known)]
 
 
 def split(labels: Codes, rng: np.random.Generator) -> tuple[Codes, Codes]:

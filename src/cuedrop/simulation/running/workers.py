@@ -1,8 +1,11 @@
 """Run jobs on this machine's cores or on a Dask cluster, and give the runs as they finish."""
 
+import signal
+import threading
 import warnings
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
 
 from joblib import Parallel, cpu_count, delayed, parallel_config
 
@@ -24,12 +27,27 @@ def run_locally(jobs: list[Job], problems: Mapping[str, Problem], workers: int |
         with warnings.catch_warnings():
             # Stopping early is how an interruption ends; joblib takes it for an oversight.
             warnings.filterwarnings("ignore", ".*adjusting the input task iterator")
-            yield from parallel(delayed(job.run)(problems[job.table]) for job in jobs)
+            with _ignoring_interrupts():
+                finished = parallel(delayed(job.run)(problems[job.table]) for job in jobs)
+            yield from finished
     except BrokenExecutor as error:
         raise CuedropError(
             "A worker process died, most likely for want of memory. "
             "Run this again with fewer --workers, or on fewer rows."
         ) from error
+
+
+@contextmanager
+def _ignoring_interrupts() -> Iterator[None]:
+    """Workers that start in here ignore Ctrl+C for life, so only this process reacts to it."""
+    if threading.current_thread() is not threading.main_thread():  # it may not set a handler
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def run_on_cluster(jobs: list[Job], problems: Mapping[str, Problem], address: str) -> Finished:
