@@ -25,13 +25,41 @@ def test_simulate_prints_its_target_and_writes_every_file(cli, tmp_path):
     assert "://" not in report
 
 
-def test_a_wider_target_needs_positive(cli, tmp_path):
-    (tmp_path / "t.csv").write_text(
-        "x,y\n" + "".join(f"{n}.5,{'abc'[n // 20]}\n" for n in range(60))
+def test_a_second_run_with_many_classes_a_team_and_costs_leaves_no_old_figure(cli, tmp_path):
+    table, figures = tmp_path / "t.csv", tmp_path / "out" / "figures"
+    table.write_text("x,y\n" + "".join(f"{n}.5,{'abc'[n // 20]}\n" for n in range(60)))
+    figures.mkdir(parents=True)
+    for name in ("curves-2-sloppy.png", "geometry.svg", "curves-for-my-talk.png"):
+        (figures / name).touch()
+    options = ["--annotator", "tuned+guesser+swapper", "--outcomes", 9, "--cost", "c=5"]
+    options += ["--metric", "auc", "--model", "logistic", "--base-rate", "a=0.2-0.4,b=0.3"]
+    assert "outcomes alone" in cli("simulate", table, "--out", figures.parent, *options, *QUICK).out
+    assert {path.stem for path in figures.iterdir()} == {"curves", "gains", "curves-for-my-talk"}
+    summary = pl.read_csv(figures.parent / "summary.csv")
+    assert summary["area"].equals(summary["roc_auc"])
+    assert summary["commonest_cost"].to_list() == pytest.approx([200] * len(summary))
+
+
+def test_ctrl_c_while_the_workers_start_prints_no_traceback(tmp_path):
+    script = tmp_path / "interrupt.py"
+    script.write_text(
+        "import multiprocessing, os, signal, sys, threading, time\n"
+        "from cuedrop.cli import main\n"
+        "def interrupt():\n"
+        "    while len(multiprocessing.active_children()) < 2:\n"
+        "        time.sleep(0.05)\n"
+        "    while signal.getsignal(signal.SIGINT) is signal.SIG_IGN:\n"
+        "        time.sleep(0.05)\n"
+        "    time.sleep(0.3)\n"
+        "    os.killpg(0, signal.SIGINT)\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "threading.Thread(target=interrupt, daemon=True).start()\n"
+        "main(sys.argv[1:])\n"
     )
-    command = ["simulate", tmp_path / "t.csv", "--out", tmp_path / "out", *QUICK]
-    assert "--positive" in cli(*command).err
-    assert "target y (a, b or c)" in cli(*command, "--positive", "b,c").out
+    command = [sys.executable, script, "simulate", "sample:wdbc", "--workers=2", "--out", tmp_path]
+    done = subprocess.run(command, capture_output=True, text=True, start_new_session=True)
+    assert done.stderr.strip() == "Stopped. The same command goes on from the runs that finished."
+    assert done.returncode == 130
 
 
 def test_paper_sets_its_results_beside_the_claims(cli, tmp_path, page):

@@ -6,6 +6,7 @@ from sklearn.linear_model import LogisticRegression
 
 from cuedrop import Table
 from cuedrop.simulation.annotators import ANNOTATORS
+from cuedrop.simulation.annotators.heuristics import Novice
 
 NAMES = "abcdef"
 
@@ -58,6 +59,39 @@ def test_sloppy_flips_fifteen_percent():
     labels = np.tile([0, 1], 2000)
     answer = fit("sloppy", {"x": labels}, labels)
     assert np.mean([answer({"x": 0}, row) for row in range(4000)]) == pytest.approx(0.15, abs=0.015)
+
+
+def test_biased_puts_the_fourth_cue_first_and_narrow_guesses_beyond_the_third(flags):
+    biased, narrow = fit("biased", *flags), fit("narrow", *flags)
+
+    def yeses(answer, shown):
+        return np.mean([answer(shown, row) for row in range(200)])
+
+    assert yeses(biased, {"a": 0, "b": 0, "c": 0, "d": 1}) == pytest.approx(0.9, abs=0.06)
+    assert yeses(biased, {"a": 0, "b": 1, "e": 1}) == pytest.approx(0.1, abs=0.06)
+    assert yeses(narrow, {"c": 1, "d": 0}) == pytest.approx(0.9, abs=0.06)
+    assert yeses(narrow, {"d": 1, "e": 1}) == yeses(narrow, {"d": 0}) == pytest.approx(0.5, abs=0.1)
+
+
+def test_a_novice_often_has_a_weak_cue_backwards_and_never_a_strong_one():
+    labels, rows = np.tile([0, 1], 200), np.arange(400)
+    pool = Table({"strong": labels ^ (rows < 20), "weak": labels ^ (rows < 180)})
+    novices = [Novice().fit(pool, labels, np.random.default_rng(seed)) for seed in range(40)]
+    assert all(answer({"strong": 1, "weak": 0}, 0) == 1 for answer in novices)
+    assert 0.1 < np.mean([answer({"weak": 1}, 0) == 0 for answer in novices]) < 0.45
+
+
+@pytest.mark.parametrize("kind", ["numbers", "words"])
+@pytest.mark.parametrize("name", ANNOTATORS)
+def test_every_annotator_takes_three_classes(name, kind):
+    labels = np.repeat([2, 0, 1], 300)
+    values = np.arange(900) / 2 if kind == "numbers" else np.repeat(["red", "tan", "jet"], 300)
+    answer = fit(name, {"x": values}, labels)
+    given = np.array([answer({"x": x}, row) for row, x in enumerate(values.tolist())])
+    right = {"sloppy": 0.85, "guesser": 1 / 3, "swapper": 0}
+    right |= dict.fromkeys(["novice", "narrow", "biased"], 0.9)
+    assert np.mean(given == labels) == pytest.approx(right.get(name, 1), abs=0.04)
+    assert set(given) == {0, 1, 2}
 
 
 def test_the_expert_fills_in_what_is_hidden_by_regression():

@@ -3,10 +3,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pytest
 from scipy import stats
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
 
-from cuedrop import CuedropError, simulate
-from cuedrop.simulation import Arm, load_problem
-from cuedrop.simulation.annotators import ANNOTATORS
+from cuedrop import CuedropError, Learner, simulate
+from cuedrop.learning import SAMPLERS
+from cuedrop.simulation import Arm, Team, load_problem
+from cuedrop.simulation.annotators import ANNOTATORS, Sloppy
+from cuedrop.simulation.base_rates import told
 from cuedrop.simulation.running.plan import Plan
 from cuedrop.simulation.running.repeat import set_up
 
@@ -71,6 +75,55 @@ def test_an_annotator_is_handed_only_what_is_shown():
     assert not any("severity" in shown for shown in seen)
 
 
+def test_a_team_takes_turns_and_the_learner_knows_who_answers():
+    asked = []
+
+    class Listener:
+        def rank(self, situation, count):
+            asked.append(situation.annotator)
+            return SAMPLERS["random"].rank(situation, count)
+
+    arm = Arm(sampler=Listener(), hiding="none", name="heard")
+    team = Team(["truth", "truth", Sloppy(flips=1, base=ANNOTATORS["truth"]), "truth"])
+    results = simulate(TABLE, annotators=team, arms=[arm], **QUICK | {"repeats": 1})
+    assert results.score("heard").wrong_labels == 25
+    assert asked == [f"annotator {number}" for number in (1, 2, 3, 4)] * 5
+
+
+def test_with_outcomes_the_baseline_is_logistic_regression_on_those_alone():
+    costs = {"malignant": 4}
+    results = simulate(TABLE, outcomes=40, costs=costs, hiding="none", **QUICK | {"repeats": 1})
+    plan = Plan(queries=1, every=1, seed=0, outcomes=40)
+    repeat = set_up(load_problem(TABLE), ANNOTATORS["truth"], plan, 0)
+    encode, truth = Learner(repeat.pool, [0, 1]).encode, repeat.test_labels
+    model = LogisticRegression(tol=1e-8).fit(encode(repeat.pool)[:40], repeat.pool_labels[:40])
+    chances = model.predict_proba(encode(repeat.test))[:, 1]
+    cost = 100 * np.mean(((chances > 0.2) != truth) * np.where(truth, 4, 1))
+
+    alone, asking = results.score(results.baseline.name), results.score("entropy")
+    assert (alone.arm, results.metric) == ("outcomes alone", "cost")
+    assert alone.area == pytest.approx(cost)
+    assert alone.roc_auc == pytest.approx(100 * roc_auc_score(truth, chances), abs=0.05)
+    assert alone.mean_probability == pytest.approx(100 * chances.mean(), abs=0.05)
+    assert alone.commonest["cost"] == pytest.approx(400 * truth.mean())
+    assert asking.gain.value == pytest.approx(cost - asking.area)
+    assert "Against the 40 known outcomes alone" in results.verdict
+
+
+def test_the_baseline_and_the_papers_arms_keep_logistic_regression():
+    options = QUICK | {"queries": 2, "hiding": ["dropout", "rotate"], "model": "annotator-aware"}
+    arms = simulate(TABLE, **options).settings["arms"]
+    assert [arm["model"] for arm in arms] == ["logistic regression"] * 3 + ["annotator-aware"]
+
+
+def test_a_rough_rate_is_wrong_both_ways_by_turns_and_its_range_holds_the_truth():
+    def rates(word):
+        return [told(word, ("no", "yes"), np.array([0.7, 0.3]), n)["yes"] for n in range(2)]
+
+    assert rates("rough") == pytest.approx([0.378, 0.232], abs=0.001)
+    assert all(low < 0.3 < high for low, high in rates("range"))
+
+
 @dataclass
 class Interrupted:
     """Take-the-best, until the file `stop` exists; the second fit makes it."""
@@ -106,6 +159,11 @@ def test_an_interrupted_grid_resumes_but_never_from_other_settings(tmp_path):
         ({"target": "sevrity"}, "Did you mean 'severity'"),
         ({"repeats": 0}, "1 or more"),
         ({"base_rates": "half"}, "Unknown base rate"),
+        ({"annotators": "tuned+exprt"}, "Did you mean 'expert'"),
+        ({"metric": "acuracy"}, "Did you mean 'accuracy'"),
+        ({"model": "bosting"}, "Did you mean 'boosting'"),
+        ({"outcomes": 600}, "leaves none to ask about. Lower outcomes"),
+        ({"costs": {"bad": 5}}, "'bad' is not one of the classes"),
     ],
 )
 def test_a_mistake_names_its_mend(options, words):

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cuedrop.cues import Cases, Codes, Features, Flags, Floats
+from cuedrop.cues import Codes, Flags, Floats
+from cuedrop.learning.encoding import Encoder
 from cuedrop.simulation.annotators.protocol import Answerer, attributes_of
 from cuedrop.tables import Table
 
@@ -21,18 +22,20 @@ class Expert:
         from sklearn.linear_model import LogisticRegression
 
         columns = attributes_of(pool)
-        cases = Cases.of(columns)
-        features = Features.fit(cases)
-        encoded = features.encode(cases)
+        encoder = Encoder.fit(columns)
+        encoded = encoder.encode(columns).astype(np.float64)
         model = LogisticRegression(max_iter=1000).fit(encoded, labels)
         weights, intercepts, classes = model.coef_, model.intercept_, model.classes_.tolist()
         guesser = _ConditionalMean(encoded)
-        readers = [(column.name, column.number_of) for column in columns]
 
         def answer(shown: Mapping[str, object], row: int) -> int:
-            values = [read(shown[name]) if name in shown else 0.0 for name, read in readers]
-            known = np.array([name in shown for name, _ in readers])[features.column]
-            filled = guesser.fill(features.encode_values(np.array(values)), known)
+            features, known = np.zeros(encoded.shape[1]), np.zeros(encoded.shape[1], dtype=bool)
+            for column, part in zip(columns, encoder.parts, strict=True):
+                if column.name in shown:
+                    span, number = encoder.spans[column.name], column.number_of(shown[column.name])
+                    part.write(np.array([number]), features[span, None])
+                    known[span] = True
+            filled = guesser.fill(features, known)
             scores = weights @ filled + intercepts
             return int(classes[int(scores[0] > 0) if len(scores) == 1 else scores.argmax()])
 

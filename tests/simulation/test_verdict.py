@@ -1,0 +1,68 @@
+"""The verdict on runs whose scores are set by hand."""
+
+import numpy as np
+import pytest
+
+from cuedrop.simulation import Arm, Results, Team, load_problem
+from cuedrop.simulation.arms import BASELINE, RANDOM
+from cuedrop.simulation.running.grid import Grid
+from cuedrop.simulation.running.plan import Plan
+from cuedrop.simulation.running.repeat import Run
+
+
+def results(*, entropy, hiding, commonest=50, metric="accuracy"):
+    """Each arm is (accuracy, AUC). Random sampling is 1.5 points more accurate than entropy."""
+    grid = Grid(
+        problems={"t": load_problem({"x": np.arange(20.0), "y": [0, 1] * 10}, name="t")},
+        annotators={"tuned": Team("tuned")},
+        arms=(RANDOM, BASELINE, Arm()),
+        repeats=3,
+        plan=Plan(queries=1, every=1, seed=0),
+        metric=metric,
+    )
+    levels = {"random": (entropy[0] + 1.5, 50), "entropy": entropy, "entropy + adaptive": hiding}
+
+    def scores(accuracy, auc):
+        return np.array([accuracy, 50, auc, 50, 25, 100 - accuracy])
+
+    def run(cell):
+        noise = 0.1 * (cell.repeat - 1) * (cell.arm != "entropy")
+        return Run(
+            labels=np.array([1]),
+            scores=scores(*levels[cell.arm])[:, None] + noise,
+            commonest=scores(commonest, 50),
+            mean_probabilities=np.array([0.5, 0.5]),
+            wrong=0,
+            hidden=np.zeros(1),
+        )
+
+    return Results(grid, {cell: run(cell) for cell in grid.cells()})
+
+
+@pytest.mark.parametrize(
+    ("hiding", "opening"),
+    [
+        ((70, 85), "helped here: it improved the ranking and did not clearly change the decisions"),
+        ((68, 85), "had mixed effects here: it improved the ranking and worsened the decisions"),
+        ((68, 78), "hurt here: it worsened the ranking and worsened the decisions"),
+        ((70, 80), "made no clear difference here"),
+    ],
+)
+def test_the_verdict_speaks_of_ranking_and_decisions_beside_the_rival(hiding, opening):
+    verdict = results(entropy=(70, 80), hiding=hiding).verdict
+    assert verdict.startswith(f"Hiding {opening}")
+    assert f"was {hiding[0]}.0, against 50.0 for always answering the commonest class" in verdict
+
+
+@pytest.mark.parametrize("metric", ["accuracy", "cost"])
+def test_a_large_gain_below_the_commonest_class_is_not_praised(metric):
+    verdict = results(entropy=(60, 80), hiding=(79, 80), commonest=92, metric=metric).verdict
+    assert verdict.startswith("The decisions were no better than always answering the commonest")
+    assert "a gain of 19.0 points" in verdict
+    assert "helped" not in verdict
+
+
+def test_a_loss_is_called_a_loss():
+    found = results(entropy=(70, 80), hiding=(68, 85))
+    assert "a loss of 2.0 points in accuracy (-2.2 to -1.8)" in found.verdict
+    assert "a loss of 1.5 points in accuracy" in found.score("entropy").effectiveness_note
