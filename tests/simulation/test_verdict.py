@@ -42,9 +42,9 @@ def results(*, entropy, hiding, commonest=50, metric="accuracy"):
 @pytest.mark.parametrize(
     ("hiding", "opening"),
     [
-        ((70, 85), "helped here: it improved the ranking and did not clearly change the decisions"),
-        ((68, 85), "had mixed effects here: it improved the ranking and worsened the decisions"),
-        ((68, 78), "hurt here: it worsened the ranking and worsened the decisions"),
+        ((70, 85), "helped here: it improved the ranking, and did not clearly change the"),
+        ((68, 85), "had mixed effects here: it improved the ranking, and worsened the decisions"),
+        ((68, 78), "hurt here: it worsened the ranking and the decisions"),
         ((70, 80), "made no clear difference here"),
     ],
 )

@@ -5,7 +5,6 @@ from itertools import product
 from math import ceil
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -47,40 +46,55 @@ def curves_figure(comparison: Comparison) -> Figure:
     size = ceil(len(others) / ceil(len(others) / _ARMS_A_PANEL)) if others else 1
     groups = [others[first : first + size] for first in range(0, len(others), size)] or [[]]
     panels = list(product(comparison.tables, groups))
-    across = min(len(panels), 3 if len(panels) > 6 and len(groups) == 1 else 2)
+    if len(groups) == 1:
+        across = min(len(panels), 3 if len(panels) > 6 else 2)
+    else:
+        across = 3 if len(groups) % 3 == 0 else 2
     down, firsts = ceil(len(panels) / across), dict[str, Axes]()
-    height = (4.2, 2.9, 2.2)[across - 1] + 0.2 * (size + 2) * (len(groups) > 1)
-    with drawing(WIDTH, 0.5 + down * height) as figure:
+    # Where each column of panels holds the same arms, one legend at its foot is enough.
+    legends = 0 if len(groups) == 1 else across if across == len(groups) else len(panels)
+    height = down * (4.2, 2.9, 2.4)[across - 1] + ceil(legends / across) * 0.2 * (size + 2)
+    with drawing(WIDTH, 0.5 + height) as figure:
         for number, (table, group) in enumerate(panels):
             axes = figure.add_subplot(down, across, number + 1, sharey=firsts.get(table))
             firsts.setdefault(table, axes)
-            for arm in [grid.baseline, *group]:
-                _draw_curve(axes, comparison.on(table), arm, styles[arm.name])
-            rival = comparison.on(table).commonest[grid.metric]
-            axes.axhline(rival, color=GREY, linestyle="dotted", label="the commonest class")
-            axes.set(title=shortened(table), xlabel="labels asked for")
-            axes.grid(axis="y")
-            axes.margins(x=0.01)
+            arms = {arm: styles[arm.name] for arm in [grid.baseline, *group]}
+            _draw_curves(axes, comparison.on(table), arms, bands=len(groups) == 1)
             if number % across == 0:
                 axes.set_ylabel(f"{METRICS[grid.metric].title} (points)")
-            if len(groups) > 1:
-                axes.legend(*_legend_of(axes), loc="upper left", bbox_to_anchor=(0, -0.2))
-        if len(groups) == 1:
+            if number >= len(panels) - legends:
+                below: dict[str, Any] = {
+                    "loc": "upper left",
+                    "bbox_to_anchor": (-0.05, -0.25),
+                    "fontsize": 8,
+                }
+                axes.legend(*_legend_of(axes), **below)
+        if not legends:
             add_legend(figure, axes)
     return figure
 
 
-def _draw_curve(axes: Axes, one_table: Comparison, arm: Arm, style: dict[str, Any]) -> None:
-    [table] = one_table.tables
-    labels = one_table.runs_of(arm, table)[0].labels
-    curves = one_table.curves(arm, table, one_table.grid.metric)
-    mean = curves.mean(axis=0)
-    style = style | {"marker": style["marker"] if len(labels) <= 20 else ""}
-    axes.plot(labels, mean, **style, label=arm.name, linewidth=1.4, markersize=4)
-    if len(curves) > 1:
-        half, most = half_width(curves), np.inf if one_table.grid.metric == "cost" else 100
-        low, high = np.clip([mean - half, mean + half], 0, max(most, mean.max()))
-        axes.fill_between(labels, low, high, color=style["color"], alpha=0.1, linewidth=0)
+def _draw_curves(
+    axes: Axes, one_table: Comparison, styles: dict[Arm, dict[str, Any]], *, bands: bool
+) -> None:
+    [table], metric = one_table.tables, one_table.grid.metric
+    labels = one_table.runs_of(one_table.grid.baseline, table)[0].labels
+    curves = {arm: one_table.curves(arm, table, metric) for arm in styles}
+    for arm, style in styles.items():
+        style = style | {"marker": style["marker"] if len(labels) <= 20 else ""}
+        axes.plot(labels, curves[arm].mean(axis=0), **style, label=arm.name, linewidth=1.4, ms=4)
+    rival = one_table.commonest[metric]
+    axes.plot(labels, [rival] * len(labels), ":", color=GREY, label="the commonest class")
+    axes.set(title=shortened(table), xlabel="labels asked for")
+    axes.grid(axis="y")
+    axes.margins(x=0.01, y=0.1)
+    if bands and one_table.grid.repeats > 1:
+        axes.set_ylim(axes.get_ylim())  # the first labels' wide bands would flatten the curves
+        for arm, style in styles.items():
+            mean, half = curves[arm].mean(axis=0), half_width(curves[arm])
+            axes.fill_between(
+                labels, mean - half, mean + half, color=style["color"], alpha=0.1, lw=0
+            )
 
 
 def gains_figure(comparison: Comparison) -> Figure:

@@ -10,6 +10,7 @@ from cuedrop.simulation.arms import Arm, find
 from cuedrop.simulation.results.summary import Comparison, direction, in_words
 
 _LISTED_AT_MOST = 2
+_UNCLEAR = "did not clearly change"
 _RIVAL = "always answering the commonest class"
 
 
@@ -62,9 +63,13 @@ def verdict(comparisons: Sequence[Comparison]) -> str:
     else:
         headline = f"{_headline(effects, aspects)}: it" if beats_rival and adds else "Hiding"
         hiding = f"{headline} {_changes(effects, aspects)}. {_evidence(effects, aspects)}"
-    outcomes = added and (
-        f"Against the {grid.plan.outcomes:,} known outcomes alone, the answers "
-        f"{_changes(added, aspects)}. {_evidence(added, aspects)}"
+    outcomes = (
+        ""
+        if not added
+        else (
+            f"Against the {grid.plan.outcomes:,} known outcomes alone, the answers "
+            f"{_changes(added, aspects)}. {_evidence(added, aspects)}"
+        )
     )
     sentences = (
         [outcomes, hiding, beside_rival] if beats_rival else [beside_rival, outcomes, hiding]
@@ -90,16 +95,19 @@ def _headline(effects: Sequence[Effect], aspects: Mapping[str, str]) -> str:
 
 
 def _changes(effects: Sequence[Effect], aspects: Mapping[str, str]) -> str:
-    clauses = []
+    objects: dict[str, list[str]] = {"improved": [], "worsened": [], _UNCLEAR: []}
     for aspect, metric in aspects.items():
         signs = [effect.gains[metric].sign for effect in effects]
-        counts = {"improved": signs.count(1), "worsened": signs.count(-1)}
-        clauses += [
-            f"{verb} the {aspect}" + f" in {count} of {len(signs)} cases" * (count < len(signs))
-            for verb, count in counts.items()
-            if count
-        ] or [f"did not clearly change the {aspect}"]
-    return _joined(clauses)
+        for verb, count in {"improved": signs.count(1), "worsened": signs.count(-1)}.items():
+            cases = f" in {count} of {len(signs)} cases" * (count < len(signs))
+            objects[verb] += [f"the {aspect}{cases}"] * bool(count)
+        objects[_UNCLEAR] += [f"the {aspect}"] * (not any(signs))
+    clauses = (
+        f"{verb} {_joined(names, 'or' if verb == _UNCLEAR else 'and')}"
+        for verb, names in objects.items()
+        if names
+    )
+    return ", and ".join(clauses)
 
 
 def _evidence(effects: Sequence[Effect], aspects: Mapping[str, str]) -> str:
@@ -156,5 +164,5 @@ def _beside_rival(
     return True, f"The {figures} for {_RIVAL}{but}."
 
 
-def _joined(parts: Sequence[str]) -> str:
-    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else "".join(parts)
+def _joined(parts: Sequence[str], joint: str = "and") -> str:
+    return f"{', '.join(parts[:-1])} {joint} {parts[-1]}" if len(parts) > 1 else "".join(parts)
