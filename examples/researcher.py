@@ -7,11 +7,11 @@ if __name__ == "__main__":
         ["sample:mammographic-mass", "sample:car-evaluation"],
         annotators=["take-the-best", "sloppy"],
         hiding=[Dropout(angle=9), "dropout", "adaptive"],
-        repeats=4,
-        queries=100,
-        every=5,
+        repeats=3,
+        queries=60,
+        every=10,
     )
     print(results.verdict)
     summary = results.to_polars().filter(table="all tables")
-    print(summary.select("annotator", "arm", "area", "gain", "gain_low", "gain_high"))
+    print(summary.select("annotator", "arm", "accuracy", "gain", "roc_auc", "roc_auc_gain"))
     print("Report:", results.save("out/researcher"))
