@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy import stats
 from scipy.spatial.distance import cdist, pdist
+from scipy.special import entr
 from sklearn.linear_model import LogisticRegression
 
 from cuedrop import CuedropError, Learner
 from cuedrop.learning import SAMPLERS
-from cuedrop.learning.samplers import boundary
 from cuedrop.learning.samplers.committee import disagreement
 from cuedrop.learning.samplers.density import correlated
 
@@ -87,27 +87,27 @@ def test_a_batch_passes_over_near_copies():
     assert pdist(values[[query.row for query in learner.ask_batch(10)]]).min() > 0.1
 
 
-def test_picks_through_a_shortlist_are_those_of_exact_entropy_sampling(monkeypatch):
+@pytest.mark.parametrize("class_count", [2, 4])
+def test_picks_from_a_large_pool_are_those_of_exact_entropy_sampling(class_count):
+    """Large and settled enough for every short cut in the search."""
     rng = np.random.default_rng(0)
-    values = rng.standard_t(5, size=(4000, 4))
-    labels = (values @ [2, -1, 0.5, 0] + rng.logistic(size=4000) > 1).astype(int)
-    monkeypatch.setattr(boundary, "_FEWEST_CELLS_TO_SHORTLIST", 0)
-    sizes, scan = [], boundary._margins
-    monkeypatch.setattr(boundary, "_margins", lambda b, t: sizes.append(b.shape[1]) or scan(b, t))
-    learner = Learner(values, [0, 1], hiding="none")
-    asked = [int(labels.argmin()), int(labels.argmax())]
-    for label, row in enumerate(asked):
-        learner.tell(learner.ask(row=row), label)
+    values = rng.standard_t(5, size=(50_000, 8))
+    noise = rng.gumbel(size=(50_000, class_count))
+    labels = (values @ rng.normal(size=(8, class_count)) + noise).argmax(axis=1)
+    learner = Learner(values, range(class_count), hiding="none")
+    asked = list(range(400))
+    for row in asked:
+        learner.tell(learner.ask(row=row), labels[row])
     features = learner.encode(values).astype(float)
     exact = LogisticRegression(solver="newton-cholesky", tol=1e-12)
-    for _ in range(150):
-        distances = np.abs(exact.fit(features[asked], labels[asked]).decision_function(features))
-        distances[asked] = np.inf
+    for _ in range(25):
+        chances = exact.fit(features[asked], labels[asked]).predict_proba(features)
+        doubt = entr(chances).sum(axis=1)
+        doubt[asked] = 0
         query = learner.ask()
-        assert distances[query.row] <= distances.min() + 1e-6
+        assert doubt[query.row] >= doubt.max() - (1e-12 if class_count == 2 else 1e-6)
         learner.tell(query, labels[query.row])
         asked.append(query.row)
-    assert 0 < sizes.count(4000) < 100
 
 
 def test_a_sampler_of_ones_own_is_followed_and_checked(frame):

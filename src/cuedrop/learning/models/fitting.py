@@ -9,6 +9,7 @@ from cuedrop.cues.logistic import fit_logistic
 from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.classes import Classes
+from cuedrop.learning.models.multinomial import fit_multinomial
 from cuedrop.learning.models.predictors import Binary, FittedEstimator, Multinomial, Predictor
 
 # Newton's dense curvature costs features² a label; past this, conjugate gradients are cheaper.
@@ -29,6 +30,7 @@ class Fitter(Protocol):
 class LogisticFitter:
     def __init__(self, class_count: int) -> None:
         self._class_count = class_count
+        self._factor: Floats | None = None
 
     def estimator(self) -> Any:
         from sklearn.linear_model import LogisticRegression
@@ -51,8 +53,16 @@ class LogisticFitter:
         else:
             start = near.theta[seen] if isinstance(near, Multinomial) else theta[seen]
             start[start[:, -1] < Multinomial.UNSEEN / 2, -1] = 0.0
-            theta[seen] = _fit_with_scikit_learn(design, labels, weights, start)
+            theta[seen] = self._fit_many(design, seen.searchsorted(labels), weights, start)
         return Multinomial(theta)
+
+    def _fit_many(self, design: Floats, labels: Indices, weights: Floats, start: Floats) -> Floats:
+        if start.size > 2 * _MAX_DENSE_WIDTH:
+            return _fit_with_scikit_learn(design, labels, weights, start)
+        kept = self._factor
+        factor = kept if kept is not None and len(kept) == start.size and start.any() else None
+        theta, self._factor = fit_multinomial(design, labels, weights, start, factor)
+        return theta
 
 
 def _fit_two(design: Floats, positive: Any, weights: Floats, start: Floats) -> Floats:

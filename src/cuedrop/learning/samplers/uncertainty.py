@@ -7,9 +7,12 @@ import numpy as np
 from scipy.special import entr
 
 from cuedrop.learning.arrays import Floats, Indices
-from cuedrop.learning.models.predictors import Binary
+from cuedrop.learning.models.predictors import Binary, Multinomial
 from cuedrop.learning.samplers.boundary import BoundarySearch
-from cuedrop.learning.samplers.protocol import Situation
+from cuedrop.learning.samplers.protocol import TIE, Situation
+
+_RUN = 4096  # rows whose logits fit the cache
+_ROUNDING = 1e-3  # far above the error of a float32 score
 
 
 def entropy(chances: Floats) -> Floats:
@@ -34,6 +37,10 @@ class Uncertainty:
 
     def rank(self, situation: Situation, count: int) -> Indices:
         predictor, features = situation.predictor, situation.pool.features
+        if isinstance(predictor, Multinomial) and self.measure in _FROM_LOGITS:
+            rows = _contenders(predictor, _FROM_LOGITS[self.measure], situation, count)
+            scores = self.measure(predictor.probabilities(features[rows]))
+            return situation.best_of(rows, scores, count)
         if not isinstance(predictor, Binary):
             return situation.best(
                 lambda rows: self.measure(predictor.probabilities(features[rows])), count
@@ -44,3 +51,41 @@ class Uncertainty:
         if len(rows) == 1:
             return rows
         return situation.best_of(rows, -np.abs(predictor.margins(features[rows])), count)
+
+
+def _contenders(
+    predictor: Multinomial, measure: Callable[[Floats], Floats], situation: Situation, count: int
+) -> Indices:
+    """Score the pool in float32, and keep the open rows that rounding could make the best."""
+    theta, block = predictor.theta, situation.pool.features.T
+    theta = theta[theta[:, -1] > Multinomial.UNSEEN / 2].astype(np.float32)
+    scores = np.empty(block.shape[1], dtype=np.float32)
+    for start in range(0, len(scores), _RUN):
+        logits = theta[:, :-1] @ block[:, start : start + _RUN]
+        logits += theta[:, -1:]
+        logits -= logits.max(axis=0)
+        scores[start : start + _RUN] = measure(logits)
+    scores[~situation.is_open] = -np.inf
+    least = scores.max() if count == 1 else np.partition(scores, -count)[-count]
+    return np.flatnonzero(scores >= least - _ROUNDING - TIE)
+
+
+def _entropy_of(logits: Floats) -> Floats:
+    odds = np.exp(logits)
+    totals = odds.sum(axis=0)
+    return np.asarray(np.log(totals) - np.einsum("ij,ij->j", odds, logits) / totals)
+
+
+def _margin_of(logits: Floats) -> Floats:
+    odds = np.exp(logits)
+    is_best = logits == 0
+    second = np.maximum(np.where(is_best, 0, odds).max(axis=0), is_best.sum(axis=0) > 1)
+    return np.asarray(1 - (1 - second) / odds.sum(axis=0))
+
+
+# The same measures of logits with shape (classes, rows), of which each row's largest is 0.
+_FROM_LOGITS: dict[object, Callable[[Floats], Floats]] = {
+    entropy: _entropy_of,
+    margin: _margin_of,
+    least_confidence: lambda logits: 1 - 1 / np.exp(logits).sum(axis=0),
+}
