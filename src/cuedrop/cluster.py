@@ -35,6 +35,18 @@ class Cluster:
         """A future, which may be an argument of another task."""
         return self._client.submit(task, *arguments, pure=False, priority=priority)
 
+    def share(self, value: object) -> Any:
+        """A future that stands for `value`, which then travels only once.
+
+        It is a task and not scattered data, so the scheduler can resend it if its worker dies.
+        """
+        return self.submit(_held, value)
+
+    def wait(self, futures: Sequence[Any]) -> None:
+        """Return when all have finished, or raise as soon as one fails."""
+        for _ in self.results(futures):
+            pass
+
     def results(self, futures: Sequence[Any]) -> Iterator[Any]:
         """Each future's result as it finishes."""
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
@@ -81,6 +93,10 @@ class Cluster:
                     _require(found[worker], expected, f"worker at {worker}")
                 self._checked.add(worker)
         return bool(workers)
+
+
+def _held(value: object) -> object:
+    return value
 
 
 def _require(found: object, expected: str, process: str) -> None:

@@ -1,10 +1,12 @@
 """Against the real scikit-activeml and modAL."""
 
 import inspect
+from functools import partial
 
 import numpy as np
 import pytest
-from modAL import uncertainty
+from modAL import batch, disagreement, uncertainty
+from modAL.models import ActiveLearner
 from skactiveml import pool
 from skactiveml.base import SingleAnnotatorPoolQueryStrategy
 from skactiveml.classifier import ParzenWindowClassifier, SklearnClassifier
@@ -28,6 +30,17 @@ def started(sampler, hiding="rotate"):
     for row in range(10):
         learner.tell(learner.ask(row=row), LABELS[row])
     return learner
+
+
+def of_three_classes(sampler):
+    values = np.random.default_rng(2).normal(size=(400, 6))
+    learner = Learner(values, [0, 1, 2], sampler=sampler, hiding="none")
+    learner.teach(range(30), values[:30, :3].argmax(axis=1))
+    return learner
+
+
+def rows_of(learner, count):
+    return [query.row for query in learner.ask_batch(count)]
 
 
 def built(kind):
@@ -58,7 +71,73 @@ def test_every_pool_strategy_is_a_seeded_sampler(kind):
 def test_their_uncertainty_sampling_picks_what_ours_does(sampler, answer):
     ours, theirs = started("entropy"), started(sampler)
     assert answer(theirs, LABELS, 5) == answer(ours, LABELS, 5)
-    assert {query.row for query in theirs.ask_batch(3)} == {q.row for q in ours.ask_batch(3)}
+    assert rows_of(theirs, 3) == rows_of(ours, 3)
+
+
+@pytest.mark.parametrize("random_tie_break", [False, True])
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [
+        (uncertainty.entropy_sampling, "entropy"),
+        (uncertainty.margin_sampling, "margin"),
+        (uncertainty.uncertainty_sampling, "least-confident"),
+    ],
+)
+def test_modals_picks_come_best_first(theirs, ours, random_tie_break):
+    strategy = partial(theirs, random_tie_break=random_tie_break)
+    assert rows_of(of_three_classes(strategy), 10) == rows_of(of_three_classes(ours), 10)
+
+
+def test_picks_without_scores_are_the_best_ones_too():
+    def positions_alone(classifier, X, n_instances):
+        return uncertainty.margin_sampling(classifier, X, n_instances, random_tie_break=True)[0]
+
+    theirs, ours = (rows_of(of_three_classes(one), 10) for one in (positions_alone, "margin"))
+    assert (theirs[:2], set(theirs)) == (ours[:2], set(ours))
+
+
+def test_modals_ranked_batch_keeps_its_own_order():
+    learner = of_three_classes(batch.uncertainty_batch_sampling)
+    X, y = learner.encode(learner.table), list(learner.taught.values())
+    real = ActiveLearner(LogisticRegression())
+    real.estimator, real.X_training, real.y_training = learner.model["classify"], X[:30], y
+    expected, _ = batch.uncertainty_batch_sampling(real, X[30:], n_instances=8)
+    assert rows_of(learner, 8) == (expected + 30).tolist()
+
+
+@pytest.mark.parametrize("random_tie_break", [False, True])
+@pytest.mark.parametrize(
+    ("strategy", "measure"),
+    [
+        (disagreement.vote_entropy_sampling, disagreement.vote_entropy),
+        (disagreement.max_disagreement_sampling, disagreement.KL_max_disagreement),
+        (disagreement.consensus_entropy_sampling, disagreement.consensus_entropy),
+    ],
+)
+def test_modals_committee_strategies_give_their_top_rows(strategy, measure, random_tie_break):
+    measured = []
+
+    def watched(committee, X, n_instances):
+        measured.append(measure(committee, X))
+        return strategy(committee, X, n_instances, random_tie_break)
+
+    rows = np.array(rows_of(of_three_classes(watched), 10))
+    assert measured[0][rows - 30].tolist() == sorted(measured[0], reverse=True)[:10]
+
+
+def test_ties_are_broken_by_the_learners_seed_and_numpys_generator_is_left_alone():
+    strategy = partial(disagreement.vote_entropy_sampling, random_tie_break=True)
+    runs = []
+    for global_seed in (1, 2):
+        np.random.seed(global_seed)
+        runs.append(rows_of(of_three_classes(strategy), 10))
+        assert np.random.random() == np.random.RandomState(global_seed).random()
+    assert runs[0] == runs[1]
+
+
+def test_a_strategy_for_regression_is_refused():
+    with pytest.raises(CuedropError, match="for regression"):
+        started(disagreement.max_std_sampling).ask()
 
 
 def test_a_strategy_can_be_given_its_own_classifier():

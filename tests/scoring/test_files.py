@@ -1,5 +1,6 @@
 import polars as pl
 import pytest
+from deltalake import DeltaTable
 
 from cuedrop import CuedropError, Project
 from cuedrop.scoring import check_destinations, partitions, predict_file
@@ -23,7 +24,7 @@ def test_a_new_file_keeps_its_rows_as_written(project, cli, tmp_path, source):
     new, out = tmp_path / "new.csv", tmp_path / "out.csv"
     new.write_text("Home,ref,age,debt,income,extra\nboat,007,30,,88.0,-5\nown,008,41,0.50,11,x\n")
     assert cli("predict", tmp_path / source, new, "--out", out).code == 0
-    assert [line.rsplit(",", 2)[0] for line in out.read_text("utf-8-sig").splitlines()] == [
+    assert [line.rsplit(",", 3)[0] for line in out.read_text("utf-8-sig").splitlines()] == [
         "Home,ref,age,debt,income,extra,prediction",
         "boat,007,30,,88.0,-5,approve",
         "own,008,41,0.50,11,x,decline",
@@ -87,3 +88,29 @@ def test_a_project_under_another_suffix_is_not_overwritten(loans, tmp_path, side
         with pytest.raises(CuedropError, match="names a project"):
             check_destinations(f"{renamed.path}{side}")
         renamed.ask(annotator="ann")
+
+
+def test_parquet_files_without_the_suffix_are_scored(project, loans, tmp_path):
+    for name, rows in zip(
+        ["000000_0", "1.parquet", "2.pq"], pl.DataFrame(loans).iter_slices(100), strict=True
+    ):
+        rows.write_parquet(tmp_path / "parts" / name, mkdir=True)
+    (tmp_path / "parts" / "_SUCCESS").touch()
+    assert predict_file(project.model, tmp_path / "parts", tmp_path / "scored") == 300
+    assert sorted(pl.read_parquet(tmp_path / "scored")["ref"]) == loans["ref"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "name"), [(None, "scored"), (["home", "age"], "scored.parquet"), (["home"], "scored")]
+)
+def test_a_delta_table_is_scored_as_it_now_stands(project, loans, tmp_path, keys, name):
+    homes = pl.col("home").replace({"other": None, "rent": "let / 50%"})
+    rows = pl.DataFrame(loans).with_columns(homes, pl.col("age") // 30 * 30 + 15)
+    rows.write_delta(tmp_path / "delta", delta_write_options={"partition_by": keys})
+    DeltaTable(tmp_path / "delta").delete("income > 30")
+    standing = rows.filter(pl.col("income") <= 30)
+    assert predict_file(project.model, tmp_path / "delta", tmp_path / name) == len(standing)
+    scored = pl.read_parquet(tmp_path / name).sort("ref")
+    assert scored.select(*loans).equals(standing)
+    expected = project.predict_proba(standing)[:, 0]
+    assert scored["probability_approve"].to_numpy() == pytest.approx(expected)

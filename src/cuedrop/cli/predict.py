@@ -6,13 +6,14 @@ from typing import Annotated
 import typer
 
 from cuedrop.cli._reading import Reading, with_reading
+from cuedrop.cli._settings import parse_costs
 from cuedrop.errors import CuedropError
 
 
 @with_reading
 def command(
     project: Annotated[Path, typer.Argument(help="The project's file, or an exported model.")],
-    data: Annotated[str, typer.Argument(help="A table, or a folder of Parquet files.")],
+    data: Annotated[str, typer.Argument(help="A table, a Parquet folder or a Delta table.")],
     out: Annotated[
         Path,
         typer.Option(
@@ -24,12 +25,20 @@ def command(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Score a folder on this Dask cluster.")
     ] = None,
+    cost: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="CLASS=COST",
+            help="The cost of getting a row of this class wrong, in place of the model's own. "
+            "May be repeated.",
+        ),
+    ] = None,
     *,
     reading: Reading,
 ) -> None:
     """Score new rows, in batches: each row as it came, its prediction and its probabilities."""
     from cuedrop.projects import Project, is_project
-    from cuedrop.scoring import load_model, predict_file
+    from cuedrop.scoring import load_model, predict_file, with_costs
 
     if reading.sample is not None or reading.kind:
         raise CuedropError(
@@ -41,5 +50,12 @@ def command(
             model = opened.model
     else:
         model = load_model(project)
+    if cost:
+        model = with_costs(model, parse_costs(cost))
     rows = predict_file(model, data, out, scheduler=scheduler, read=reading.batches)
     print(f"Wrote {out}, rows: {rows:,}")
+    if model["classify"].calibrated_ is False:
+        print(
+            "The probabilities are uncalibrated: they rest on opinions alone. They rank the rows, "
+            "but are no measure of risk until the project has known outcomes."
+        )

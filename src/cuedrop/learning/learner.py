@@ -26,6 +26,7 @@ from cuedrop.learning.queries.query import Query
 from cuedrop.learning.queries.record import Record, Status
 from cuedrop.learning.queries.visibility import Visibility
 from cuedrop.learning.samplers import Situation, get_sampler
+from cuedrop.learning.shift import encode_new_rows
 from cuedrop.tables import as_table
 
 
@@ -200,7 +201,11 @@ class Learner:
 
     def predict_proba(self, data: Any) -> Floats:
         """Shape (rows, classes)."""
-        return self.snapshot().probabilities(self.encode(data))
+        predictor, pool = self.snapshot(), self._pool
+        is_new = data is not self.table
+        return predictor.probabilities(
+            encode_new_rows(pool.encoder, data) if is_new else pool.features
+        )
 
     def encode(self, data: Any) -> Floats:
         """Shape (rows, features): the numbers that models and samplers see."""
@@ -247,7 +252,8 @@ class Learner:
         """The current model as a fitted scikit-learn pipeline that takes the raw frame."""
         from cuedrop.learning.models.pipeline import as_pipeline
 
-        return as_pipeline(self._pool.encoder, self.snapshot(), self._classes.as_array())
+        parts = self._pool.encoder, self.snapshot(), self._classes.as_array()
+        return as_pipeline(*parts, self._costs, self.calibrated)
 
     def weights(self) -> dict[str, tuple[float, ...]]:
         """Each feature's weight toward the second class; with more classes, toward each."""

@@ -3,7 +3,7 @@
 from cuedrop.scoring.destinations import check_destinations
 from cuedrop.scoring.files import predict_file
 from cuedrop.scoring.model_files import load_model, save_model
-from cuedrop.scoring.predictions import beside, cells_frame, predictions_frame
+from cuedrop.scoring.predictions import beside, cells_frame, predictions_frame, with_costs
 
 __all__ = [
     "beside",
@@ -13,4 +13,5 @@ __all__ = [
     "predict_file",
     "predictions_frame",
     "save_model",
+    "with_costs",
 ]

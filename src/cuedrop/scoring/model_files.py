@@ -1,29 +1,57 @@
-"""A model as a JSON file, which loads without running any code from it."""
+"""A model as a JSON or skops file. Loading one runs no code from it."""
 
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning import model_from_dict, model_to_dict
+from cuedrop.scoring.destinations import is_project_file
 from cuedrop.tables import replacing
+
+_ZIP = b"PK\x03\x04"
+# Besides .json, the endings that claim no other format: none, or a version as in `model.v2`.
+_FIT_FOR_JSON = re.compile(r"(\.(json|model|txt|v?\d[\d_-]*))?")
 
 
 def save_model(model: Any, path: str | os.PathLike[str]) -> None:
-    text = json.dumps(model_to_dict(model), indent=1, ensure_ascii=False, allow_nan=False)
+    """Write the format that the suffix names."""
+    suffix = Path(path).suffix.lower()
+    if suffix == ".skops":
+        from cuedrop.scoring.skops_files import to_skops
+
+        content = to_skops(model)
+    elif _FIT_FOR_JSON.fullmatch(suffix):
+        text = json.dumps(model_to_dict(model), indent=1, ensure_ascii=False, allow_nan=False)
+        content = f"{text}\n".encode()
+    else:
+        raise CuedropError(
+            f"Cannot write {path}: cuedrop does not export a model as {suffix}. "
+            "End the name in .json for the default model, or in .skops for any model."
+        )
     with replacing(path) as temporary:
-        temporary.write_text(f"{text}\n", encoding="utf-8")
+        temporary.write_bytes(content)
 
 
 def load_model(path: str | os.PathLike[str]) -> Any:
     """Read what `cuedrop export --model` wrote: a fitted scikit-learn pipeline on the raw frame."""
+    make_one = "Make one with `cuedrop export PROJECT --model FILE`."
+    if is_project_file(Path(path).expanduser()):
+        raise CuedropError(f"{path} is a project, and not a cuedrop model. {make_one}")
     try:
-        document = json.loads(Path(path).expanduser().read_bytes())
+        content = Path(path).expanduser().read_bytes()
+        if content.startswith(_ZIP):
+            from cuedrop.scoring.skops_files import from_skops
+
+            return from_skops(content)
+        return model_from_dict(json.loads(content))
     except OSError as error:
         raise CuedropError(f"Cannot read the model {path}: {error.strerror}.") from error
+    except CuedropError as error:
+        raise CuedropError(f"Cannot load {path}. {error}") from error
     except (ValueError, RecursionError) as error:
         raise CuedropError(
-            f"{path} is not a cuedrop model. Make one with `cuedrop export PROJECT --model FILE`."
+            f"{path} is not a cuedrop model, or its JSON is broken ({error}). {make_one}"
         ) from error
-    return model_from_dict(document)

@@ -1,21 +1,43 @@
 """Rows with their predictions beside them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from copy import copy
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from cuedrop.tables import Table
+from cuedrop.learning import model_specs
+from cuedrop.learning.classes import Classes
+from cuedrop.learning.models.document import CALIBRATION
+from cuedrop.tables import Table, as_table
 
 
 def predictions_frame(rows: pl.DataFrame, features: Any, model: Any) -> pl.DataFrame:
     """The rows as they came, then each one's prediction and its probabilities."""
-    classes = model.classes_.tolist()
-    chances = model.predict_proba(features) if len(rows) else np.empty((0, len(classes)))
-    scores = {f"probability_{name}": chances[:, code] for code, name in enumerate(classes)}
-    predicted = pl.Series(classes).gather(chances.argmax(axis=1))
-    return beside(rows, pl.DataFrame({"prediction": predicted, **scores}))
+    classifier, classes = model["classify"], model.classes_.tolist()
+    chances = np.empty((0, len(classes)))
+    if len(rows):
+        # Not through the pipeline, which would warn of a shifted column once for every batch.
+        columns = as_table(features, like=model_specs(model)).columns
+        encoded = model["encode"].encoder.encode(columns)
+        chances = classifier.predict_proba(encoded.astype(np.float64))
+    scores = pl.DataFrame(
+        {"prediction": pl.Series(classes).gather(classifier.decide(chances))}
+        | {f"probability_{name}": chances[:, code] for code, name in enumerate(classes)}
+    )
+    if calibration := CALIBRATION[classifier.calibrated_]:
+        scores = scores.with_columns(calibration=pl.lit(calibration))
+    return beside(rows, scores)
+
+
+def with_costs(model: Any, costs: Mapping[str, float]) -> Any:
+    """A copy of the model with other costs for the classes named, as they are written."""
+    classifier = copy(model["classify"])
+    classes = Classes(map(str, classifier.classes_.tolist()))
+    own = np.broadcast_to(classifier.costs_, len(classes)).tolist()
+    classifier.costs_ = classes.costs({**dict(zip(classes.labels, own, strict=True)), **costs})
+    return type(model)([*model.steps[:-1], ("classify", classifier)])
 
 
 def cells_frame(table: Table) -> pl.DataFrame:

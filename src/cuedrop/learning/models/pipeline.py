@@ -12,6 +12,7 @@ from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.encoding import Encoder
 from cuedrop.learning.models.predictors import Binary, Multinomial, Predictor
+from cuedrop.learning.shift import encode_new_rows
 
 
 class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -27,13 +28,33 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def transform(self, X: Any) -> Floats:
-        return self.encoder.transform(X).astype(np.float64)
+        return encode_new_rows(self.encoder, X).astype(np.float64)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         return np.array(self.encoder.feature_names, dtype=object)
 
 
-class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class _Deciding:
+    """Predicts the class that is expected to cost least. The probabilities do not change."""
+
+    costs_: Floats | float = 1.0
+    """The cost of getting a row of each of `classes_` wrong."""
+    calibrated_: bool | None = None
+    """Whether known outcomes stand behind the probabilities. A file of format 1 does not say."""
+
+    def predict(self: Any, X: Floats) -> NDArray[Any]:
+        return np.asarray(self.classes_[self.decide(self.predict_proba(X))])
+
+    def decide(self, chances: Floats) -> Indices:
+        """Shape (rows,): positions in `classes_`."""
+        return np.asarray((chances * self.costs_).argmax(axis=1))
+
+
+class LinearClassifier(_Deciding, LogisticRegression):  # type: ignore[misc]
+    """The default model's weights, with the learner's costs."""
+
+
+class FittedClassifier(_Deciding, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A user's classifier, with the learner's classes and cut. `estimator_` is the classifier."""
 
     def __init__(self, predictor: Any, classes: NDArray[Any]) -> None:
@@ -57,24 +78,29 @@ class FittedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_proba(self, X: Floats) -> Floats:
         return np.asarray(self.predictor.probabilities(X)[:, _sorting(self.classes)])
 
-    def predict(self, X: Floats) -> NDArray[Any]:
-        return np.asarray(self.classes_[self.predict_proba(X).argmax(axis=1)])
 
-
-def as_pipeline(encoder: Encoder, predictor: Predictor, classes: NDArray[Any]) -> Any:
+def as_pipeline(
+    encoder: Encoder,
+    predictor: Predictor,
+    classes: NDArray[Any],
+    costs: Floats,
+    calibrated: bool | None,
+) -> Any:
     """Its `classes_` are sorted, as scikit-learn's scorers take for granted."""
+    order = _sorting(classes)
+    classifier: LinearClassifier | FittedClassifier
     if isinstance(predictor, Binary | Multinomial):
-        order = _sorting(classes)
         if isinstance(predictor, Binary):
             theta = predictor.theta[None] * (-1 if order[0] else 1)
         else:
             theta = predictor.theta[order]
-        classifier = LogisticRegression()
-        classifier.coef_, classifier.intercept_ = theta[:, :-1], theta[:, -1]
+        classifier = LinearClassifier()
+        classifier.coef_, classifier.intercept_ = theta[:, :-1].copy(), theta[:, -1].copy()
         classifier.classes_ = classes[order]
         classifier.n_features_in_ = theta.shape[1] - 1
     else:
         classifier = FittedClassifier(predictor, classes)
+    classifier.costs_, classifier.calibrated_ = costs[order], calibrated
     return Pipeline([("encode", TableEncoder(encoder)), ("classify", classifier)])
 
 

@@ -26,6 +26,20 @@ def varied_batch(rank: Callable[[int], Indices], pool: Pool, count: int, availab
     return np.concatenate([shortlist[kept], passed_over[: count - len(kept)]])
 
 
+def fill_batch(pick: Callable[[Indices, int], Indices], rows: Indices, count: int) -> Indices:
+    """Ask another library's strategy until it has named `count` distinct rows.
+
+    `pick(rows, wanted)` gives one or more positions in `rows`, the best first. Once is usually
+    enough, but some strategies give one row at a time, and some name a row twice.
+    """
+    chosen: list[int] = []
+    while wanted := count - len(chosen):
+        places = list(dict.fromkeys(pick(rows, wanted).tolist()))[:wanted]
+        chosen += rows[places].tolist()
+        rows = np.delete(rows, places)
+    return np.array(chosen)
+
+
 def _apart(features: Floats, squared_reach: float, count: int) -> list[int]:
     lengths = (features**2).sum(axis=1)
     eligible = np.ones(len(features), dtype=bool)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import entr
 
 from cuedrop.learning.arrays import Floats, Indices
-from cuedrop.learning.models.predictors import curve_probabilities
+from cuedrop.learning.models.predictors import Predictor, curve_probabilities
 from cuedrop.learning.samplers.protocol import Situation
 
 
@@ -22,13 +22,17 @@ def disagreement(chances: Floats) -> Floats:
 class Committee:
     members: int = 5
 
-    def rank(self, situation: Situation, count: int) -> Indices:
-        examples, features = situation.examples, situation.pool.features
+    def fit(self, situation: Situation) -> list[Predictor]:
+        examples = situation.examples
         committee = []
         for _ in range(self.members):
             drawn = _bootstrap_by_class(examples.labels, situation.rng)
             sample = examples.design[drawn], examples.labels[drawn], situation.belief.weights[drawn]
             committee.append(situation.fitter.fit(*sample, situation.predictor))
+        return committee
+
+    def rank(self, situation: Situation, count: int) -> Indices:
+        committee, features = self.fit(situation), situation.pool.features
         return situation.best(
             lambda rows: disagreement(curve_probabilities(committee, features[rows])), count
         )

@@ -8,6 +8,7 @@ import numpy as np
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Indices
+from cuedrop.learning.samplers.batches import fill_batch
 from cuedrop.learning.samplers.protocol import Situation
 
 
@@ -33,25 +34,24 @@ class ScikitActiveML:
         from skactiveml.pool import ParallelUtilityEstimationWrapper
         from sklearn.base import clone
 
-        examples, rows = situation.examples, situation.open_rows
+        examples = situation.examples
         classes = list(range(situation.predictor.logits(examples.features[:1]).shape[1]))
         seed = int(situation.rng.integers(2**31))
         strategy = clone(self.strategy)
         strategy.set_params(**dict(_settings(strategy, classes, seed)))
         arguments = _models_for(strategy, situation, classes, seed) | self.arguments
         most = 1 if isinstance(strategy, ParallelUtilityEstimationWrapper) else count
-        chosen: list[int] = []
-        # One query is usually enough, but some strategies name a row twice in a batch.
-        while left := count - len(chosen):
+
+        def pick(rows: Indices, wanted: int) -> Indices:
             X = np.vstack([examples.features, situation.pool.features[rows]])
             y = np.append(examples.labels, np.full(len(rows), np.nan))
-            picked = strategy.query(X, y, batch_size=min(left, most), **arguments)
-            places = [at - len(examples) for at in dict.fromkeys(np.ravel(picked).tolist())]
-            if not places or min(places) < 0:
+            picked = strategy.query(X, y, batch_size=min(wanted, most), **arguments)
+            places = np.ravel(picked) - len(examples)
+            if not len(places) or places.min() < 0:
                 raise CuedropError(f"The sampler {self!r} must give unlabelled rows; got {picked}.")
-            chosen += rows[places].tolist()
-            rows = np.delete(rows, places)
-        return np.array(chosen)
+            return places
+
+        return fill_batch(pick, situation.open_rows, count)
 
 
 def _settings(strategy: Any, classes: list[int], seed: int) -> Iterator[tuple[str, Any]]:

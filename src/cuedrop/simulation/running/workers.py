@@ -52,18 +52,12 @@ def _ignoring_interrupts() -> Iterator[None]:
 
 def run_on_cluster(jobs: list[Job], problems: Mapping[str, Problem], address: str) -> Finished:
     with connect(address, __name__) as cluster:
-        # Each table is a task, not scattered data, so the scheduler can resend it if its worker
-        # dies, and still it travels only once.
-        tables = {name: cluster.submit(_held, one) for name, one in problems.items()}
+        tables = {name: cluster.share(one) for name, one in problems.items()}
         futures = [
             cluster.submit(_run_checked, job, tables[job.table], source_fingerprint(), priority=-n)
             for n, job in enumerate(jobs)
         ]
         yield from cluster.results(futures)
-
-
-def _held(problem: Problem) -> Problem:
-    return problem
 
 
 def _run_checked(job: Job, problem: Problem, source: str) -> dict[Cell, Run]:

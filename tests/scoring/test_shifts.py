@@ -1,0 +1,54 @@
+import warnings
+
+import polars as pl
+import pytest
+
+from cuedrop import Learner
+from cuedrop.scoring import partitions, predict_file
+from cuedrop.tables import TableWarning
+
+
+def warnings_of(function, *arguments):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", TableWarning)
+        function(*arguments)
+    return [str(warning.message) for warning in caught]
+
+
+@pytest.mark.parametrize(
+    "change", [pl.col("income") / 100, pl.col("income") * 1000, pl.col("income") + 273]
+)
+def test_a_column_on_another_scale_is_named_once_wherever_it_comes_from(
+    project, loans, tmp_path, monkeypatch, change
+):
+    monkeypatch.setattr(partitions, "_BATCH_CELLS", 200)
+    rows, model = pl.DataFrame(loans).with_columns(change), project.model
+    rows.write_csv(tmp_path / "new.csv")
+    rows.write_parquet(tmp_path / "parts", partition_by="home")
+    for call in [
+        (model.predict, rows),
+        (project.predict, rows.to_dict(as_series=False)),
+        (predict_file, model, tmp_path / "new.csv", tmp_path / "out.csv"),
+        (predict_file, model, tmp_path / "parts", tmp_path / "out.csv"),
+    ]:
+        (warning,) = warnings_of(*call)
+        assert warning.startswith(
+            f"The numbers in column 'income' average {rows['income'].mean():.4g}, far from"
+        )
+
+
+def test_one_odd_file_among_many_is_named(project, loans, tmp_path):
+    for number, rows in enumerate(pl.DataFrame(loans).iter_slices(30)):
+        scaled = rows.with_columns(pl.col("debt") / (100 if number == 4 else 1))
+        scaled.write_parquet(tmp_path / "parts" / f"{number}.parquet", mkdir=True)
+    (warning,) = warnings_of(predict_file, project.model, tmp_path / "parts", tmp_path / "out")
+    assert "4.parquet: The numbers in column 'debt'" in warning
+
+
+def test_rows_like_the_training_rows_give_no_warning_however_few(loans):
+    rare = [0] * 297 + [1, 5, 9000]
+    learner = Learner(rows := pl.DataFrame({**loans, "claims": rare}), ["a", "b"])
+    learner.teach([0, 1], ["a", "b"])
+    for size in (1, 7, 300):
+        for some in rows.iter_slices(size):
+            assert not warnings_of(learner.predict, some)
