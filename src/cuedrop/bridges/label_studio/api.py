@@ -1,7 +1,7 @@
 """The few calls to Label Studio that the bridge makes."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import httpx
@@ -13,11 +13,18 @@ Json = dict[str, Any]
 _PAGE_SIZE = 100
 _TIMEOUT = httpx.Timeout(60.0, connect=5.0)
 _ADDRESS_MEND = "Give Label Studio's own address, such as http://localhost:8080."
-_TOKEN_MEND = "Make a personal access token under Account & Settings, and give that."
+_TOKEN_MEND = (
+    "Make a personal access token under Account & Settings, and give that: a legacy token will "
+    "not do. If there is no such choice, enable it under Organization > API Tokens Settings."
+)
 
 
 class OutageError(CuedropError):
     """Label Studio cannot be reached just now. A write may or may not have happened."""
+
+
+class ShrankError(OutageError):
+    """A list must be read again."""
 
 
 class Api:
@@ -33,13 +40,19 @@ class Api:
         self._http.close()
 
     def projects(self) -> Iterator[Json]:
-        return self._pages("api/projects/", "results", "count", {"ordering": "created_at"})
+        pages = self._pages("api/projects/", "results", "count", {"ordering": "created_at"})
+        return chain.from_iterable(pages)
 
     def create_project(self, project: Json) -> Json:
         return dict(self._json(self._call("POST", "api/projects/", json=project)))
 
-    def tasks(self, project: int) -> Iterator[Json]:
+    def change_project(self, project: int, changes: Json) -> None:
+        self._json(self._call("PATCH", f"api/projects/{project}/", json=changes))
+
+    def task_pages(self, project: int) -> Iterator[list[Json]]:
+        """Each page is fetched when it is asked for. Naming the fields makes that much quicker."""
         options = {"project": project, "fields": "all", "resolve_uri": "false"}
+        options["include"] = "id,data,created_at,annotations"
         return self._pages("api/tasks/", "tasks", "total", options)
 
     def task(self, number: int) -> Json | None:
@@ -52,21 +65,30 @@ class Api:
         response = self._call("POST", path, json=tasks, params={"return_task_ids": "true"})
         return list(self._json(response)["task_ids"])
 
-    def emails(self) -> dict[int, str]:
-        users = self._json(self._call("GET", "api/users/"))
-        return {user["id"]: user["email"] for user in users}
+    def delete_task(self, number: int) -> None:
+        response = self._call("DELETE", f"api/tasks/{number}/")
+        if response.is_error and response.status_code != httpx.codes.NOT_FOUND:
+            self._json(response)
 
-    def _pages(self, path: str, key: str, total: str, options: Mapping[str, Any]) -> Iterator[Json]:
-        seen = 0
+    def emails(self) -> dict[int, str]:
+        """Without those who were removed from the organisation, who are all called "Deleted"."""
+        users = self._json(self._call("GET", "api/users/"))
+        return {user["id"]: user["email"] for user in users if "@" in user["email"]}
+
+    def _pages(
+        self, path: str, key: str, total: str, options: Mapping[str, Any]
+    ) -> Iterator[list[Json]]:
+        seen = length = 0
         for page in count(1):
             paging = {"page": page, "page_size": _PAGE_SIZE}
             response = self._call("GET", path, params={**options, **paging})
-            if page > 1 and response.status_code == httpx.codes.NOT_FOUND:
-                raise OutageError("Label Studio's list shrank while it was being read.")
-            listing = self._json(response)
-            yield from listing[key]
-            seen += len(listing[key])
-            if seen >= listing[total] or not listing[key]:
+            is_past_the_end = page > 1 and response.status_code == httpx.codes.NOT_FOUND
+            if is_past_the_end or (listing := self._json(response))[total] < length:
+                # Items have moved up to pages that were already read.
+                raise ShrankError("Label Studio's list shrank while it was being read.")
+            yield listing[key]
+            seen, length = seen + len(listing[key]), listing[total]
+            if seen >= length or not listing[key]:
                 return
 
     def _call(self, method: str, path: str, **content: Any) -> httpx.Response:
@@ -78,7 +100,10 @@ class Api:
             if response.status_code != httpx.codes.UNAUTHORIZED:
                 return response
             self._access_token = None
-        raise CuedropError(f"Label Studio at {self.url} does not accept its own access token.")
+        raise CuedropError(
+            f"Label Studio at {self.url} knows the token but lets it do nothing, as when personal "
+            "access tokens are switched off. Enable them under Organization > API Tokens Settings."
+        )
 
     def _sign_in(self) -> str:
         response = self._send("POST", "api/token/refresh/", json={"refresh": self._refresh_token})

@@ -1,11 +1,15 @@
 """Projects, queries and answers as Label Studio spells them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import datetime
 from html import escape
 from typing import Any
 
 from cuedrop.bridges.label_studio.api import Json
 from cuedrop.projects import MAX_NOTE, Card, Guide, Reply, Settings
+
+# By default a skipped task goes on to other users, whose answers would overrun the budget.
+SKIPS_END_A_TASK = {"skip_queue": "IGNORE_SKIPPED"}
 
 _TITLE_LENGTH = 50
 _HOTKEYS = 9
@@ -24,25 +28,30 @@ def project_json(name: str, marker: str, settings: Settings) -> Json:
         "label_config": _config(settings.classes),
         "expert_instruction": _instructions(settings.guide),
         "show_instruction": True,
+        **SKIPS_END_A_TASK,
     }
 
 
-def task_json(ticket: str, card: Card, guide: Guide) -> Json:
+def task_json(ticket: str, series: str, card: Card, guide: Guide) -> Json:
     """A hidden attribute is not sent at all."""
     fields = {}
     for name, text in card.display.items():
         with_unit = f"{text} {guide.units.get(name, '')}".rstrip()
         fields[name] = "(missing)" if card.shown[name] is None else with_unit
-    return {"data": {"query_id": ticket, "fields": fields}}
+    return {"data": {"query_id": ticket, "series": series, "fields": fields}}
 
 
 def ticket_of(task: Json) -> str:
     return str(task["data"].get("query_id"))
 
 
-def user_of(annotation: Json) -> int:
-    user = annotation.get("completed_by") or 0  # Null once the account is deleted.
-    return int(user["id"] if isinstance(user, dict) else user)
+def series_of(task: Json) -> str:
+    return str(task["data"].get("series") or "")
+
+
+def created_at(task: Json) -> float | None:
+    """In seconds since 1970."""
+    return datetime.fromisoformat(at).timestamp() if (at := task.get("created_at")) else None
 
 
 def choice_of(annotation: Json) -> str | None:
@@ -51,16 +60,32 @@ def choice_of(annotation: Json) -> str | None:
     return " + ".join(choices) or None
 
 
-def reply_of(annotation: Json, name: str, classes: Sequence[str]) -> Reply:
-    """A choice that is none of the classes counts as a skip."""
+def reply_of(
+    annotation: Json, series: str, name_of: Callable[[int], str], classes: Sequence[str]
+) -> Reply:
+    """It is the last editor's. A choice that is none of the classes counts as a skip."""
     labels: dict[str | None, str] = {_as_choice(label): label for label in classes}
+    author = _user(annotation["completed_by"])
+    editor = _user(annotation.get("updated_by", author))
+    if user := editor or author:
+        key, name = str(user), name_of(user)
+    else:  # Nothing tells one deleted account from another, so no two answers are taken for one's.
+        key = f"annotation {annotation['id']}"
+        name = f"Deleted Label Studio user ({key})"
     return Reply(
-        user=str(user_of(annotation)),
+        user=key,
         name=name,
+        signed=editor is not None and editor == author,
+        series=series,
         label=labels.get(choice_of(annotation)),
         seconds=annotation.get("lead_time"),
         note="\n".join(_values(annotation, "note", "text"))[:MAX_NOTE],
     )
+
+
+def _user(user: Json | int | None) -> int | None:
+    """A number in a list of tasks, an object in a single one, and null for a deleted account."""
+    return user["id"] if isinstance(user, dict) else user
 
 
 def _values(annotation: Json, control: str, key: str) -> list[str]:

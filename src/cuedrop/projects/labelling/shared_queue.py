@@ -1,17 +1,20 @@
 """Queries that wait in another tool, where anyone on a team may answer them."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cuedrop.learning import Record
 from cuedrop.learning.queries.history import History
+from cuedrop.learning.queries.record import Status
 from cuedrop.projects.errors import DoneError
 from cuedrop.projects.labelling.asking import put_query, release_abandoned
 from cuedrop.projects.labelling.cards import Card, make_card
 from cuedrop.projects.labelling.notes import set_note
 from cuedrop.projects.state import ProjectState
+
+_IN = "\t"  # In a record's `source`, between the user and the series.
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,10 @@ class Reply:
     label: str | None
     seconds: float | None = None
     note: str = ""
+    signed: bool = True
+    """False if `user` may not be who gave the label: they only edited it, or an account is gone."""
+    series: str = ""
+    """Names the tasks among which this one stands, so that `withdraw` spares those of others."""
 
 
 class SharedQueue:
@@ -40,40 +47,64 @@ class SharedQueue:
         """Ask until `size` queries wait, or the budget or the pool ends. Give all that wait."""
         self._state.learner()
         with self._store.writing() as history:
-            statuses = [record.status for record in self._own(history)]
+            waiting = self._with_status(history, "pending")
             if (budget := history.settings.budget) is not None:
-                size = min(size, budget - statuses.count("answered"))
+                left = max(0, budget - len(self._with_status(history, "answered")))
+                size = min(size, left)
+                for record in waiting[left:]:  # Second opinions, say, have used up their places.
+                    self._store.append("released", record.id)
             release_abandoned(self._state)
             with suppress(DoneError):
-                for _ in range(size - statuses.count("pending")):
+                for _ in range(size - len(waiting)):
                     put_query(self._state, self._team, "queue")
-            waiting = [record for record in self._own(history) if record.status == "pending"]
+            waiting = self._with_status(history, "pending")
         return {_ticket(record): make_card(record, self._state.setup) for record in waiting}
 
     def settle(self, replies: Mapping[str, Sequence[Reply]]) -> None:
-        """Make the log agree with all the replies that these tickets now have, one a user."""
+        """Make the log agree with all the replies that these tickets now have, oldest first."""
         with self._store.writing() as history:
-            families: defaultdict[str, list[int]] = defaultdict(list)
-            for record in self._own(history):
-                families[_ticket(history[record.copy_of or record.id])].append(record.id)
-            for ticket, family in families.items():
+            for ticket, family in self._families(history).items():
                 if ticket in replies:
                     self._settle(history, family, replies[ticket])
 
+    def withdraw(self, series: Collection[str], remaining: Collection[str]) -> int:
+        """Withdraw the answers from these series whose tickets do not remain, and count them."""
+        with self._store.writing() as history:
+            gone = [
+                record
+                for record in self._with_status(history, "answered")
+                if str(record.source).partition(_IN)[2] in series
+                and _ticket(history[record.copy_of or record.id]) not in remaining
+            ]
+            for record in gone:
+                self._store.append("released", record.id)
+        return len(gone)
+
+    def called_off(self) -> list[str]:
+        """The tickets that nobody should be offered any more."""
+        with self._store.reading() as history:
+            return [_ticket(record) for record in self._with_status(history, "released")]
+
     def count_answers(self) -> int:
         with self._store.reading() as history:
-            return sum(record.status == "answered" for record in self._own(history))
+            return len(self._with_status(history, "answered"))
 
-    def _own(self, history: History) -> list[Record]:
-        return [r for r in history.records if r.team == self._team]
+    def _with_status(self, history: History, status: Status) -> list[Record]:
+        return [r for r in history.records if r.team == self._team and r.status == status]
+
+    def _families(self, history: History) -> dict[str, list[int]]:
+        """For each ticket its query, then the copies: one for each further user who answered."""
+        families = defaultdict(list)
+        for record in history.records:
+            if record.team == self._team:
+                families[record.copy_of or record.id].append(record.id)
+        return {_ticket(history[first]): family for first, family in families.items()}
 
     def _settle(self, history: History, family: list[int], replies: Sequence[Reply]) -> None:
-        """`family` is the query, then its copies: one for each further user who answered."""
-        answers = {reply.user: reply for reply in replies if reply.label is not None}
-        for record in [history[query] for query in family]:
-            if record.status != "answered":
-                continue
-            if (reply := answers.pop(str(record.source), None)) is None:
+        saved = [history[query] for query in family if history[query].status == "answered"]
+        answers = _latest_answers(_credited(replies, saved))
+        for record in saved:
+            if (reply := answers.pop(_user(record), None)) is None:
                 waits_again = not replies and record.copy_of is None
                 self._store.append("retracted" if waits_again else "released", record.id)
                 continue
@@ -101,9 +132,43 @@ class SharedQueue:
             label=reply.label,
             seconds=reply.seconds,
             by=reply.name,
-            source=reply.user,
+            source=f"{reply.user}{_IN}{reply.series}" if reply.series else reply.user,
         )
         set_note(self._store, record, reply.note)
+
+
+def _credited(replies: Sequence[Reply], saved: Sequence[Record]) -> list[Reply]:
+    """An unsigned reply stays with the user whose saved answer it still is."""
+    signers = {reply.user for reply in replies if reply.signed}
+    unsigned_owners = {_user(record) for record in saved} - signers
+    present = {reply.user for reply in replies}
+    unclaimed = [record for record in saved if _user(record) not in present]
+    owners: dict[tuple[str | None, float | None], str] = {}
+    credited = []
+    for reply in replies:
+        user, content = reply.user, (reply.label, reply.seconds)
+        if not reply.signed and user not in unsigned_owners:
+            if record := next((r for r in unclaimed if r.label == reply.label), None):
+                unclaimed = [other for other in unclaimed if other is not record]
+                owners[content] = _user(record)
+            user = owners.get(content, user)  # A reply that was sent twice has the same content.
+        credited.append(replace(reply, user=user))
+    return credited
+
+
+def _latest_answers(replies: Sequence[Reply]) -> dict[str, Reply]:
+    """One a user, since a tool may keep every copy of a reply that was sent again."""
+    answers: dict[str, Reply] = {}
+    notes: dict[str, str] = {}
+    for reply in replies:
+        notes[reply.user] = reply.note or notes.get(reply.user, "")
+        if reply.label is not None:
+            answers[reply.user] = replace(reply, note=notes[reply.user])
+    return answers
+
+
+def _user(record: Record) -> str:
+    return str(record.source).partition(_IN)[0]
 
 
 def _ticket(record: Record) -> str:
