@@ -75,6 +75,30 @@ def test_masks_bring_out_the_order_of_the_cues(loans):
         assert (finding.verdict, [cue.attribute for cue in finding.cues]) == ("one-cue", order)
 
 
+@pytest.mark.parametrize("most_answers", [80, 2000])
+def test_a_finding_does_not_depend_on_the_order_of_the_answers(loans, most_answers, monkeypatch):
+    monkeypatch.setattr("cuedrop.audit.examination.MOST_ANSWERS", most_answers)
+    rng = np.random.default_rng(1)
+    table = pl.concat([loans[:100], loans[:60]]).with_columns(
+        said=rng.random(160) < 0.15, mask=rng.choice(["", "debt", "home;age"], 160)
+    )
+    table = table.with_columns(said=pl.col("said") ^ (pl.col("debt") + pl.col("age") > 100))
+    one, other = (
+        audit_decisions(rows, label="said", hidden="mask").to_dicts()
+        for rows in (table, table[rng.permutation(160)])
+    )
+    assert one == other
+
+
+def test_one_revised_answer_hardly_moves_a_finding(loans):
+    said = (loans["debt"][:100] < 40).to_numpy() ^ (np.random.default_rng(1).random(100) < 0.15)
+    revised = said ^ (np.arange(100) == 7)
+    before, after = (audit_decisions(loans[:100], label=one)[0] for one in (said, revised))
+    assert (before.verdict, before.top_cue) == (after.verdict, after.top_cue) == ("one-cue", "debt")
+    for model, fit in before.fits.items():
+        assert after.fits[model].value == pytest.approx(fit.value, abs=0.04)
+
+
 def test_attributes_that_go_together_are_not_told_apart(loans):
     table = loans.with_columns(monthly=loans["income"] / 12)
     [finding] = audit_decisions(table, label=loans["income"] > 40)

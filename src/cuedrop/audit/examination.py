@@ -44,15 +44,22 @@ def examine(
         accuracy=Share.of(known) if len(known) else None,
     )
     if len(labels) >= FEWEST_ANSWERS and np.count_nonzero(counts) > 1:
-        rows = np.random.default_rng(seed).permutation(len(labels))[:MOST_ANSWERS]
-        finding = _with_cues(finding, cases.take(rows), labels[rows], columns, classes)
+        rows = _sample(cases, labels, seed)
+        cases, labels = cases.take(rows), labels[rows]
+        finding = replace(finding, fits=cross_validate(cases, labels, columns, seed))
+        finding = _with_cues(finding, cases, labels, columns, classes)
     return replace(finding, summary=summarise(finding))
+
+
+def _sample(cases: Cases, labels: Codes, seed: int) -> Codes:
+    """The answers to examine. They are sorted first, so the order in which they came is lost."""
+    order = np.lexsort([labels, *cases.shown.T, *cases.values.T])
+    return np.random.default_rng(seed).permutation(order)[:MOST_ANSWERS]
 
 
 def _with_cues(
     finding: Finding, cases: Cases, labels: Codes, columns: Sequence[Column], classes: Sequence[str]
 ) -> Finding:
-    finding = replace(finding, fits=cross_validate(cases, labels))
     ranked = ordered_cues(cases, labels)
     if not ranked:
         return finding

@@ -44,6 +44,14 @@ class Share:
 
 
 @dataclass(frozen=True)
+class Fit(Share):
+    """The share of the answers that one way of deciding predicts."""
+
+    name: str
+    """That way of deciding, in words."""
+
+
+@dataclass(frozen=True)
 class Band:
     """A stretch of an attribute's values, or one level: a bar of the picture."""
 
@@ -92,7 +100,7 @@ class Finding:
     class_counts: dict[str, int]
     hidden_share: float
     cues: tuple[Reliance, ...]
-    fits: dict[Model, Share]
+    fits: dict[Model, Fit]
     """The answers that each model predicts, cross-validated. `guess` is the commonest answer."""
     accuracy: Share | None
     """Against the true outcomes, where any are known."""
@@ -159,7 +167,7 @@ class Audit(Sequence[Finding]):
         return self._render("audit_notebook.html")
 
     def _render(self, template: str) -> str:
-        return render("cuedrop.audit", template, audit=self, models=MODEL_NAMES, palette=PALETTE)
+        return render("cuedrop.audit", template, audit=self, palette=PALETTE)
 
 
 _SCHEMA = {

@@ -1,58 +1,70 @@
 """How well each way of deciding predicts the answers, cross-validated."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
 
 import numpy as np
 
-from cuedrop.audit.findings import Model, Share
+from cuedrop.audit.findings import MODEL_NAMES, Fit, Model
 from cuedrop.audit.ranking import ordered_cues
-from cuedrop.cues import Cases, Codes, Features, Step, Tree, fit_tally, fit_tree
+from cuedrop.cues import Cases, Codes, Floats, Step, Tally, Tree, fit_tally, fit_tree
+from cuedrop.evaluation import estimate_share
+from cuedrop.learning.encoding import Encoder
+from cuedrop.tables import Column
 
 FOLDS = 5
-
-_Rule = Callable[[Cases], Codes]
-
-
-def cross_validate(cases: Cases, labels: Codes) -> dict[Model, Share]:
-    """The rows must come in random order."""
-    from sklearn.model_selection import KFold, StratifiedKFold
-
-    rarest = np.unique_counts(labels).counts.min()
-    folds = list((StratifiedKFold if rarest >= FOLDS else KFold)(FOLDS).split(labels, labels))
-    fits = {}
-    for model, fit in _FITTERS.items():
-        predicted = np.empty_like(labels)
-        for fitted, tested in folds:
-            known = labels[fitted]
-            rule = (fit if np.ptp(known) else _guess)(cases.take(fitted), known)
-            predicted[tested] = rule(cases.take(tested))
-        fits[model] = Share.of(predicted == labels)
-    return fits
+# With few answers the luck of the folds is large, so they are drawn up to three times.
+_MOST_REPEATS, _ENOUGH_PREDICTIONS = 3, 300
 
 
-def _guess(cases: Cases, labels: Codes) -> _Rule:
-    return Tree((), int(np.bincount(labels).argmax())).says
-
-
-def _one_cue(cases: Cases, labels: Codes) -> _Rule:
-    steps = tuple(Step(ranked.cue, None) for ranked in ordered_cues(cases, labels))
-    return Tree(steps, int(np.bincount(labels).argmax())).says
-
-
-def _weighted_sum(cases: Cases, labels: Codes) -> _Rule:
+def cross_validate(
+    cases: Cases, labels: Codes, columns: Sequence[Column], seed: int
+) -> dict[Model, Fit]:
+    """The folds do not depend on the labels, so that a revised answer moves no row to another."""
     from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import RepeatedKFold
 
-    features = Features.fit(cases)
-    if not len(features.column):
-        return _guess(cases, labels)
-    model = LogisticRegression(max_iter=1000).fit(features.encode(cases), labels)
-    return lambda others: model.predict(features.encode(others))
+    count, features = len(labels), features_of(cases, columns)
+    repeats = min(max(_ENOUGH_PREDICTIONS // count, 1), _MOST_REPEATS)
+    folds = RepeatedKFold(n_splits=FOLDS, n_repeats=repeats, random_state=seed % 2**32)
+    hits = dict.fromkeys(MODEL_NAMES, 0.0)
+    # The rival gets its full due: left-out folds would punish it where the classes are even.
+    hits["guess"] = np.bincount(labels).max()
+    for fitted, tested in folds.split(labels):
+        known = labels[fitted]
+        predicted = {
+            model: fit(cases.take(fitted), known).says(cases.take(tested))
+            for model, fit in _HEURISTICS.items()
+        }
+        predicted["weighted-sum"] = known[:1]
+        if np.ptp(known):
+            weighed = LogisticRegression(max_iter=1000).fit(features[fitted], known)
+            predicted["weighted-sum"] = weighed.predict(features[tested])
+        for model, answers in predicted.items():
+            hits[model] += np.count_nonzero(answers == labels[tested]) / repeats
+    return {
+        model: Fit(**asdict(estimate_share(round(hits[model]), count)), count=count, name=name)
+        for model, name in MODEL_NAMES.items()
+    }
 
 
-_FITTERS: dict[Model, Callable[[Cases, Codes], _Rule]] = {
-    "guess": _guess,
+def features_of(cases: Cases, columns: Sequence[Column]) -> Floats:
+    """The cases as the learner's features, with a hidden attribute at its mean of 0."""
+    own = [
+        Column(c.spec, values, values) for c, values in zip(columns, cases.values.T, strict=True)
+    ]
+    encoder = Encoder.fit(own)
+    widths = [len(part.feature_names) for part in encoder.parts]
+    return np.asarray(encoder.encode(own) * cases.shown.repeat(widths, axis=1), np.float64)
+
+
+def _one_cue(cases: Cases, labels: Codes) -> Tree:
+    steps = tuple(Step(ranked.cue, None) for ranked in ordered_cues(cases, labels))
+    return Tree(steps, int(np.bincount(labels).argmax()))
+
+
+_HEURISTICS: dict[Model, Callable[[Cases, Codes], Tree | Tally]] = {
     "one-cue": _one_cue,
-    "tree": lambda cases, labels: fit_tree(cases, labels).says,
-    "tally": lambda cases, labels: fit_tally(cases, labels).says,
-    "weighted-sum": _weighted_sum,
+    "tree": fit_tree,
+    "tally": fit_tally,
 }

@@ -1,6 +1,6 @@
 """A finding in plain words."""
 
-from cuedrop.audit.findings import MODEL_NAMES, Finding, Model
+from cuedrop.audit.findings import Finding, Model
 from cuedrop.audit.reliance import listed
 
 _OF_SEVERAL_CUES: tuple[Model, ...] = ("weighted-sum", "tree", "tally")
@@ -23,7 +23,7 @@ def _verdict(finding: Finding) -> str:
         chiefly = f", above all {listed(names, 'and')}" if names else ""
         return (
             f"Weighs several attributes{chiefly} "
-            f"({finding.confidence:.0%} sure, from {count}). {MODEL_NAMES[model].capitalize()} "
+            f"({finding.confidence:.0%} sure, from {count}). {finding.fits[model].name.capitalize()} "
             f"predicts {finding.fits[model].value:.0%} of the answers, and one cue "
             f"{finding.fits['one-cue'].value:.0%}."
         )
