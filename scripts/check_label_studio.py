@@ -22,6 +22,10 @@ from pathlib import Path
 from typing import Any
 
 import httpx
+import numpy as np
+
+from cuedrop import CuedropError, Project
+from cuedrop.bridges import LabelStudioBridge
 
 URL = "http://127.0.0.1:8080"
 CLASSES = ['<b>R&D\'s "yes"</b>', "$no"]
@@ -45,14 +49,19 @@ class User:
         form = {"email": email, "password": secrets.token_hex(8), "how_find_us": "Other"}
         csrf = {"csrfmiddlewaretoken": self.http.cookies["csrftoken"], "elaborate": "test"}
         self.http.post("/user/signup/", data=form | csrf)
+        self.number = self.call("GET", "/api/current-user/whoami")["id"]
 
     def call(self, method: str, path: str, body: object = None) -> Any:
         headers = {"X-CSRFToken": self.http.cookies["csrftoken"]}
         response = self.http.request(method, path, json=body, headers=headers)
-        return None if response.status_code == 404 else response.raise_for_status().json()
+        return None if response.status_code in (204, 404) else response.raise_for_status().json()
 
-    def next_task(self) -> Any:
-        return until(lambda: self.call("GET", "/api/projects/1/next"))
+    def offered(self, project: int = 1) -> Any:
+        """Open the next task, which locks it, or give None."""
+        return self.call("GET", f"/api/projects/{project}/next")
+
+    def next_task(self, project: int = 1) -> Any:
+        return until(lambda: self.offered(project))
 
     def answer(self, task: Any, *, contrary: bool = False, annotation: int | None = None) -> int:
         fields = task["data"]["fields"]
@@ -150,21 +159,80 @@ def label(program: str, path: Path, screenshot: Path | None) -> tuple[list[User]
             time.sleep(max(0, expiry - time.monotonic()))
             print("Waited until the bridge's access token had expired.")
             while process.poll() is None:
-                if task := first.call("GET", "/api/projects/1/next"):
+                if task := first.offered():
                     first.answer(task)
                 time.sleep(0.5)
+        given = dict(first.given)
+        check_habits(first, token["LABEL_STUDIO_API_KEY"], path.with_name("habits.cuedrop"))
+        first.given = given  # The other project's answers are not this one's.
         return users, first.call("GET", "/api/projects/1/")["task_number"]
 
 
-def check(program: str, folder: Path, screenshot: Path | None) -> bool:
-    import numpy as np
-
-    from cuedrop import Project
-
+def new_project(path: Path, budget: int) -> Project:
     income, savings, years = np.random.default_rng(0).uniform(0, 100, (3, 1000)).round(1)
     table = {"ref": list(range(1000)), "income": income, "savings": savings, "years": years}
-    options = {"id_column": "ref", "hiding": "rotate", "budget": 130}
-    with Project.create(folder / "loans.cuedrop", table, CLASSES, **options) as project:
+    return Project.create(path, table, CLASSES, id_column="ref", hiding="rotate", budget=budget)
+
+
+def expect(what: str, found: object, wanted: object) -> None:
+    if found != wanted:
+        raise SystemExit(f"FAILED: {what}: expected {wanted}, and found {found}.")
+    print(f"Confirmed: {what}.")
+
+
+def check_habits(owner: User, token: str, path: Path) -> None:
+    """Edits, people who leave, deleted tasks, skips, locks and switched-off tokens."""
+    ann, bob, *leavers = [User(f"{name}@example.org") for name in ("ann", "bob", *"cdef")]
+    with new_project(path, budget=12) as project, LabelStudioBridge(project, URL, token) as bridge:
+
+        def people() -> list[str]:
+            bridge.sync()
+            return project.labels()["annotator"].to_list()
+
+        there = int(bridge.sync().url.rpartition("/")[2])
+        annotation = ann.answer(edited := ann.next_task(there))
+        bridge.sync()
+        bob.answer(edited, contrary=True, annotation=annotation)
+        expect("an edit is the editor's", people(), [bob.email])
+
+        shared = ann.next_task(there)
+        for user in (ann, *leavers):
+            user.answer(shared)
+            if user is ann:
+                bridge.sync()
+        for user in (bob, ann, *leavers[:2]):
+            owner.call("DELETE", f"/api/users/{user.number}/")
+        for user in leavers[2:]:
+            owner.call("DELETE", f"/api/organizations/1/memberships/{user.number}/")
+        expect("saved answers keep their names", people()[:2], [bob.email, ann.email])
+        expect("those who left stay apart", len(set(people())), 6)
+
+        owner.call("DELETE", f"/api/tasks/{shared['id']}/")
+        expect("a deleted task takes its answers", people(), [bob.email])
+
+        absent = User("absent@example.org")
+        absent.skip(absent.next_task(there))
+        absent.next_task(there)
+        while bridge.sync() and (task := owner.offered(there)):
+            owner.answer(task)
+        expect("a skip goes to nobody else, and a lock holds the last task", len(people()), 11)
+        project.configure(abandon_after=5)
+        time.sleep(5)
+        bridge.sync()
+        owner.answer(owner.next_task(there))
+        expect("a locked task is sent afresh", (len(people()), bridge.sync().queued), (12, 0))
+
+        settings = {"api_tokens_enabled": False, "legacy_api_tokens_enabled": True}
+        owner.call("POST", "/api/jwt/settings", settings)
+        try:
+            said = str(bridge.sync())
+        except CuedropError as error:
+            said = str(error)
+        expect("switched-off tokens are explained", "API Tokens Settings" in said, True)
+
+
+def check(program: str, folder: Path, screenshot: Path | None) -> bool:
+    with new_project(folder / "loans.cuedrop", budget=130) as project:
         users, tasks = label(program, project.path, screenshot)
         given = [(user.email, row, answer) for user in users for row, answer in user.given.items()]
         saved = project.labels().select("annotator", "row", "label").rows()

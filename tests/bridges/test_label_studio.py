@@ -8,6 +8,7 @@ import pytest
 
 from cuedrop import CuedropError
 from cuedrop.bridges import LabelStudioBridge, OutageError
+from cuedrop.bridges.label_studio import bridge as bridging
 from cuedrop.projects import Guide, NotYoursError, Project
 
 TABLE = {
@@ -91,12 +92,125 @@ def test_an_answer_that_is_changed_or_deleted_there_is_here_too(project, studio,
     assert [revision["label"] for revision in json.loads(query["revisions"])] == ["yes", "no"]
 
 
-def test_deleting_tasks_loses_no_answer(project, studio, sync):
+def test_an_edit_is_the_editors_unless_it_leaves_the_label(project, studio, sync):
+    sync()
+    changed, kept = (studio.annotate(task, 2, "yes") for task in studio.open_tasks()[:2])
+    sync()
+    studio.edit(changed, 3, "no")
+    studio.edit(kept, 3, "yes")
+    expected = [(1, "3@example.org", "no"), (2, "2@example.org", "yes")]
+    assert (sync().answers, answers(project)) == (2, expected)
+    assert json.loads(project.labels()["revisions"][0])[0]["label"] == "yes"
+    studio.delete_account(3)
+    assert (sync().answers, answers(project)) == (2, expected)
+
+
+def test_saved_answers_keep_their_names_when_the_accounts_are_deleted(project, studio, sync):
+    sync()
+    task = studio.open_tasks()[0]
+    for user, choice in [(2, "yes"), (2, "yes"), (3, "no"), (4, "yes")]:
+        studio.annotate(task, user, choice, seconds=user)
+    sync()
+    before = project.labels(every_query=True)
+    for user in (2, 3, 4):
+        studio.delete_account(user)
+        assert sync().answers == 3
+        assert project.labels(every_query=True).equals(before)
+
+
+@pytest.mark.parametrize("leave", ["delete_account", "remove_member"])
+def test_people_who_left_before_their_answers_came_in_stay_apart(project, studio, sync, leave):
+    sync()
+    task = studio.open_tasks()[0]
+    for user in (2, 3):
+        studio.annotate(task, user, "yes")
+        getattr(studio, leave)(user)
+    assert (sync().answers, sync().answers) == (2, 2)
+    assert project.labels()["annotator"].n_unique() == 2
+
+
+def test_a_deleted_task_takes_its_answers_with_it(project, studio, sync, caplog):
+    sync()
+    first, second, *_ = studio.open_tasks()
+    for task, user in [(first, 2), (first, 3), (second, 2)]:
+        studio.annotate(task, user, "yes")
+    sync()
+    del studio.tasks[first["id"]]
+    assert (sync().answers, len(studio.open_tasks())) == (1, 4)
+    assert answers(project) == [(2, "2@example.org", "yes")]
+    assert "their tasks were deleted: 2" in caplog.text
+
+
+@pytest.mark.parametrize("deletes_the_project", [False, True])
+def test_starting_afresh_there_loses_no_answer(project, studio, sync, deletes_the_project):
     sync()
     studio.annotate(studio.open_tasks()[0], 2, "yes")
     sync()
     studio.tasks.clear()
-    assert (sync().answers, len(studio.open_tasks())) == (1, 4)
+    if deletes_the_project:
+        studio.projects.clear()
+    assert (sync().answers, sync().answers, len(studio.open_tasks())) == (1, 1, 4)
+
+
+@pytest.mark.parametrize("setting", ["IGNORE_SKIPPED", "REQUEUE_FOR_OTHERS"])
+def test_a_skipped_task_is_offered_to_nobody_else(project, studio, sync, setting):
+    project.configure(budget=3)
+    sync()
+    assert studio.projects[0]["skip_queue"] == "IGNORE_SKIPPED"
+    studio.projects[0]["skip_queue"] = setting
+    studio.annotate(studio.next_task(2), 2, None)
+    sync()
+    while task := studio.next_task(3):
+        studio.annotate(task, 3, "yes")
+    assert sync().answers == 3
+
+
+def test_queued_rows_make_way_for_second_opinions_in_the_budget(project, studio, sync):
+    project.configure(budget=3)
+    sync()
+    task = studio.open_tasks()[0]
+    for user in (2, 3):
+        studio.annotate(task, user, "yes")
+    assert (sync().queued, len(studio.open_tasks())) == (1, 1)
+
+
+def test_tasks_that_were_opened_and_left_stall_neither_the_middle_nor_the_end(
+    project, studio, sync
+):
+    project.configure(budget=6)
+    sync(queue=2)
+    left_open = [studio.next_task(user)["id"] for user in (3, 4)]
+    assert studio.next_task(2) is None
+    studio.pass_minutes(31)
+    sync(queue=2)
+    assert set(left_open) < set(studio.tasks)  # A late answer would still be taken.
+    while task := studio.next_task(2):
+        studio.annotate(task, 2, "yes")
+        standing = sync(queue=2)
+    assert (standing.answers, standing.queued, len(studio.tasks)) == (6, 0, 6)
+
+
+def test_a_sweep_reads_one_page_between_refills(project, studio, sync, monkeypatch):
+    monkeypatch.setattr(bridging, "_SWEEP_SECONDS", 0)
+    sync(queue=12)
+    given = [studio.annotate(task, 2, "yes") for task in studio.open_tasks()]
+    with LabelStudioBridge(project, studio.url, studio.token, queue=2) as bridge:
+        rounds = bridge.watch(interval=0)
+        next(rounds)
+        studio.edit(given[-1], 2, "no")
+        for _ in range(6):
+            studio.requests.clear()
+            next(rounds)
+            assert studio.requests.count(("GET", "/api/tasks/")) == 1
+        assert answers(project)[-1][2] == "no"
+        del studio.tasks[min(studio.tasks)]
+        assert [next(rounds).answers for _ in range(10)][-1] == 11
+
+
+def test_switched_off_tokens_are_explained(studio, sync):
+    studio.tokens_enabled = False
+    with pytest.raises(CuedropError, match="Enable them under Organization"):
+        sync()
 
 
 def test_a_label_outside_the_classes_is_reported_and_not_learned(studio, sync, caplog):

@@ -148,10 +148,13 @@ def _credited(replies: Sequence[Reply], saved: Sequence[Record]) -> list[Reply]:
     for reply in replies:
         user, content = reply.user, (reply.label, reply.seconds)
         if not reply.signed and user not in unsigned_owners:
-            if record := next((r for r in unclaimed if r.label == reply.label), None):
-                unclaimed = [other for other in unclaimed if other is not record]
-                owners[content] = _user(record)
-            user = owners.get(content, user)  # A reply that was sent twice has the same content.
+            same = [record for record in unclaimed if (record.label, record.seconds) == content]
+            if not same and content not in owners:  # Else it is a reply that was sent twice.
+                same = [record for record in unclaimed if record.label == reply.label]
+            if same:
+                unclaimed.remove(same[0])
+                owners[content] = _user(same[0])
+            user = owners.get(content, user)
         credited.append(replace(reply, user=user))
     return credited
 
