@@ -1,8 +1,10 @@
 import sys
+from pathlib import Path
 
 import pytest
 
-from cuedrop import CuedropError, Learner, simulate
+from cuedrop import CuedropError, Learner, Project, simulate
+from cuedrop.projects.settings import from_json
 
 MODULE = """
 from pathlib import Path
@@ -74,3 +76,55 @@ def test_a_simulation_takes_all_three_kinds():
 def test_a_name_that_gives_no_policy_is_refused(name, cause):
     with pytest.raises(CuedropError, match=cause):
         Learner(TABLE, ["no", "yes"], hiding=name)
+
+
+def forget_lab():
+    del sys.modules["lab"]
+    Path("imported").unlink()
+
+
+def test_a_project_imports_a_module_only_when_it_is_named_again():
+    own = {"hiding": "lab:HideFirst", "sampler": "lab:LastRows"}
+    with Project.create("p.cuedrop", TABLE, ["no", "yes"], **own) as project:
+        for label in ("no", "yes"):
+            project.tell(project.ask(), label)
+        chances = project.predict_proba(TABLE)
+    forget_lab()
+    with Project.open("p.cuedrop") as project:
+        project.configure(budget=5)
+        assert project.labels()["hidden"].to_list() == ['["income"]'] * 2
+        assert project.predict_proba(TABLE) == pytest.approx(chances)
+        with pytest.raises(CuedropError, match="--plugin lab:HideFirst"):
+            project.ask()
+    assert not Path("imported").exists()
+    with Project.open("p.cuedrop", plugins=own.values()) as project:
+        project.tell(project.ask(), "no")
+        assert project.labels()["hidden"][2] == '["income"]'
+
+
+def test_a_trial_is_judged_without_its_arms_modules():
+    table = {"x": range(12), "y": [1, 5] * 6, "truth": ["no", "yes"] * 2 + [None] * 8}
+    plan = {"trial": ["none", "lab:HideFirst"], "trial_answers": 4, "holdout": 1}
+    with Project.create("p.cuedrop", table, ["no", "yes"], truth_column="truth", **plan) as project:
+        for label in ("no", "no", "yes", "yes"):
+            project.tell(project.ask(), label)
+        result = project.trial()
+    forget_lab()
+    with Project.open("p.cuedrop") as project:
+        assert project.trial() == result
+    assert [arm.masked for arm in result.arms] == [0, 2]
+    assert not Path("imported").exists()
+
+
+def test_a_file_that_names_no_model_imports_nothing_to_choose_one():
+    stored = {"classes": ["no", "yes"], "hiding": {"name": "lab:HideFirst", "options": {}}}
+    assert from_json(stored).model == "logistic"
+    assert not Path("imported").exists()
+
+
+@pytest.mark.usefixtures("installed")
+def test_a_project_finds_an_installed_plug_in_by_itself():
+    Project.create("p.cuedrop", TABLE, ["no", "yes"], hiding="first").close()
+    with Project.open("p.cuedrop") as project:
+        project.tell(project.ask(), "no")
+        assert project.labels()["hidden"][0] == '["income"]'

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from cuedrop.tables import Table as Table
     from cuedrop.tables import read_table as read_table
     from cuedrop.tables import write_table as write_table
+    from cuedrop.trials.planner import plan_trial as plan_trial
 
 __version__ = "0.1.0"
 
@@ -37,6 +38,7 @@ _HOMES = {
     "error_probability": "learning",
     "simulate": "simulation",
     "audit_decisions": "audit",
+    "plan_trial": "trials.planner",
     "Project": "projects",
     "load_model": "scoring",
 }

@@ -26,6 +26,10 @@ def names_a_module(name: str) -> bool:
     return ":" in name
 
 
+def is_installed(kind: Kind, name: str) -> bool:
+    return name in entry_points(group=_GROUPS[kind]).names
+
+
 def look_up(kind: Kind, name: str, built_in: Mapping[str, object]) -> object:
     """The object of that name. A class is called without arguments."""
     if name in built_in:

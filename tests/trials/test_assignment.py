@@ -20,9 +20,8 @@ def run(plan, turns, status="answered"):
     assigner = Assigner(plan, learners, history)
     for person in turns:
         if (arm := assigner.arm_for(person)) is not None:
-            among = assigner.allowed(person, arm, history.open_to(person, ROWS))
             query = history.next_id
-            history.apply(Event("asked", query, assigner.propose(person, arm, among)))
+            history.apply(Event("asked", query, assigner.propose(person, arm)))
             label = "yes" if history[query].row % 17 > 8 else "no"
             history.apply(Event(status, query, {"label": label} if status == "answered" else {}))
     return history.records, assigner
@@ -61,12 +60,11 @@ def test_skipping_leads_to_no_other_arm():
     assert len(list(groupby(arms_of(records, "ann")))) == 1
 
 
-def test_a_row_seen_in_one_arm_is_closed_to_that_person_in_the_other():
-    [record], assigner = run(Plan.of(["none", "rotate"], 8), ["ann"], "released")
-    everything, other = np.ones(ROWS, bool), 1 - record.arm
-    assert np.flatnonzero(~assigner.allowed("ann", other, everything)).tolist() == [record.row]
-    assert assigner.allowed("ann", record.arm, everything).all()
-    assert assigner.allowed("bo", other, everything).all()
+def test_arms_share_rows_but_nobody_sees_one_in_two_arms():
+    records, _ = run(Plan.of(["none", "none"], 200), ["ann", "bo"] * 100)
+    assert len({(record.annotator, record.row) for record in records}) == 200
+    assert len({(record.arm, record.row) for record in records}) == 200
+    assert len({record.row for record in records}) < 200
 
 
 def test_people_randomised_whole_stay_in_one_arm_and_share_it():

@@ -2,9 +2,8 @@ import json
 
 import pytest
 
-from cuedrop import CuedropError
+from cuedrop import CuedropError, plan_trial
 from cuedrop.cli import main
-from cuedrop.trials import plan_trial
 
 SMALL = {"answers": 30, "repeats": 5, "workers": 1, "arms": ["none", "rotate"]}
 

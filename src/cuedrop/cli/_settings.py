@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from cuedrop.cli._reading import Reading
 from cuedrop.errors import CuedropError
 
 if TYPE_CHECKING:
@@ -24,6 +25,10 @@ def parse_settings(
     settings = {name: value for name, value in options.items() if value is not None}
     if "classes" in settings:
         classes = settings["classes"] = split(settings["classes"])
+    if "trial" in settings:
+        settings["trial"] = split(settings["trial"])
+    if "fixed_rows" in settings:
+        settings["fixed_rows"] = Reading().read_quietly(settings["fixed_rows"]).table
     if "guide" in settings:
         settings["guide"] = read_guide(settings["guide"])
     if "base_rate" in settings:

@@ -6,14 +6,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cuedrop.cli._reading import Reading, with_reading
 from cuedrop.errors import CuedropError
 
 if TYPE_CHECKING:
     from cuedrop.projects import Project
+    from cuedrop.tables import Table
 
 
+@with_reading
 def command(
     project: Annotated[Path, typer.Argument(metavar="PROJECT", help="The project's file.")],
+    reading: Reading,
     name: Annotated[str | None, typer.Argument(metavar="NAME", help="The annotator.")] = None,
     revoke: Annotated[
         bool, typer.Option("--revoke", help="End all of NAME's links. Their answers stay.")
@@ -21,37 +25,80 @@ def command(
     list_people: Annotated[
         bool, typer.Option("--list", help="List the annotators and their progress.")
     ] = False,
+    people: Annotated[
+        Path | None, typer.Option("--from", metavar="FILE", help="Invite everyone in this table.")
+    ] = None,
+    column: Annotated[
+        str, typer.Option("--column", metavar="COLUMN", help="The names in that table.")
+    ] = "name",
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="For that table with links. Default: FILE-links.csv."),
+    ] = None,
     url: Annotated[
         str | None,
         typer.Option(metavar="ADDRESS", help="The server's address. Default: where it last ran."),
     ] = None,
 ) -> None:
-    """Print an annotator's own link, or list or revoke links."""
+    """Make one annotator's own link or many, or list or revoke links."""
     from cuedrop.projects import Project
+    from cuedrop.web.addresses import personal_link
 
-    if list_people == (name is not None) or (list_people and revoke):
-        raise CuedropError("Give NAME to invite someone, NAME --revoke, or --list alone.")
+    jobs = (name is not None) + list_people + (people is not None)
+    if jobs != 1 or (revoke and name is None) or (out and people is None):
+        raise CuedropError(
+            "Give NAME to invite someone, NAME --revoke, --list alone, or --from FILE to invite "
+            "many, with --out for their links."
+        )
     with Project.open(project) as opened:
-        if name is None:
+        if people is not None:
+            out = out or people.with_name(f"{people.stem}-links.csv")
+            _invite_all(opened, reading.read_quietly(people).table, column, out, url)
+        elif name is None:
             _list(opened)
         elif revoke:
             opened.revoke(name)
             print(f"Revoked every link of {name}. Their answers stay in the project.")
         else:
-            _invite(opened, name, url)
+            print(personal_link(_address(opened, url), opened.invite(name)))
 
 
-def _invite(project: "Project", name: str, url: str | None) -> None:
-    from cuedrop.web.addresses import DEFAULT_ADDRESS, checked_address, personal_link
+def _address(project: "Project", url: str | None) -> str:
+    from cuedrop.web.addresses import DEFAULT_ADDRESS, checked_address
 
     address = project.address if url is None else checked_address(url)
-    print(personal_link(address or DEFAULT_ADDRESS, project.invite(name)))
     if address is None:
         print(
             "This project has not been served yet, so the link has the default address. "
             "It works once `cuedrop label` runs there.",
             file=sys.stderr,
         )
+    return address or DEFAULT_ADDRESS
+
+
+def _invite_all(
+    project: "Project", table: "Table", column: str, out: Path, url: str | None
+) -> None:
+    import polars as pl
+
+    from cuedrop.scoring import beside, cells_frame
+    from cuedrop.tables import names, replacing, write_table
+    from cuedrop.web.addresses import personal_link
+
+    if (found := names.find(column, table.names)) is None:
+        raise CuedropError(
+            f"The table of people has no column {column!r}, only {', '.join(table.names[:10])}. "
+            "Put that heading above the names, or say which column holds them with --column."
+        )
+    if out.exists():
+        raise CuedropError(f"{out} exists, and may hold earlier links. Choose another with --out.")
+    address = _address(project, url)
+    with replacing(out) as temporary:
+        temporary.chmod(0o600)  # Each link is as good as a password.
+        tokens = project.invite_all(table[found].text(row) for row in range(len(table)))
+        links = pl.DataFrame({"link": [personal_link(address, one) for one in tokens.values()]})
+        write_table(beside(links, cells_frame(table)), temporary)
+    print(f"Wrote {len(links):,} links to {out}. They cannot be shown again, so keep the file.")
 
 
 def _list(project: "Project") -> None:

@@ -48,6 +48,27 @@ def command(
     second_opinion: Annotated[
         float | None, _option("SHARE", "Share of rows that get a second, blind opinion.")
     ] = None,
+    overlap: Annotated[
+        int | None, _option("N", "Give each row to N people; with --second-opinion, that share.")
+    ] = None,
+    fixed_rows: Annotated[
+        Path | None, _option("FILE", "Ids or rows that everyone gets, each in their own order.")
+    ] = None,
+    trial: Annotated[
+        str | None, _option("ARMS", "Run a randomised trial, such as none,adaptive.")
+    ] = None,
+    trial_answers: Annotated[
+        int | None, _option("N", "The trial's answers, of all arms together. Default: 400.")
+    ] = None,
+    trial_score: Annotated[
+        str | None, _option("NAME", "The trial's main score. Default: roc_auc.")
+    ] = None,
+    trial_design: Annotated[
+        str | None, _option("NAME", "What is randomised: blocks (the default) or people.")
+    ] = None,
+    plugin: Annotated[
+        list[str] | None, _option("MODULE:NAME", "Let a resumed project import this again.")
+    ] = None,
     base_rate: Annotated[
         list[str] | None,
         _option("CLASS=SHARE", "Roughly how common a class is: 0.1, or 0.05-0.15."),
@@ -108,6 +129,12 @@ def command(
         "sampler": sampler,
         "hiding": hiding,
         "second_opinion": second_opinion,
+        "overlap": overlap,
+        "fixed_rows": fixed_rows,
+        "trial": trial,
+        "trial_answers": trial_answers,
+        "trial_score": trial_score,
+        "trial_design": trial_design,
         "base_rate": base_rate,
         "costs": cost,
         "model": model,
@@ -126,7 +153,7 @@ def command(
     with ExitStack() as stack:
         if is_project(source):
             _refuse_options_of_a_start(source, project, reading)
-            opened = stack.enter_context(Project.open(source))
+            opened = stack.enter_context(Project.open(source, plugins=plugin or ()))
             if port is None and url is None and opened.address is not None:
                 port = urlsplit(opened.address).port  # so that the links given out still work
             server = stack.enter_context(Server(port=port, **network))

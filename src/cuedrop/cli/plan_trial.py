@@ -11,7 +11,7 @@ from cuedrop.cli._simulating import Seed, Workers
 from cuedrop.cli._terminal import plain_console
 
 if TYPE_CHECKING:
-    from cuedrop.trials import Forecast
+    from cuedrop.trials.planner import Forecast
 
 
 def _option(metavar: str, help_text: str, *names: str) -> Any:
@@ -46,7 +46,7 @@ def command(
 ) -> None:
     """Simulate a trial on labelled rows, and say how many answers and outcomes it needs."""
     from cuedrop.simulation import load_problem
-    from cuedrop.trials import plan_trial
+    from cuedrop.trials.planner import plan_trial
 
     forecast = plan_trial(
         load_problem(

@@ -1,6 +1,6 @@
 """A labelling project in one file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +12,7 @@ from cuedrop.projects.analysis.insights import Analyst
 from cuedrop.projects.exchange.exchange import Exchange, PathLike, table_of
 from cuedrop.projects.exchange.outcomes import split_outcomes
 from cuedrop.projects.labelling.answering import Answering
+from cuedrop.projects.labelling.asking import check_can_ask
 from cuedrop.projects.labelling.invitations import Invitations
 from cuedrop.projects.labelling.shared_queue import SharedQueue
 from cuedrop.projects.settings import Settings
@@ -19,7 +20,10 @@ from cuedrop.projects.state import ProjectState, Setup
 from cuedrop.projects.storage.file_format import refuse_to_overwrite
 from cuedrop.projects.storage.store import Store
 from cuedrop.projects.storage.tokens import Tokens
+from cuedrop.projects.strategies import load_given
+from cuedrop.projects.trial import Referee, check_can_start, settings_of_arm
 from cuedrop.tables import Table
+from cuedrop.trials import TrialResult
 
 _ROWS_CHECKED = 100
 
@@ -31,9 +35,11 @@ class Project(Answering, Invitations, Exchange, Analysis):
     disk when it returns.
     """
 
-    def __init__(self, path: PathLike, *, model: Any = None) -> None:
+    def __init__(self, path: PathLike, *, model: Any = None, plugins: Iterable[str] = ()) -> None:
         self.path = Path(path).expanduser().absolute()
-        self._state = ProjectState(self.path, options.own_classifier(model))
+        named = frozenset([plugins] if isinstance(plugins, str) else plugins)
+        self._state = ProjectState(self.path, options.own_classifier(model), named)
+        self._referee = Referee(self._state)
         self._tokens = Tokens(self._store)
         self._analyst = Analyst()
         try:
@@ -52,16 +58,23 @@ class Project(Answering, Invitations, Exchange, Analysis):
         chosen = options.resolved({"classes": classes, **settings}, table)
         if chosen.id_column is not None:
             table = table.with_kinds({chosen.id_column: "id"})
+        plugins = load_given(chosen, settings)
         outcomes = split_outcomes(table, chosen)
+        check_can_start(chosen, len(table), outcomes)
         classifier = options.own_classifier(settings.get("model"))
         _check_with_a_learner(table, chosen, classifier)
         Store.create(path, table, options.to_json(chosen), outcomes)
-        return cls(path, model=classifier)
+        return cls(path, model=classifier, plugins=plugins)
 
     @classmethod
-    def open(cls, path: PathLike, *, model: Any = None) -> Self:
-        """Open a project. If it was made with your own classifier, pass that again as `model`."""
-        return cls(path, model=model)
+    def open(cls, path: PathLike, *, model: Any = None, plugins: Iterable[str] = ()) -> Self:
+        """Open a project. Its file holds no code, so what it needs of yours is passed again.
+
+        Args:
+            model: your own classifier, if it was made with one.
+            plugins: each `module:Name` that it may import in order to ask.
+        """
+        return cls(path, model=model, plugins=plugins)
 
     def backup(self, path: PathLike) -> None:
         """Copy the project, with every answer so far, to a new file. Labelling may go on."""
@@ -89,13 +102,28 @@ class Project(Answering, Invitations, Exchange, Analysis):
 
     def configure(self, **changes: Any) -> None:
         """Change settings from now on. Those that earlier answers rest on cannot change."""
+        self._configure(changes, given=changes)
+
+    def trial(self) -> TrialResult:
+        """The trial's progress while it runs, and its result once the planned answers are in."""
+        return self._referee.result()
+
+    def go_on_with(self, arm: str) -> None:
+        """After the trial, ask as this arm did."""
+        with self._store.reading() as history:
+            changes = settings_of_arm(history, arm)
+        self._configure(changes, given=())
+
+    def _configure(self, changes: Mapping[str, Any], given: Iterable[str]) -> None:
+        """`given` are the settings whose values the user typed, and not the file."""
         table = self.table
         classifier = options.own_classifier(changes.get("model"))
         classifier = self._state.classifier if classifier is None else classifier
         with self._store.writing() as history:
             current = history.settings
-            wanted = options.resolved(vars(current) | changes, table)
-            options.check_changes(current, wanted)
+            wanted = options.resolved({**vars(current), **changes}, table)
+            options.check_changes(current, wanted, in_trial=history.in_trial)
+            self._state.plugins |= load_given(wanted, given)
             if wanted != current or classifier is not self._state.classifier:
                 _check_with_a_learner(table, wanted, classifier)
                 self._store.append("configured", **options.to_json(wanted))
@@ -103,6 +131,7 @@ class Project(Answering, Invitations, Exchange, Analysis):
 
     def warm_up(self) -> None:
         """Load the table and fit the model now, rather than at the first `ask`."""
+        check_can_ask(self._state, "direct")
         learner = self._state.learner()
         with self._store.reading():
             if learner.is_fitted:
@@ -118,6 +147,7 @@ class Project(Answering, Invitations, Exchange, Analysis):
 
     def shared_queue(self, team: str) -> SharedQueue:
         """For a bridge to another labelling tool."""
+        check_can_ask(self._state, "queue")
         return SharedQueue(self._state, self.known_as(team))
 
     @property

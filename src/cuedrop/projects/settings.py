@@ -1,17 +1,18 @@
 """How a project is run, and how that is stored."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, field, replace
 from typing import Annotated, Any, TypeAlias
 
 from pydantic import BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 
 from cuedrop.errors import CuedropError, unknown_name
-from cuedrop.learning import HIDING_POLICIES, SAMPLERS, get_hiding_policy
-from cuedrop.learning.hiding import default_model
+from cuedrop.learning import HIDING_POLICIES, SAMPLERS
 from cuedrop.projects.guide import Guide
 from cuedrop.projects.labels import match_class
+from cuedrop.projects.row_lists import listed_rows
 from cuedrop.tables import Table
+from cuedrop.trials.plan import Plan, model_for
 
 # Stands before the name of a classifier's type, where the user brings their own.
 OWN_MODEL = "own:"
@@ -23,6 +24,7 @@ _CHANGEABLE = (
     "costs",
     "budget",
     "second_opinion",
+    "overlap",
     "spot_checks",
     "base_rate",
     "abandon_after",
@@ -31,10 +33,13 @@ _CHANGEABLE = (
     "practice",
     "confidence",
 )
+_FIXED_BY_A_TRIAL = ("sampler", "hiding", "costs", "base_rate", "second_opinion", "overlap")
+_TRIAL_ANSWERS = 400
 _COLUMN_LISTS = ("always_show", "never_show", "exclude", "protected")
 
 Share: TypeAlias = Annotated[float, Field(ge=0, le=1, description="a share from 0 to 1")]
 Count: TypeAlias = Annotated[int | None, Field(ge=1, description="a whole number from 1")]
+Positive: TypeAlias = Annotated[int, Field(ge=1, description="a whole number from 1")]
 Natural: TypeAlias = Annotated[int, Field(ge=0, description="a whole number from 0")]
 Seconds: TypeAlias = Annotated[float, Field(ge=1, le=1e9, description="a number of seconds from 1")]
 Text: TypeAlias = Annotated[
@@ -57,6 +62,8 @@ class Settings:
     model: str = ""
     budget: Count = None
     second_opinion: Share = 0.0
+    overlap: Positive = 1
+    fixed_rows: Annotated[Sequence[int], BeforeValidator(tuple)] = ()
     spot_checks: Share = 0.0
     base_rate: Mapping[str, float | tuple[float, float]] | None = None
     costs: Mapping[str, float] | None = None
@@ -73,6 +80,24 @@ class Settings:
     consent: Text = None
     practice: Natural = 0
     confidence: bool = False
+    trial: Names = ()
+    trial_answers: Count = None
+    trial_score: str = "roc_auc"
+    trial_design: str = "blocks"
+
+    @property
+    def plan(self) -> Plan | None:
+        """The trial's plan, if there is a trial."""
+        if not self.trial:
+            return None
+        return Plan.of(
+            self.trial,
+            self.trial_answers or _TRIAL_ANSWERS,
+            score=self.trial_score,
+            design=self.trial_design,
+            sampler=self.sampler,
+            seed=self.seed,
+        )
 
     def column_roles(self) -> dict[str, Any]:
         """The columns that are always shown, never shown and left out, as a learner takes them."""
@@ -99,16 +124,27 @@ def resolved(given: Mapping[str, Any], table: Table) -> Settings:
     for name in ("base_rate", "costs"):
         if isinstance(by_class := given.get(name), Mapping):
             values[name] = {match_class(c, classes): one for c, one in by_class.items()} or None
-    if not isinstance(sampler := given.get("sampler", "entropy"), str) or sampler not in SAMPLERS:
-        raise unknown_name("sampler", sampler, SAMPLERS)
+    if not isinstance(sampler := given.get("sampler", "entropy"), str):
+        raise _holds_no_code(sampler, SAMPLERS)
+    if isinstance(arms := given.get("trial") or (), str):
+        arms = arms.split(",")
+    values["trial"] = arms
+    if (rows := values.pop("fixed_rows", None)) is not None:
+        values["fixed_rows"] = listed_rows(rows, table, values.get("id_column"))
     values["guide"] = _guide(given.get("guide", Guide()), table, classes)
     settings = _validated(values)
     _check_secrets_stay_unseen(settings)
+    _check_the_study(settings)
     return settings
 
 
-def check_changes(current: Settings, wanted: Settings) -> None:
+def check_changes(current: Settings, wanted: Settings, *, in_trial: bool) -> None:
     for name, value in vars(current).items():
+        if in_trial and name in _FIXED_BY_A_TRIAL and value != getattr(wanted, name):
+            raise CuedropError(
+                f"The setting {name} is {value!r}, and cannot change while the trial runs. "
+                "Change it once all of the trial's answers are in."
+            )
         if name not in _CHANGEABLE and value != getattr(wanted, name):
             raise CuedropError(
                 f"The setting {name} is {value!r}, and cannot change once a project has begun. "
@@ -134,14 +170,14 @@ def to_json(settings: Settings) -> dict[str, Any]:
 
 def from_json(stored: Mapping[str, Any]) -> Settings:
     name, options = stored["hiding"]["name"], stored["hiding"]["options"]
-    built_in: Any = HIDING_POLICIES[name]
+    built_in: Any = HIDING_POLICIES[name] if options else None
     return _validated({**stored, "hiding": replace(built_in, **options) if options else name})
 
 
 def _validated(values: dict[str, Any]) -> Settings:
     # The model is named once, so that a later change of hiding leaves it as it is.
     if (model := values.get("model")) is None or model == "":
-        model = default_model(get_hiding_policy(values.get("hiding", "adaptive")))
+        model = model_for(values.get("hiding", "adaptive"))
     try:
         return _SETTINGS.validate_python(values | {"model": _model_name(model)})
     except ValidationError as error:
@@ -164,9 +200,13 @@ def _policy_to_json(policy: Any) -> dict[str, Any]:
     for name, built_in in HIDING_POLICIES.items():
         if type(policy) is type(built_in):
             return {"name": name, "options": dict(vars(policy))}
-    raise CuedropError(
-        f"A project file holds no code, so it cannot keep {type(policy).__name__}. "
-        f"Use one of {', '.join(HIDING_POLICIES)}, or drive a Learner yourself."
+    raise _holds_no_code(policy, HIDING_POLICIES)
+
+
+def _holds_no_code(strategy: object, built_in: Iterable[str]) -> CuedropError:
+    return CuedropError(
+        f"A project file holds no code, so it cannot keep {type(strategy).__name__}. Give its "
+        f"name as 'module:Name' or as an entry point, or use one of {', '.join(built_in)}."
     )
 
 
@@ -193,6 +233,20 @@ def _check_secrets_stay_unseen(settings: Settings) -> None:
                 f"The {role} column {name!r} is never shown, so it can be neither always shown "
                 "nor the id column. Give it one role."
             )
+
+
+def _check_the_study(settings: Settings) -> None:
+    if settings.plan is None:
+        for name in ("trial_answers", "trial_score", "trial_design"):
+            if getattr(settings, name) != getattr(Settings, name):
+                raise CuedropError(
+                    f"The setting {name} needs a trial, and cannot change whether there is one. "
+                    "Name the arms when the project starts, such as with --trial none,adaptive."
+                )
+    if settings.fixed_rows and (settings.overlap > 1 or settings.second_opinion):
+        raise CuedropError(
+            "Fixed rows already go to everyone. Leave out overlap and second_opinion."
+        )
 
 
 def _guide(guide: Guide, table: Table, classes: Sequence[str]) -> Guide:

@@ -1,8 +1,10 @@
 """A project in memory: its history, its table, and the learner that follows them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning import Learner
@@ -11,7 +13,10 @@ from cuedrop.learning.queries.visibility import Visibility
 from cuedrop.projects.settings import OWN_MODEL, Settings
 from cuedrop.projects.storage.history import ProjectHistory
 from cuedrop.projects.storage.store import Store
+from cuedrop.projects.strategies import loadable
 from cuedrop.tables import Table
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +27,8 @@ class Setup:
     settings: Settings
     classifier: object = None
     """The user's own model, which no file keeps."""
+    plugins: frozenset[str] = frozenset()
+    """The `module:Name`s that the user has named, and which may therefore be imported."""
 
     @cached_property
     def visibility(self) -> Visibility:
@@ -42,12 +49,21 @@ class Setup:
                 f"This project's model is your {settings.model.removeprefix(OWN_MODEL)}, and a "
                 "project's file holds no code. Pass it again: Project.open(path, model=...)."
             )
+        model = self.classifier if is_own else settings.model
+        return self._learner(sampler=settings.sampler, hiding=settings.hiding, model=model)
+
+    @cached_property
+    def arm_learners(self) -> list[Learner]:
+        """Like `learner`, for each arm of the trial."""
+        plan = self.settings.plan
+        return [self._learner(**arm.strategy) for arm in plan.arms] if plan else []
+
+    def _learner(self, **strategy: object) -> Learner:
+        settings = self.settings
         return Learner(
             self.table,
             settings.classes,
-            sampler=settings.sampler,
-            hiding=settings.hiding,
-            model=self.classifier if is_own else settings.model,
+            **loadable(strategy, self.plugins),
             base_rate=settings.base_rate,
             costs=settings.costs,
             seed=settings.seed,
@@ -78,13 +94,14 @@ class Snapshot:
 class ProjectState:
     """Loads the table and builds the learner when first needed: an invitation needs neither."""
 
-    def __init__(self, path: Path, classifier: object = None) -> None:
+    def __init__(self, path: Path, classifier: object, plugins: frozenset[str]) -> None:
         self.store = Store(path)
         self.classifier = classifier
+        self.plugins = plugins
         self._history: ProjectHistory | None = None
         self._batches = 0
         self._setup: Setup | None = None
-        self._live: tuple[Setup, Learner] | None = None
+        self._live: dict[Callable[..., object], tuple[Setup, Any]] = {}
 
     @property
     def settings(self) -> Settings:
@@ -96,30 +113,46 @@ class ProjectState:
         with self.store.reading() as history:
             # After a failed write the history is read afresh, and may have lost a batch.
             if self._setup is None or self._history is not history:
-                self._setup = Setup(self.store.table_batch(0), history.settings, self.classifier)
+                self._setup = self._set_up(self.store.table_batch(0), history.settings)
                 self._history, self._batches = history, 1
             while self._batches < history.table_batches:
                 table = self._setup.table.extended(self.store.table_batch(self._batches))
                 self._setup = replace(self._setup, table=table)
                 self._batches += 1
-            if self._setup.settings is not history.settings:
-                self._setup = Setup(self._setup.table, history.settings, self.classifier)
+            if self._setup.settings is not history.settings or self._setup.plugins != self.plugins:
+                self._setup = self._set_up(self._setup.table, history.settings)
             return self._setup
+
+    def setup_of(self, earlier: ProjectHistory) -> Setup:
+        """The table and the settings as they were at an earlier moment."""
+        batches = map(self.store.table_batch, range(earlier.table_batches))
+        return Setup(reduce(Table.extended, batches), earlier.settings)
+
+    def _set_up(self, table: Table, settings: Settings) -> Setup:
+        return Setup(table, settings, self.classifier, self.plugins)
 
     def learner(self) -> Learner:
         """The learner that follows the file. Use it only inside `store.reading` or `writing`.
 
         Call this before a transaction too, so that no other process waits while it is built.
         """
+        return self.live(_learner_following)
+
+    def live(self, build: Callable[[Setup, ProjectHistory], T]) -> T:
+        """Something that follows the file, built again only when the setup changes."""
         with self.store.reading() as history:
             setup = self.setup
-            if self._live is None or self._live[0] is not setup:
-                self._live = setup, setup.learner.following(history)
-            return self._live[1]
+            if build not in self._live or self._live[build][0] is not setup:
+                self._live[build] = setup, build(setup, history)
+            return cast(T, self._live[build][1])
 
     def snapshot(self) -> Snapshot:
         with self.store.reading() as history:
             return Snapshot(self.setup, history.copy())
+
+
+def _learner_following(setup: Setup, history: ProjectHistory) -> Learner:
+    return setup.learner.following(history)
 
 
 class ProjectPart:

@@ -3,16 +3,6 @@
 from cuedrop.trials.assignment import Assigner
 from cuedrop.trials.evidence import Evidence
 from cuedrop.trials.plan import Arm, Plan
-from cuedrop.trials.planner import Forecast, plan_trial
 from cuedrop.trials.result import TrialResult, conclude
 
-__all__ = [
-    "Arm",
-    "Assigner",
-    "Evidence",
-    "Forecast",
-    "Plan",
-    "TrialResult",
-    "conclude",
-    "plan_trial",
-]
+__all__ = ["Arm", "Assigner", "Evidence", "Plan", "TrialResult", "conclude"]

@@ -36,17 +36,25 @@ class Assigner:
         in_arm = sum(record.arm == arm and record.status == "answered" for record in records)
         return arm if answered < plan.most_a_person and in_arm < plan.answers_an_arm else None
 
-    def allowed(self, person: str, arm: int, rows: Flags) -> Flags:
-        """`rows`, without those that this person has seen in another arm."""
-        theirs = (record for record in self._history.records if record.annotator == person)
-        allowed = rows.copy()
-        allowed[[record.row for record in theirs if record.arm not in (None, arm)]] = False
-        return allowed
+    def seen_elsewhere(self, person: str, arm: int) -> set[int]:
+        """The rows that this person has seen outside this arm, and so may not get in it."""
+        return {r.row for r in self._history.records if r.annotator == person and r.arm != arm}
 
-    def propose(self, person: str, arm: int, among: Flags) -> Details:
-        """The details of the `asked` event for the arm's choice of row and mask."""
-        [question] = self._learners[arm].propose(person, among=among)
+    def propose(self, person: str, arm: int, row: int | None = None) -> Details:
+        """The details of the `asked` event for `row`, or for the arm's own choice."""
+        [question] = self._learners[arm].propose(person, row=row, among=self._open(person, arm))
         return {**question, "arm": arm, "chance": 1 / len(self._learners)}
+
+    def _open(self, person: str, arm: int) -> Flags:
+        """Arms do not compete for rows: what one has asked, another may ask of someone else."""
+        history = self._history
+        is_open = np.ones(len(self._learners[arm].table), dtype=bool)
+        is_open[[*history.taught, *history.held_out, *self.seen_elsewhere(person, arm)]] = False
+        for record in history.records:
+            is_held = record.status in ("pending", "answered") and record.arm in (None, arm)
+            if is_held or (record.status == "skipped" and record.annotator == person):
+                is_open[record.row] = False
+        return is_open
 
     def _drawn(self, turn: int, stream: int = 0) -> int:
         """Each round of turns holds every arm once, in an order of its own."""

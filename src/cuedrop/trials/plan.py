@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
-from typing import Self
+from typing import Any, Self
 
 from cuedrop.errors import CuedropError, require_count, unknown_name
 from cuedrop.evaluation import METRICS
-from cuedrop.simulation.naming import by_unique_name
+from cuedrop.learning.hiding import HIDING_POLICIES, default_model, get_hiding_policy
 
 DESIGNS = ("blocks", "people")
 FEWEST_PEOPLE = 3
@@ -22,6 +22,12 @@ class Arm:
     name: str
     hiding: str
     sampler: str
+    model: str
+
+    @property
+    def strategy(self) -> dict[str, Any]:
+        """As a learner's or a project's settings."""
+        return {"hiding": self.hiding, "sampler": self.sampler, "model": self.model}
 
 
 @dataclass(frozen=True)
@@ -47,10 +53,10 @@ class Plan:
     ) -> Self:
         """Check a plan. An arm is written HIDING, or SAMPLER+HIDING to have a sampler of its own.
 
-        >>> Plan.of(["none", "none", "random+adaptive"], 300).arms[1:]
+        >>> Plan.of(["none", "none", "random+rotate"], 300).arms[1:]
         ... # doctest: +NORMALIZE_WHITESPACE
-        (Arm(name='none (2)', hiding='none', sampler='entropy'),
-         Arm(name='random+adaptive', hiding='adaptive', sampler='random'))
+        (Arm(name='none (2)', hiding='none', sampler='entropy', model='logistic'),
+         Arm(name='random+rotate', hiding='rotate', sampler='random', model='logistic'))
         """
         is_list = isinstance(arms, list | tuple) and all(isinstance(arm, str) for arm in arms)
         if not is_list or not 2 <= len(arms) <= _MOST_ARMS:
@@ -65,11 +71,12 @@ class Plan:
             raise unknown_name("score", score, METRICS)
         if design not in DESIGNS:
             raise unknown_name("design", design, DESIGNS)
-        named = by_unique_name((arm.strip(), arm.rpartition("+")) for arm in arms)
-        parsed = (
-            Arm(name, hiding.strip(), own.strip() or sampler)
-            for name, (own, _, hiding) in named.items()
-        )
+        names, parsed = ["".join(arm.split()) for arm in arms], []
+        for place, name in enumerate(names):
+            own, _, hiding = name.rpartition("+")
+            twins = names[:place].count(name)
+            unique = f"{name} ({twins + 1})" if twins else name
+            parsed.append(Arm(unique, hiding, own or sampler, model_for(hiding)))
         return cls(tuple(parsed), int(answers), score, design, int(seed))
 
     @property
@@ -90,3 +97,10 @@ class Plan:
     def level(self) -> float:
         """Of each interval, so that all hold together at 95% (Bonferroni)."""
         return 1 - 0.05 / (len(self.arms) - 1)
+
+
+def model_for(hiding: object) -> str:
+    """The model that goes with a policy. A plug-in gets the plain one, and is not loaded."""
+    if isinstance(hiding, str):
+        hiding = HIDING_POLICIES.get(hiding, HIDING_POLICIES["none"])
+    return default_model(get_hiding_policy(hiding))

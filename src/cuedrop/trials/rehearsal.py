@@ -31,16 +31,12 @@ def rehearse(problem: Problem, plan: Plan, team: Sequence[Annotator], outcomes: 
         f"simulated {number}": deepcopy(annotator).fit(pool, truth.copy(), own)
         for number, (annotator, own) in enumerate(zip(team, rng.spawn(len(team)), strict=True), 1)
     }
-    learners = [
-        Learner(pool, problem.classes, sampler=arm.sampler, hiding=arm.hiding, seed=plan.seed)
-        for arm in plan.arms
-    ]
+    learners = [Learner(pool, problem.classes, **arm.strategy, seed=plan.seed) for arm in plan.arms]
     history = History()
     assigner, reader = Assigner(plan, learners, history), learners[0].following(history)
     for person in islice(cycle(people), plan.answers * len(people)):
         if history.next_id <= plan.answers and (arm := assigner.arm_for(person)) is not None:
-            among = assigner.allowed(person, arm, history.open_to(person, len(pool)))
-            history.apply(Event("asked", history.next_id, assigner.propose(person, arm, among)))
+            history.apply(Event("asked", history.next_id, assigner.propose(person, arm)))
             query = reader.query(len(history.records))
             reader.tell(query, problem.classes[people[person](query.shown, query.row)])
     return Evidence(

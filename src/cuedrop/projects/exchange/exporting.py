@@ -35,6 +35,12 @@ def labels_frame(records: Sequence[Record], setup: Setup) -> pl.DataFrame:
     facts = pl.DataFrame(
         [_facts(record, columns) for record in records], _LABEL_SCHEMA, orient="row"
     )
+    if plan := settings.plan:
+        arms = [None if record.arm is None else plan.arms[record.arm].name for record in records]
+        facts = facts.with_columns(
+            pl.Series("arm", arms, pl.String),
+            pl.Series("chance", [record.chance for record in records], pl.Float64),
+        )
     left_out = set(table.names).difference(columns, [settings.id_column])
     rows = table.drop(*left_out).take([record.row for record in records])
     return beside(facts, cells_frame(rows))

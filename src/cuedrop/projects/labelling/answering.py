@@ -10,7 +10,6 @@ from heapq import nlargest
 from cuedrop.errors import CuedropError
 from cuedrop.learning import Record
 from cuedrop.projects.errors import ConflictError, ConsentError, DoneError, NotYoursError
-from cuedrop.projects.labelling import second_opinions
 from cuedrop.projects.labelling.asking import put_query, release_abandoned, seconds_idle
 from cuedrop.projects.labelling.cards import Card, make_card
 from cuedrop.projects.labelling.notes import set_note
@@ -56,8 +55,7 @@ class Answering(ProjectPart):
                 raise DoneError(f"All {settings.budget} answers of the budget are in.", "budget")
             else:
                 release_abandoned(self._state)
-                row = second_opinions.row_due(history.records, annotator, settings)
-                record = put_query(self._state, annotator, "direct", row)
+                record = put_query(self._state, annotator, "direct")
             number = history.number(record)
         return make_card(record, self._state.setup, number)
 
@@ -206,7 +204,8 @@ class Answering(ProjectPart):
 
     def _check_free_again(self, skipped: Record) -> None:
         with self._store.reading() as history:
-            if any(record.status == "pending" for record in history.about(skipped.row)):
+            is_held = any(record.status == "pending" for record in history.about(skipped.row))
+            if is_held and not history.settings.fixed_rows:
                 raise ConflictError("That row is with someone else now, so the skip stands.")
             if _budget_is_used(history, str(skipped.annotator)):
                 raise ConflictError("The budget is used, so the skip stands.")

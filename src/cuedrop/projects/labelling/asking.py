@@ -2,20 +2,36 @@
 
 from datetime import timedelta
 
-from cuedrop.errors import PoolExhaustedError
+from cuedrop.errors import CuedropError, PoolExhaustedError
+from cuedrop.learning.queries.events import Details
 from cuedrop.learning.queries.record import Origin, Record
 from cuedrop.projects.errors import DoneError
-from cuedrop.projects.state import ProjectState
+from cuedrop.projects.labelling import spot_checks
+from cuedrop.projects.labelling.due_rows import DueRows
+from cuedrop.projects.state import ProjectState, Setup
 from cuedrop.projects.storage import clock
+from cuedrop.projects.storage.history import ProjectHistory
+from cuedrop.projects.strategies import require_all
+from cuedrop.trials import Assigner
 
 
-def put_query(
-    state: ProjectState, annotator: str, origin: Origin, row: int | None = None
-) -> Record:
-    """Log a new query: about `row`, or about the learner's choice."""
+def check_can_ask(state: ProjectState, origin: Origin) -> None:
+    with state.store.reading() as history:
+        require_all(history.settings, state.plugins, in_trial=history.in_trial)
+        if origin == "queue" and (history.in_trial or history.settings.fixed_rows):
+            study = "A running trial" if history.in_trial else "A fixed list of rows"
+            raise CuedropError(
+                f"{study} must know whom it asks, but a queue in another tool such as Label Studio "
+                "is open to a whole team. Invite the people to cuedrop's own page instead."
+            )
+
+
+def put_query(state: ProjectState, annotator: str, origin: Origin) -> Record:
+    """Log the next query for a person, or for a team's queue."""
+    check_can_ask(state, origin)
     with state.store.reading() as history:
         try:
-            (question,) = state.learner().propose(annotator, row=row)
+            question = _question(state, history, annotator, origin)
         except PoolExhaustedError:
             raise DoneError("No row is left to ask about.", "pool") from None
         if earlier := history.shown_to(annotator, question["row"]):
@@ -24,6 +40,31 @@ def put_query(
             question = {**question, **same, "trains_on_shown": earlier[-1].trains_on_shown}
         state.store.append("asked", history.next_id, origin=origin, **question)
         return history.records[-1]
+
+
+def _question(state: ProjectState, history: ProjectHistory, person: str, origin: Origin) -> Details:
+    if origin == "queue":
+        return state.learner().propose(person)[0]
+    due, known = state.live(_due_rows), spot_checks.row_due(history, person)
+    if not history.in_trial:
+        row = due.next_for(person) if known is None else known
+        return state.learner().propose(person, row=row)[0]
+    assigner = state.live(_assigner)
+    if (arm := assigner.arm_for(person)) is None:
+        raise DoneError("Your part in this study is done.", "budget")
+    if known is not None:  # It looks like the arm's other questions, but counts for no arm.
+        return {**assigner.propose(person, arm, known), "arm": None, "chance": None}
+    row = due.next_for(person, assigner.seen_elsewhere(person, arm))
+    return assigner.propose(person, arm, row)
+
+
+def _due_rows(_: Setup, history: ProjectHistory) -> DueRows:
+    return DueRows(history)
+
+
+def _assigner(setup: Setup, history: ProjectHistory) -> Assigner:
+    assert setup.settings.plan is not None
+    return Assigner(setup.settings.plan, setup.arm_learners, history)
 
 
 def release_abandoned(state: ProjectState) -> None:

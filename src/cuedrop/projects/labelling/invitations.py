@@ -1,6 +1,7 @@
 """Who may take part: the tokens in people's links."""
 
 import warnings
+from collections.abc import Iterable
 
 from cuedrop.errors import CuedropError
 from cuedrop.projects.people import OWNER, checked_name
@@ -34,6 +35,18 @@ class Invitations(ProjectPart):
                 stacklevel=2,
             )
         return self._tokens.issue(person)
+
+    def invite_all(self, people: Iterable[str]) -> dict[str, str]:
+        """A new token for each name, or none at all if one of the names will not do."""
+        tokens: dict[str, str] = {}
+        folded = set()
+        with self._store.writing():
+            for name in people:
+                if names.fold(name) in folded:
+                    raise CuedropError(f"The name {name!r} is listed twice. Give each their own.")
+                folded.add(names.fold(name))
+                tokens[name] = self.invite(name)
+        return tokens
 
     def revoke(self, name: str) -> None:
         """End all of a person's tokens. Their answers stay; the rows that they hold come back."""

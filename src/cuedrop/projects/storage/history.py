@@ -25,6 +25,10 @@ class ProjectHistory(History):
     def __init__(self) -> None:
         super().__init__()
         self.table_batches = 1
+        self.trial_answers = 0
+        # This history as it stood when the trial's last planned answer came in.
+        self.at_end_of_trial: ProjectHistory | None = None
+        self._planned_answers: int | None = None
         self._spellings = {OWNER: OWNER}
         self._counts: Counter[tuple[str | None, str]] = Counter()
         self.consents: defaultdict[str, list[Consent]] = defaultdict(list)
@@ -32,6 +36,10 @@ class ProjectHistory(History):
         self.practice: dict[int, Record] = {}
         self._practice_ids: defaultdict[str | None, list[int]] = defaultdict(list)
         self._query_ids: defaultdict[str | None, list[int]] = defaultdict(list)
+
+    @property
+    def in_trial(self) -> bool:
+        return self._planned_answers is not None and self.at_end_of_trial is None
 
     def person(self, name: str) -> str:
         """A name as the log first spelled it."""
@@ -89,6 +97,8 @@ class ProjectHistory(History):
             if event.kind == "asked" and record.origin == "direct":
                 self._query_ids[record.annotator].append(record.id)
             self._keep_seen(record)
+            if self.in_trial and self.trial_answers == self._planned_answers:
+                self.at_end_of_trial = self.copy()
 
     def _apply_to_practice(self, event: Event, query: int) -> None:
         self.position += 1
@@ -116,6 +126,8 @@ class ProjectHistory(History):
             case "configured":
                 self.settings = from_json(event.details)
                 self.never_shown = self.settings.never_show
+                plan = self.settings.plan
+                self._planned_answers = None if plan is None else plan.answers
             case "rows-added":
                 self.table_batches += 1
             case "consented":
@@ -127,10 +139,12 @@ class ProjectHistory(History):
     def _list(self, record: Record) -> None:
         super()._list(record)
         self._counts[record.annotator, record.status] += record.origin == "direct"
+        self.trial_answers += record.arm is not None and record.status == "answered"
 
     def _unlist(self, record: Record) -> None:
         super()._unlist(record)
         self._counts[record.annotator, record.status] -= record.origin == "direct"
+        self.trial_answers -= record.arm is not None and record.status == "answered"
 
 
 def belongs_to(record: Record, person: str) -> bool:

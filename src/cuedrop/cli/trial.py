@@ -1,0 +1,64 @@
+"""`cuedrop trial`: the result of a project's trial, and going on with one of its arms."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cuedrop.cli._terminal import plain_console, printable
+from cuedrop.errors import CuedropError
+
+if TYPE_CHECKING:
+    from cuedrop.trials import TrialResult
+
+
+def command(
+    project: Annotated[Path, typer.Argument(metavar="PROJECT", help="The project's file.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the report, as one HTML page.")
+    ] = None,
+    go_on_with: Annotated[
+        str | None, typer.Option(metavar="ARM", help="After the trial, ask as this arm did.")
+    ] = None,
+) -> None:
+    """Say whether hiding helped, once all of the trial's answers are in."""
+    from cuedrop.projects import Project
+
+    if out is not None and out.suffix.lower() not in (".html", ".htm"):
+        raise CuedropError(f"The report is an HTML page. Name it with .html, not {out.name!r}.")
+    with Project.open(project) as opened:
+        result = opened.trial()
+        if go_on_with is not None:
+            opened.go_on_with(go_on_with)
+            typer.echo(f"From now on the project asks as the arm {go_on_with} did.", err=True)
+    if out is not None:
+        result.save(out)
+        typer.echo(f"Report: {out}", err=True)
+    if as_json:
+        print(json.dumps(result.to_dict(), indent=2))
+        return
+    print(*(printable(sentence, 1000) for sentence in result.sentences), sep="\n")
+    if result.arms:
+        _print_arms(result)
+        if go_on_with is None:
+            print(f"\nTo choose an arm: cuedrop trial {shlex.quote(str(project))} --go-on-with ARM")
+
+
+def _print_arms(result: "TrialResult") -> None:
+    from rich.table import Column, Table
+
+    from cuedrop.trials.wording import Scale
+
+    scale = Scale(result.plan.score)
+    headings = (scale.title, "answers", "seconds each", "reveals", "skips")
+    grid = Table("arm", *(Column(name, justify="right") for name in headings), box=None)
+    for arm in result.arms:
+        seconds = "" if arm.seconds_per_answer is None else f"{arm.seconds_per_answer:.1f}"
+        counts = map(str, (arm.answers, seconds, arm.reveals, arm.skips))
+        grid.add_row(printable(arm.name), scale.plain(arm.score), *counts)
+    if result.commonest is not None:
+        grid.add_row("always the commonest class", scale.plain(result.commonest))
+    plain_console().print("", grid)
