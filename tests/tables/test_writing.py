@@ -1,5 +1,7 @@
 import csv
+import resource
 
+import numpy as np
 import openpyxl
 import polars as pl
 import pytest
@@ -48,3 +50,30 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
     with pytest.raises(CuedropError, match="Expected the columns"):
         write_batches([{"a": [1]}, {"b": [2]}], tmp_path / "t.csv")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"t.csv": "old"}
+
+
+def test_signs_and_signed_numbers_are_not_formulas(tmp_path):
+    cells = ["+4.18", "+", "-", "++", "+/-", "+5%", "-1e-3"]
+    write_table({"+": cells}, tmp_path / "t.csv")
+    assert (tmp_path / "t.csv").read_text().split() == ["+", *cells]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_an_apostrophe_of_the_users_own_is_kept(tmp_path, suffix):
+    frame = pl.DataFrame({"'=a": ["'+", "'+4.18", "''=b", "'c"], "n": [5, 7, 6, 9]})
+    write_table(frame, tmp_path / f"t.{suffix}")
+    assert read_table(tmp_path / f"t.{suffix}").to_polars().equals(frame)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+@pytest.mark.parametrize("room", [100, 30_000])
+def test_a_full_disk_is_explained_and_leaves_no_draft(tmp_path, suffix, room):
+    frames = [{"x": part} for part in np.random.default_rng(0).random((4, 2000))]
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        with pytest.raises(CuedropError, match="Free some disk space"):
+            write_batches(frames, tmp_path / f"t.{suffix}")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert not list(tmp_path.iterdir())

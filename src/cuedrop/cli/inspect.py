@@ -17,7 +17,9 @@ _SHOWN_LEVELS = 4
 
 @with_reading
 def command(
-    data: Annotated[str, typer.Argument(help="A table's file, or sample:NAME.")],
+    data: Annotated[
+        str, typer.Argument(help="A table's file, folder or database, or sample:NAME.")
+    ],
     reading: Reading,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:

@@ -1,6 +1,8 @@
 """Files and frames as one typed `Table`, with every value kept as it was written."""
 
 from cuedrop.tables.column import Column, ColumnSpec, Kind, moment_of
+from cuedrop.tables.files.database import source_name
+from cuedrop.tables.files.parquet import data_files, is_delta, partition_keys
 from cuedrop.tables.names import fold
 from cuedrop.tables.parsing.context import TableWarning, warn
 from cuedrop.tables.parsing.gaps import GAP_WORDS
@@ -22,13 +24,17 @@ __all__ = [
     "as_table",
     "classes_of",
     "conform",
+    "data_files",
     "describe_shift",
     "fold",
+    "is_delta",
     "moment_of",
+    "partition_keys",
     "read_batches",
     "read_table",
     "read_target",
     "replacing",
+    "source_name",
     "warn",
     "write_batches",
     "write_table",

@@ -1,6 +1,7 @@
 """Other libraries' frames and arrays as named columns of cells."""
 
 import json
+import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
@@ -128,6 +129,18 @@ def _as_words(cells: pl.Series) -> pl.Series:
 def series_of_objects(values: Iterable[Any]) -> pl.Series:
     """Python values as a series of their one type, or as text if they have several."""
     cells = list(values)
+    try:
+        return _series_of_list(cells)
+    except UnicodeEncodeError:
+        return _series_of_list([_without_half_characters(_plain(cell)) for cell in cells])
+
+
+def _without_half_characters(cell: Any) -> str | None:
+    """Text that was cut inside an emoji ends in half of it, which becomes U+FFFD."""
+    return None if cell is None else re.sub("[\ud800-\udfff]", "\ufffd", _spelled(cell))
+
+
+def _series_of_list(cells: list[Any]) -> pl.Series:
     if not set(map(type, cells)) <= {str, type(None)}:
         cells = [_plain(cell) for cell in cells]
     types = set(map(type, cells)) - {type(None)}

@@ -47,7 +47,10 @@ def read_table(
     sample: int | None = None,
     seed: int = 0,
 ) -> Table:
-    """Read a CSV, TSV, Excel, Parquet or JSON Lines file, or a bundled "sample:NAME".
+    """Read a table from a file, a folder, a database, or a bundled "sample:NAME".
+
+    A file is CSV, TSV, Excel, Parquet or JSON Lines. A folder holds Parquet files or a Delta table.
+    A database is a SQLite file or a postgresql:// address, and needs a `query`.
 
     What is left at None is detected. What is ambiguous raises a `CuedropError`, and what is
     doubtful gives a `TableWarning`; each names the option that settles it.

@@ -27,7 +27,7 @@ _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)")
 
 class DelimitedSource(Source):
     def __init__(self, text: TextFile, options: ReadOptions) -> None:
-        super().__init__(text.path, "csv")
+        super().__init__(str(text.path), "csv")
         self._text = text
         self.warnings += text.warnings
         hint = _SEPARATOR_LINE.match(text.head)
@@ -42,10 +42,11 @@ class DelimitedSource(Source):
             raise limits.cell_too_long(self.at(1))
         layout = find_layout(rows, options.header, self)
         self._fewest, self._most = _allowed_widths(layout)
-        self._names = name_columns(layout.header, self._most, self)
-        self._header_width = len(layout.header.cells) if layout.header else self._most
+        headings = layout.header.cells if layout.header else []
+        self._names = name_columns(unescape(pl.Series(headings, dtype=pl.String)), self._most, self)
+        self._header_width = len(headings) or self._most
         self._first_line = (layout.header or layout.body[0]).line
-        self._has_header = layout.header is not None
+        self._first_data_line = layout.body[0].line if layout.body else self._first_line + 1
 
     def batches(self) -> Iterator[Batch]:
         # A block is parsed while the next is read and checked.
@@ -59,7 +60,7 @@ class DelimitedSource(Source):
             yield from (last.result() for last in parsing)
 
     def _batch(self, records: Records) -> Batch:
-        is_data = records.lines >= self._first_line + self._has_header
+        is_data = records.lines >= self._first_data_line
         self._refuse_ragged_rows(records, is_data)
         batch = Batch(self._parse(records), records.lines).where(is_data)
         return without_blank_rows(self._without_overhang(batch))
@@ -97,6 +98,11 @@ class DelimitedSource(Source):
         is_odd = is_data & ((records.widths < self._fewest) | (records.widths > self._most))
         is_odd &= np.diff(records.ends, prepend=-1) > 1
         for index in np.flatnonzero(is_odd).tolist():
+            if records.row(index).startswith(b"#"):
+                raise CuedropError(
+                    f"{self.at(records.lines[index])}: this looks like a comment, and those are "
+                    "skipped only above the header. Remove it, or give it the other rows' cells."
+                )
             if records.row(index).strip(b' \t\r"' + self._separator.encode()):
                 raise self._ragged(records.lines[index], records.widths[index])
 
@@ -145,7 +151,8 @@ def _named_separator(name: str) -> str:
 
 
 def _detect_separator(head: str) -> str:
-    lines = [line for line in head.splitlines()[:HEAD_ROWS] if line.strip()] or [""]
+    filled = [line for line in head.splitlines()[: 10 * HEAD_ROWS] if line.strip()] or [""]
+    lines = ([line for line in filled if not line.startswith("#")] or filled)[:HEAD_ROWS]
     common = [s for s in _SEPARATORS.values() if sum(s in line for line in lines) > len(lines) / 10]
     if common == [","] and "," not in lines[0] and all(map(_DECIMAL_COMMA.fullmatch, lines[1:])):
         return ";"  # One column, whose commas are decimal.
@@ -160,13 +167,14 @@ def _detect_separator(head: str) -> str:
 def _first_rows(head: str, separator: str, first_line: int, count: int) -> list[Row]:
     """A lenient reading of the first rows, in which to look for the header."""
     reader = csv.reader(io.StringIO(head, newline=None), delimiter=separator, skipinitialspace=True)
-    rows, line = [], first_line
+    rows, line, comments = [], first_line, 0
     with suppress(csv.Error):  # A huge cell: the rows above it are enough to go by.
         for cells in reader:
             if (row := Row(line, cells)).filled:
                 rows.append(row)
+                comments += row.is_comment and comments < 10 * HEAD_ROWS
             line = first_line + reader.line_num
-            if len(rows) >= count:
+            if len(rows) >= count + comments:
                 break
     return rows
 

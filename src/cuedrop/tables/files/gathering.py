@@ -21,7 +21,7 @@ def filled_batches(source: Source) -> Iterator[Batch]:
     if is_empty:
         line = source.details.get("header_line")
         raise CuedropError(
-            f"{source.at(line) if line else source.path}: there is a header but no rows. "
+            f"{source.at(line) if line else source.name}: there is a header but no rows. "
             "Save the table again with its rows."
         )
 
@@ -43,7 +43,7 @@ def all_rows(source: Source) -> Batch:
         if rows > limits.ROWS / 10 and not is_counted:
             if source.has_more_rows_than(limits.ROWS):
                 raise CuedropError(
-                    f"{source.path} has more than the limit of {limits.ROWS:,} rows. "
+                    f"{source.name} has more than the limit of {limits.ROWS:,} rows. "
                     "Read a random sample of it with --sample N."
                 )
             is_counted = True

@@ -1,6 +1,7 @@
 """Finding the header among a file's first rows: below any titles, or nowhere."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,11 +14,11 @@ from cuedrop.tables.files import limits
 from cuedrop.tables.files.source import Source
 from cuedrop.tables.names import distinct_names, fold
 from cuedrop.tables.parsing.dates import is_date
-from cuedrop.tables.parsing.formulas import unescape
 from cuedrop.tables.parsing.gaps import is_gap_among_numbers
 from cuedrop.tables.parsing.numbers import is_number
 
 HEAD_ROWS = 200
+_NUMBERING = re.compile(r"\s*\(?([0-9]{1,4})[.)]?\s*")
 Flags = NDArray[np.bool_]
 
 
@@ -29,6 +30,10 @@ class Row(NamedTuple):
     def filled(self) -> int:
         return sum(1 for cell in self.cells if cell.strip())
 
+    @property
+    def is_comment(self) -> bool:
+        return self.cells[0].startswith("#")
+
 
 class Layout(NamedTuple):
     header: Row | None
@@ -39,12 +44,19 @@ def find_layout(head: list[Row], header: int | bool | None, source: Source) -> L
     """Part the first rows into header and body, and tell `source` what was found."""
     rows = [row for row in head if row.filled]
     if not rows:
-        raise CuedropError(f"{source.path} is empty. Save the table again, with a header and rows.")
+        raise CuedropError(f"{source.name} is empty. Save the table again, with a header and rows.")
     widest = max(rows, key=lambda row: row.filled)
     limits.check_columns(widest.filled, source.at(widest.line))
     if header is None:
-        start, has_header = _detect(rows)
+        skipped = _preamble(rows)
+        start, has_header, has_units = _detect(rows[skipped:])
+        start += skipped
         _tell_what_was_detected(rows, start, has_header, source)
+        if has_units:
+            source.warnings.append(
+                f"{source.at(rows.pop(start + 1).line)}: the row was left out, since it looks like "
+                f"units. If it is a row like the others, pass --header-line {rows[start].line}."
+            )
     elif isinstance(header, bool):
         start, has_header = 0, header
     else:
@@ -53,9 +65,8 @@ def find_layout(head: list[Row], header: int | bool | None, source: Source) -> L
     return Layout(rows[start], rows[start + 1 :]) if has_header else Layout(None, rows[start:])
 
 
-def name_columns(header: Row | None, width: int, source: Source) -> list[str]:
-    cells = [*(header.cells if header else ()), *[""] * width][:width]
-    headings = unescape(pl.Series(cells, dtype=pl.String).str.strip_chars()).to_list()
+def name_columns(cells: Iterable[str], width: int, source: Source) -> list[str]:
+    headings = [cell.strip() for cell in [*cells, *[""] * width][:width]]
     names = distinct_names(headings)
     source.unnamed = {name for name, heading in zip(names, headings, strict=True) if not heading}
     source.notes += [
@@ -89,8 +100,32 @@ def _tell_what_was_detected(rows: list[Row], start: int, has_header: bool, sourc
         )
 
 
-def _detect(rows: list[Row]) -> tuple[int, bool]:
-    """The index of the table's first row, and whether that row is a header."""
+def _preamble(rows: list[Row]) -> int:
+    """How many rows to pass over: comments not as wide as the table, and the columns' numbers."""
+    start = next((index for index, row in enumerate(rows) if not row.is_comment), 0)
+    while start and len(rows[start - 1].cells) == len(rows[start].cells):
+        start -= 1
+    for index, (row, below) in enumerate(pairwise(rows[start : start + 10]), start):
+        numbers = {
+            at: int(n[1]) for at, c in enumerate(row.cells) if (n := _NUMBERING.fullmatch(c))
+        }
+        if len(numbers) > 1 and list(numbers.values()) == list(range(1, len(numbers) + 1)):
+            names = pl.Series(
+                [cell for at, cell in enumerate(below.cells) if at in numbers], dtype=pl.String
+            )
+            if len(names) == len(numbers) and _is_word(names).all():
+                return index + 1
+        if numbers:
+            break
+    return start
+
+
+def _is_word(cells: pl.Series) -> pl.Series:
+    return ~(is_number(cells) | is_date(cells) | is_gap_among_numbers(cells))
+
+
+def _detect(rows: list[Row]) -> tuple[int, bool, bool]:
+    """The index of the table's first row, whether that is a header, and whether units follow."""
     width = max(len(row.cells) for row in rows)
     cells = pl.Series([cell for row in rows for cell in [*row.cells, *[""] * width][:width]])
     is_measure = (is_number(cells) | is_date(cells)).to_numpy().reshape(-1, width)
@@ -106,9 +141,15 @@ def _detect(rows: list[Row]) -> tuple[int, bool]:
     above = [index for index in range(first_data) if names[index] and rows[index].filled > 1]
     above = above or [index for index in candidates if index < first_data and names[index]]
     if above:
-        return _likeliest_header(rows, above), True
+        start = _likeliest_header(rows, above)
+        # Units are words over the numbers, in a row of their own, where no later row has words.
+        below = start + 1
+        if below + 1 >= len(rows) or values[below] or names[below + 1 :].max() >= names[below]:
+            return start, True, False
+        stands_alone = rows[below].filled == 1 < rows[below + 1].filled
+        return start, True, bool(names[below] > 1 or stands_alone)
     start = candidates[0]
-    return start, _is_header(rows[start], rows[start + 1 :], is_measured)
+    return start, _is_header(rows[start], rows[start + 1 :], is_measured), False
 
 
 def _rows_of_the_table(rows: list[Row]) -> list[int]:
@@ -124,11 +165,12 @@ def _rows_of_the_table(rows: list[Row]) -> list[int]:
 
 
 def _likeliest_header(rows: list[Row], indexes: list[int]) -> int:
-    """The fullest row. Of equals, the first after the last empty line, and not a `Label:`."""
+    """The fullest row. Of equals, no `Label:` or comment, and the first after an empty line."""
 
     def merit(index: int) -> tuple[int, bool, int]:
         empty_lines_above = rows[index].line - index
         is_label = any(cell.strip().endswith(":") for cell in rows[index].cells)
+        is_label |= rows[index].is_comment and index + 1 in indexes
         return rows[index].filled, not is_label, empty_lines_above
 
     return max(indexes, key=merit)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -15,12 +15,15 @@ from cuedrop.tables.files.text import TextFile
 from cuedrop.tables.frames import series_of_objects, simplified_frame
 
 _START_OF_JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
+# An escaped backslash or a whole pair of surrogates, which stay, or else half of such a pair.
+_HALF_CHARACTER = re.compile(rb"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 
 
 class JsonLinesSource(Source):
     def __init__(self, text: TextFile) -> None:
-        super().__init__(text.path, "jsonl")
+        super().__init__(str(text.path), "jsonl")
         self._text = text
+        self._keys: set[str] = set()
         self.warnings += text.warnings
         self.details["encoding"] = text.encoding
 
@@ -32,6 +35,8 @@ class JsonLinesSource(Source):
     def batches(self) -> Iterator[Batch]:
         first_line = 1
         for block in self._text.blocks():
+            if b"\\u" in block:
+                block = _HALF_CHARACTER.sub(lambda found: found[1] or rb"\ufffd", block)
             lines = block.splitlines()
             filled = {n: line for n, line in enumerate(lines, first_line) if line.strip()}
             first_line += len(lines)
@@ -44,18 +49,24 @@ class JsonLinesSource(Source):
     def _parse(self, lines: dict[int, bytes]) -> pl.DataFrame:
         if all(line.startswith(b"{") for line in lines.values()):
             with suppress(pl.exceptions.PolarsError):
-                cells = pl.read_ndjson(b"\n".join(lines.values()), infer_schema_length=None)
-                is_flat = not any(dtype.is_nested() for dtype in cells.dtypes)
-                if is_flat and cells.height == len(lines):
-                    limits.check_columns(cells.width, self.path)
-                    return simplified_frame(cells)
+                text = b"\n".join(lines.values())
+                schema = pl.scan_ndjson(text, infer_schema_length=None).collect_schema()
+                self._count_keys(schema)
+                if not any(dtype.is_nested() for dtype in schema.dtypes()):
+                    cells = pl.read_ndjson(text, schema=schema)
+                    if cells.height == len(lines):
+                        return simplified_frame(cells)
         return self._parse_line_by_line(lines)
+
+    def _count_keys(self, keys: Iterable[str]) -> None:
+        self._keys.update(keys)
+        limits.check_columns(len(self._keys), self.name)
 
     def _parse_line_by_line(self, lines: dict[int, bytes]) -> pl.DataFrame:
         """Slower than Polars, but it takes Python's NaN and nested values, and names a bad line."""
         rows = [self._parse_line(number, line) for number, line in lines.items()]
         keys = dict.fromkeys(key for row in rows for key in row)
-        limits.check_columns(len(keys), self.path)
+        self._count_keys(keys)
         columns = {key: series_of_objects([row.get(key) for row in rows]) for key in keys}
         return simplified_frame(pl.DataFrame(columns))
 

@@ -28,7 +28,7 @@ def columns_in_use(batch: Batch, source: Source, wanted: Collection[str]) -> lis
             )
         else:
             names.append(column.name)
-    limits.check_columns(len(names), source.path)
+    limits.check_columns(len(names), source.name)
     return names
 
 

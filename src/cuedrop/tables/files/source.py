@@ -3,14 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib import import_module
 from itertools import accumulate
-from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from cuedrop.errors import CuedropError
 from cuedrop.tables.column import DateOrder, DecimalMark
 from cuedrop.tables.parsing.gaps import Gaps
 from cuedrop.tables.parsing.kinds import Kinds
@@ -53,13 +54,13 @@ class Batch(NamedTuple):
 
 
 class Source(ABC):
-    """An open file. `details` and `notes` tell what was detected; `warnings` may need the user."""
+    """An open file or database, with what was detected and what may need the user's eye."""
 
     line_word: ClassVar[str] = "line"
 
-    def __init__(self, path: Path, format_name: str) -> None:
-        self.path = path
-        self.details: dict[str, Any] = {"file": str(path), "format": format_name}
+    def __init__(self, name: str, format_name: str) -> None:
+        self.name = name
+        self.details: dict[str, Any] = {"file": name, "format": format_name}
         self.notes: list[str] = []
         self.warnings: list[str] = []
         self.kinds: Kinds = {}
@@ -73,7 +74,20 @@ class Source(ABC):
         return any(rows > limit for rows in accumulate(len(b.lines) for b in self.batches()))
 
     def at(self, line: int) -> str:
-        return f"{self.path}, {self.line_word} {line}"
+        return f"{self.name}, {self.line_word} {line}"
+
+
+def driver(module: str, extra: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError:
+        raise CuedropError(
+            f"This source needs {module}. Install it with: pip install 'cuedrop[{extra}]'"
+        ) from None
+
+
+def first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0].rstrip(".")
 
 
 def is_blank(cells: pl.Series) -> pl.Series:

@@ -42,7 +42,7 @@ def _converted(spec: ColumnSpec, cells: Cells, context: Context) -> Column:
     about = f"Column {spec.name!r}"
     if (spec.unit, unit) == ("fraction", "%"):
         numbers = np.where(
-            as_text(cells).str.contains("%").fill_null(False), numbers / 100, numbers
+            as_text(cells).str.contains("[%％]").fill_null(False), numbers / 100, numbers
         )
         context.warnings.append(
             f"{about} has percent signs, where the earlier rows had numbers from 0 to 1. "

@@ -8,7 +8,7 @@ import polars as pl
 from cuedrop.errors import CuedropError
 from cuedrop.tables.column import SECONDS_A_DAY, DateOrder
 from cuedrop.tables.parsing.context import Context
-from cuedrop.tables.parsing.numbers import Parsed, with_strays
+from cuedrop.tables.parsing.numbers import Parsed, half_width, with_strays
 
 _TIME = (
     r"(?:t|,? +)([0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?)(?:[.,][0-9]+)?\s?([ap]m)?"
@@ -73,7 +73,7 @@ def parse_dates(
 
 def _split(cells: pl.Series) -> pl.DataFrame:
     """Each cell beside its day, with hyphens between the parts, and the seconds into that day."""
-    text = pl.col("cell").str.strip_chars().str.to_lowercase()
+    text = half_width(pl.col("cell")).str.strip_chars().str.to_lowercase()
     day = (
         text.str.replace_all(f"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? |{_TIME}|日", "")
         .str.replace(r"(\d)(?:st|nd|rd|th)\b|(sep)t\b", "$1$2")

@@ -155,7 +155,7 @@ def _apparent_measure(cells: pl.Series) -> Kind | None:
     half = len(sample) / 2
     if cells.dtype.is_numeric() or sample.cast(pl.Float64, strict=False).count() > half:
         return "number"
-    if sample.str.contains("[0-9]").sum() <= half:
+    if sample.str.contains(r"\d").sum() <= half:
         return None
     if is_number(sample).sum() > half:
         return "number"

@@ -31,10 +31,15 @@ def _pattern(mark: DecimalMark) -> str:
     return f"^[-+]?(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+){_EXPONENT}$"
 
 
+def half_width(text: pl.Expr) -> pl.Expr:
+    """Full-width digits and signs, as East Asian keyboards type them, in their ASCII forms."""
+    return text.str.replace_many({chr(ord(c) + 0xFEE0): c for c in "0123456789+-.,/:%$()"})
+
+
 def _without_units(cells: pl.Series) -> pl.Series:
     """Remove currency and percent signs, and write every negative with a leading minus."""
     return pl.select(
-        pl.lit(cells)
+        half_width(pl.lit(cells))
         .str.strip_chars()
         .str.replace("^[−–]", "-")
         .str.replace(r"^\p{Sc}\s*-$|^-\s*\p{Sc}$", "0")  # an accountant's zero
@@ -156,6 +161,7 @@ def _choose_mark(
 
 def _sign_of(cells: pl.Series, context: Context) -> str | None:
     """The column's currency or percent sign, with a warning if it has several."""
+    cells = pl.select(half_width(pl.lit(cells))).to_series()
     signs = cells.str.extract(f"({_UNIT})").filter(cells.str.contains("[1-9]"))
     signs = signs.unique().replace(_SIGN_OF_CODE).unique().sort()
     # A bare amount beside `$5` is dollars too, but a bare 0.12 beside `12%` may be either.

@@ -1,12 +1,16 @@
 """Replacing a file whole or not at all."""
 
+import errno
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+
+from polars.exceptions import PolarsError
 
 from cuedrop.errors import CuedropError
 
@@ -30,8 +34,15 @@ def replacing(path: str | PathLike[str]) -> Iterator[Path]:
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
-    except OSError as error:
+    except (OSError, PolarsError) as error:
+        # Polars reports a failed write in its own errors, with the system's number in the text.
+        found = re.search(r"os error (\d+)", str(error))
+        if not found and not isinstance(error, OSError):
+            raise
+        number = int(found[1]) if found else getattr(error, "errno", None)
+        is_full = number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        mend = "Free some disk space" if is_full else "Close it if it is open in another program"
         raise CuedropError(
-            f"Cannot write {path}: {error.strerror or error}. Close it if it is open in another "
-            "program, or choose another place."
+            f"Cannot write {path}: {os.strerror(number) if number else error}. "
+            f"{mend}, or choose another place."
         ) from error

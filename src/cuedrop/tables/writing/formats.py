@@ -79,7 +79,8 @@ def _escaped(cells: pl.Series) -> pl.Series:
     cells = simplified(cells)
     if cells.dtype.is_numeric():
         return cells
-    return escape(as_text(cells))
+    # A NUL would make the whole file pass for binary, in cuedrop as in other programs.
+    return escape(as_text(cells).str.replace_all("\0", "\ufffd", literal=True))
 
 
 def _write_parquet(frames: Iterator[pl.DataFrame], path: Path) -> None:

@@ -1,12 +1,12 @@
 """The table on a sheet, as Excel shows it."""
 
+import logging
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from datetime import date, time
 from pathlib import Path
-from typing import Literal
 
 import fastexcel
 import polars as pl
@@ -21,21 +21,38 @@ from cuedrop.tables.files.source import Batch, ReadOptions, Source, without_blan
 from cuedrop.tables.frames import simplified
 
 _DIMENSION = re.compile(rb'<dimension ref="([A-Z]+)([0-9]+):([A-Z]+)([0-9]+)"')
+_FORMULA = re.compile(rb'<c r="(\w+)"[^>]*><f[ >]')
+_CALCULATED = re.compile(rb"</f><v>(?!0?<)")
+_BOOK, _SHEETS = "xl/workbook.xml", "xl/worksheets/"
 _DAY_OF_BARE_TIMES = date(1899, 12, 31)
+
+# fastexcel logs a line for each empty column, which Python would print for want of a handler.
+logging.getLogger("fastexcel").addHandler(logging.NullHandler())
 
 
 class ExcelSource(Source):
     line_word = "row"
 
     def __init__(self, path: Path, options: ReadOptions) -> None:
-        super().__init__(path, "excel")
+        super().__init__(str(path), "excel")
+        self._path = path
         try:
             _refuse_oversized(path)
             self._workbook = fastexcel.read_excel(path.read_bytes())
             self._sheet, head = self._choose_sheet(options)
             self.details["sheet"] = self._sheet
             self._batch = self._read(head, options)
+            if cell := _uncalculated_formula(path):
+                self.warnings.append(
+                    f"{path} has formulas that were never calculated, such as in cell {cell}, and "
+                    "they were read as 0 or as gaps. Open the workbook in Excel and save it again."
+                )
         except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+            if cell_error := re.search("cell error value '(.*)'", str(error)):
+                raise CuedropError(
+                    f"{path} has a cell that shows the error {cell_error[1]}. Find it in Excel, "
+                    "and mend its formula or clear it."
+                ) from error
             raise CuedropError(
                 f"{path} cannot be opened as an Excel workbook. If it is a zip archive, unpack it. "
                 "If it is damaged or has a password, save it again as a plain xlsx file."
@@ -55,7 +72,7 @@ class ExcelSource(Source):
         chosen, *others = tables or filled or list(heads)
         if others and filled:
             raise CuedropError(
-                f"{self.path} has a table on several sheets: "
+                f"{self.name} has a table on several sheets: "
                 f"{', '.join(map(repr, [chosen, *others]))}. Choose one with --sheet."
             )
         if len(filled) > 1:
@@ -81,7 +98,7 @@ class ExcelSource(Source):
         *,
         skip: int,
         count: int | None = None,
-        dtype: Literal["string", "float"] | None = None,
+        dtype: fastexcel.DType | fastexcel.DTypeMap | None = None,
     ) -> pl.DataFrame:
         loaded = self._workbook.load_sheet(
             sheet,
@@ -93,23 +110,33 @@ class ExcelSource(Source):
         )
         return loaded.to_polars()
 
+    def _load_body(self, skip: int, texts: dict[str | int, fastexcel.DType]) -> pl.DataFrame:
+        """A column that fastexcel cannot type, such as durations among numbers, is text."""
+        try:
+            return self._load(self._sheet, skip=skip, dtype=texts or None)
+        except fastexcel.UnsupportedColumnTypeCombinationError as error:
+            column = str(error).split()[-1]
+            if column in texts:
+                raise
+            return self._load_body(skip, {**texts, column: "string"})
+
     def _read(self, head: list[Row], options: ReadOptions) -> Batch:
         header, body = find_layout(head, options.header, self)
         if not body:
             return Batch.numbered(pl.DataFrame(), 1)
         skip = body[0].line - 1
-        cells = self._load(self._sheet, skip=skip)
+        cells = self._load_body(skip, {})
         if any(map(_mixes_numbers_and_text, cells)):
             exact = self._load(self._sheet, skip=skip, dtype="float")
             cells = pl.DataFrame([_with_all_digits(column, exact[column.name]) for column in cells])
         cells = pl.DataFrame([_as_displayed(column) for column in cells])
-        if formats := column_formats(self.path, self._sheet, body[0].line):
+        if formats := column_formats(self._path, self._sheet, body[0].line):
             loaded = self._workbook.load_sheet(self._sheet, header_row=None, n_rows=1)
             left = loaded.selected_columns[0].absolute_index
             cells = pl.DataFrame(
                 [formatted(c, formats.get(at, "")) for at, c in enumerate(cells, left)]
             )
-        cells.columns = name_columns(header, cells.width, self)
+        cells.columns = name_columns(header.cells if header else (), cells.width, self)
         return without_blank_rows(Batch.numbered(cells, skip + 1))
 
 
@@ -136,6 +163,20 @@ def _as_displayed(cells: pl.Series) -> pl.Series:
     return simplified(cells)
 
 
+def _uncalculated_formula(path: Path) -> str | None:
+    """Libraries store 0 or nothing for a formula, and ask Excel to calculate on opening."""
+    if not zipfile.is_zipfile(path):
+        return None
+    with zipfile.ZipFile(path) as archive:
+        members = archive.namelist()
+        if _BOOK not in members or b"fullCalcOnLoad" not in archive.read(_BOOK):
+            return None
+        for sheet in (archive.read(name) for name in members if name.startswith(_SHEETS)):
+            if b"</f>" in sheet and not _CALCULATED.search(sheet):
+                return next((found[1].decode() for found in _FORMULA.finditer(sheet)), None)
+    return None
+
+
 def _refuse_oversized(path: Path) -> None:
     if not zipfile.is_zipfile(path):
         return
@@ -146,7 +187,7 @@ def _refuse_oversized(path: Path) -> None:
                 "Save the sheet as CSV."
             )
         for member in archive.namelist():
-            if member.startswith("xl/worksheets/"):
+            if member.startswith(_SHEETS):
                 with archive.open(member) as sheet:
                     _refuse_vast_range(sheet.read(4096), path)
 
