@@ -207,6 +207,9 @@ def test_the_commands_neither_print_nor_store_a_password(postgresql, cli, tmp_pa
         ]
     ]
     assert [run.code for run in runs] == [0, 0, 0]
+    (tmp_path / "postgres.cuedrop").touch()
+    runs.append(cli("label", address, "--query", EVERY_LOAN, "--classes", "no,yes"))
+    assert "postgres.cuedrop already exists" in runs[-1].err
     assert json.loads(runs[0].out)["source"]["file"] == source_name(postgresql)
     assert not any("hunter" in run.out + run.err for run in runs)
     written = [path for path in tmp_path.rglob("*") if path.is_file()]

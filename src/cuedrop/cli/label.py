@@ -177,9 +177,11 @@ def _refuse_options_of_a_start(source: str, project: Path | None, reading: Readi
 
 def _new_project_path(source: str, chosen: Path | None, classes: str | None) -> Path:
     from cuedrop.projects import SUFFIX
+    from cuedrop.tables import source_name
 
-    data = Path(source.removeprefix("sample:"))
-    path = chosen or data.parent / f"{data.stem}{SUFFIX}"
+    name = source_name(source).removeprefix("sample:")
+    folder = Path() if "://" in name else Path(name).parent
+    path = chosen or folder / f"{Path(name).stem or 'table'}{SUFFIX}"
     if path.exists():
         raise CuedropError(
             f"{path} already exists, and is never overwritten. Resume it with "

@@ -12,7 +12,7 @@ import numpy as np
 from cuedrop.cues import Codes
 from cuedrop.datasets import SAMPLES
 from cuedrop.errors import CuedropError
-from cuedrop.tables import Table, as_table, read_table, read_target
+from cuedrop.tables import Table, as_table, read_table, read_target, source_name
 
 _FEWEST_ROWS = 10
 
@@ -80,7 +80,7 @@ def load_problem(
     """
     source = fspath(data) if isinstance(data, str | PathLike) else ""
     table = read(source) if isinstance(data, str | PathLike) else as_table(data)
-    name = name or Path(source.removeprefix("sample:")).stem or "table"
+    name = name or Path(source_name(source).removeprefix("sample:")).stem or "table"
     sample = SAMPLES.get(name) if source == f"sample:{name}" else None
     with blaming(name):
         if not isinstance(target, str | int | None):
