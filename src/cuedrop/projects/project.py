@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import NDArray
 
 from cuedrop.projects import settings as options
@@ -16,6 +17,7 @@ from cuedrop.projects.labelling.asking import check_can_ask
 from cuedrop.projects.labelling.invitations import Invitations
 from cuedrop.projects.labelling.shared_queue import SharedQueue
 from cuedrop.projects.settings import Settings
+from cuedrop.projects.shortlist import draw_up
 from cuedrop.projects.state import ProjectState, Setup
 from cuedrop.projects.storage.file_format import refuse_to_overwrite
 from cuedrop.projects.storage.store import Store
@@ -26,6 +28,7 @@ from cuedrop.tables import Table
 from cuedrop.trials import TrialResult
 
 _ROWS_CHECKED = 100
+_FEW_QUERIES, _FEW_ROWS = 200, 10_000
 
 
 class Project(Answering, Invitations, Exchange, Analysis):
@@ -38,7 +41,7 @@ class Project(Answering, Invitations, Exchange, Analysis):
     def __init__(self, path: PathLike, *, model: Any = None, plugins: Iterable[str] = ()) -> None:
         self.path = Path(path).expanduser().absolute()
         named = frozenset([plugins] if isinstance(plugins, str) else plugins)
-        self._state = ProjectState(self.path, options.own_classifier(model), named)
+        self._state = ProjectState(self.path, options.own_classifier(model), named, Project)
         self._referee = Referee(self._state)
         self._tokens = Tokens(self._store)
         self._analyst = Analyst()
@@ -81,6 +84,7 @@ class Project(Answering, Invitations, Exchange, Analysis):
         self._store.copy_to(Path(path).expanduser())
 
     def close(self) -> None:
+        self._state.worker.stop()
         self._store.close()
 
     def __enter__(self) -> Self:
@@ -118,16 +122,17 @@ class Project(Answering, Invitations, Exchange, Analysis):
         """`given` are the settings whose values the user typed, and not the file."""
         table = self.table
         classifier = options.own_classifier(changes.get("model"))
-        classifier = self._state.classifier if classifier is None else classifier
+        if classifier is None and "model" not in changes:
+            classifier = self._state.classifier
         with self._store.writing() as history:
             current = history.settings
             wanted = options.resolved({**vars(current), **changes}, table)
             options.check_changes(current, wanted, in_trial=history.in_trial)
-            self._state.plugins |= load_given(wanted, given)
+            plugins = self._state.plugins | load_given(wanted, given)
             if wanted != current or classifier is not self._state.classifier:
                 _check_with_a_learner(table, wanted, classifier)
                 self._store.append("configured", **options.to_json(wanted))
-                self._state.classifier = classifier
+            self._state.use_code(classifier, plugins)
 
     def warm_up(self) -> None:
         """Load the table and fit the model now, rather than at the first `ask`."""
@@ -136,6 +141,24 @@ class Project(Answering, Invitations, Exchange, Analysis):
         with self._store.reading():
             if learner.is_fitted:
                 _ = learner.belief.fitted
+
+    def in_background(self, method: str, /, *arguments: Any, **keywords: Any) -> Any:
+        """Call one of this project's slow methods, such as `insights`, so that no annotator waits.
+
+        It runs in a second process, unless the project is so small that starting one takes longer.
+        """
+        with self._store.reading() as history:
+            setup, queries = self._state.setup, len(history.records)
+        if setup.is_linear and queries < _FEW_QUERIES and len(setup.table) < _FEW_ROWS:
+            return getattr(self, method)(*arguments, **keywords)
+        return self._state.worker.call(method, *arguments, **keywords)
+
+    def _shortlist(self) -> list[int]:
+        """The worker runs this for a `Shortlist`."""
+        snapshot = self._state.snapshot()
+        history, rows = snapshot.history, len(snapshot.setup.table)
+        rng = np.random.default_rng([history.settings.seed, history.position])
+        return draw_up(snapshot.learner(), history.open_to(None, rows), rng)
 
     @property
     def address(self) -> str | None:

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from cuedrop.errors import CuedropError
-from cuedrop.learning import Learner
+from cuedrop.learning import Learner, get_sampler
 from cuedrop.learning.models.trainer import RecordFilter
 from cuedrop.learning.queries.visibility import Visibility
 from cuedrop.projects.settings import OWN_MODEL, Settings
+from cuedrop.projects.shortlist import Shortlist
 from cuedrop.projects.storage.history import ProjectHistory
 from cuedrop.projects.storage.store import Store
 from cuedrop.projects.strategies import loadable
+from cuedrop.projects.worker import Worker
 from cuedrop.tables import Table
 
 T = TypeVar("T")
@@ -42,21 +44,36 @@ class Setup:
     @cached_property
     def learner(self) -> Learner:
         """One with no history. Those that are `following` one share its encoded rows."""
-        settings = self.settings
-        is_own = str(settings.model).startswith(OWN_MODEL)
-        if is_own and self.classifier is None:
-            raise CuedropError(
-                f"This project's model is your {settings.model.removeprefix(OWN_MODEL)}, and a "
-                "project's file holds no code. Pass it again: Project.open(path, model=...)."
-            )
-        model = self.classifier if is_own else settings.model
-        return self._learner(sampler=settings.sampler, hiding=settings.hiding, model=model)
+        return self._learner(**self._strategy())
+
+    @property
+    def is_linear(self) -> bool:
+        return self.settings.model in ("annotator-aware", "logistic")
+
+    def asking_learner(self, worker: Worker) -> Learner:
+        """The learner that annotators wait for. A slow model advises it from the worker."""
+        if self.is_linear:
+            return self.learner
+        strategy = loadable(self._strategy(), self.plugins)
+        quick = get_sampler(strategy.get("sampler", "entropy"))
+        return self._learner(**strategy | {"sampler": Shortlist(worker, quick), "model": None})
 
     @cached_property
     def arm_learners(self) -> list[Learner]:
         """Like `learner`, for each arm of the trial."""
         plan = self.settings.plan
         return [self._learner(**arm.strategy) for arm in plan.arms] if plan else []
+
+    def _strategy(self) -> dict[str, object]:
+        settings = self.settings
+        is_own = settings.model.startswith(OWN_MODEL)
+        if is_own and self.classifier is None:
+            raise CuedropError(
+                f"This project's model is your {settings.model.removeprefix(OWN_MODEL)}, and a "
+                "project's file holds no code. Pass it again: Project.open(path, model=...)."
+            )
+        model = self.classifier if is_own else settings.model
+        return {"sampler": settings.sampler, "hiding": settings.hiding, "model": model}
 
     def _learner(self, **strategy: object) -> Learner:
         settings = self.settings
@@ -94,14 +111,29 @@ class Snapshot:
 class ProjectState:
     """Loads the table and builds the learner when first needed: an invitation needs neither."""
 
-    def __init__(self, path: Path, classifier: object, plugins: frozenset[str]) -> None:
+    def __init__(
+        self,
+        path: Path,
+        classifier: object,
+        plugins: frozenset[str],
+        open_project: Callable[..., Any],
+    ) -> None:
         self.store = Store(path)
         self.classifier = classifier
         self.plugins = plugins
+        self.worker = Worker(
+            lambda: partial(open_project, path, model=self.classifier, plugins=self.plugins)
+        )
         self._history: ProjectHistory | None = None
         self._batches = 0
         self._setup: Setup | None = None
         self._live: dict[Callable[..., object], tuple[Setup, Any]] = {}
+
+    def use_code(self, classifier: object, plugins: frozenset[str]) -> None:
+        """Take the user's own code, which the worker too must be given anew."""
+        if classifier is not self.classifier or plugins != self.plugins:
+            self.classifier, self.plugins = classifier, plugins
+            self.worker.stop()
 
     @property
     def settings(self) -> Settings:
@@ -136,7 +168,10 @@ class ProjectState:
 
         Call this before a transaction too, so that no other process waits while it is built.
         """
-        return self.live(_learner_following)
+        return self.live(self._asking_learner)
+
+    def _asking_learner(self, setup: Setup, history: ProjectHistory) -> Learner:
+        return setup.asking_learner(self.worker).following(history)
 
     def live(self, build: Callable[[Setup, ProjectHistory], T]) -> T:
         """Something that follows the file, built again only when the setup changes."""
@@ -149,10 +184,6 @@ class ProjectState:
     def snapshot(self) -> Snapshot:
         with self.store.reading() as history:
             return Snapshot(self.setup, history.copy())
-
-
-def _learner_following(setup: Setup, history: ProjectHistory) -> Learner:
-    return setup.learner.following(history)
 
 
 class ProjectPart:

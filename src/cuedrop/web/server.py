@@ -10,6 +10,7 @@ import uvicorn
 
 from cuedrop.errors import CuedropError
 from cuedrop.projects import Project
+from cuedrop.threads import one_thread
 from cuedrop.web.addresses import FIRST_PORT, LOOPBACK, Site, checked_address, personal_link
 from cuedrop.web.listening import listen, tls_context
 
@@ -79,9 +80,14 @@ class Server:
             ssl_context_factory=None if tls is None else lambda *_: tls,
         )
         server = uvicorn.Server(config)
-        thread = threading.Thread(target=server.run, args=([self._listener],), daemon=True)
+        thread = threading.Thread(target=self._run, args=(server,), daemon=True)
         self._running = server, thread
         thread.start()
+
+    def _run(self, server: uvicorn.Server) -> None:
+        # A turn's products are small, and BLAS's threads would only fight the requests for cores.
+        with one_thread():
+            server.run([self._listener])
 
     def wait(self) -> None:
         """Block until the server is closed, or Ctrl+C raises KeyboardInterrupt."""
