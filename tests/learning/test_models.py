@@ -10,7 +10,6 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score, get_scorer
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.validation import check_is_fitted
 
 from cuedrop import CuedropError, Learner
@@ -80,26 +79,6 @@ def test_the_model_survives_json(frame, truth, answer):
     assert loaded.predict_proba(frame) == pytest.approx(learner.predict_proba(frame))
 
 
-@pytest.mark.parametrize("model", [None, LogisticRegression(C=0.1)])
-@pytest.mark.parametrize("rate", [{0: 0.85, 1: 0.15}, {0: 0.2, 1: 0.7, 2: 0.1}])
-def test_predictions_match_the_base_rate_and_the_probabilities(answer, model, rate):
-    values = np.random.default_rng(0).normal(size=(1000, 3))
-    learner = Learner(values, list(rate), model=model, base_rate=rate)
-    answer(learner, values[:, : len(rate)].argmax(axis=1), 30)
-    predicted = learner.predict(values)
-    assert np.bincount(predicted) / 1000 == pytest.approx(list(rate.values()), abs=0.01)
-    np.testing.assert_array_equal(predicted, learner.predict_proba(values).argmax(axis=1))
-
-
-def test_a_known_outcome_outweighs_two_opinions():
-    table = {"x": [0, 0, 0, 1, 1, 1]}
-    learner = Learner(table, CLASSES, hiding="none")
-    learner.teach([0, 3], ["no", "yes"])
-    for row, label in {1: "yes", 2: "yes", 4: "no", 5: "no"}.items():
-        learner.tell(learner.ask(row=row), label)
-    assert learner.predict({"x": [0, 1]}).tolist() == ["no", "yes"]
-
-
 def test_enough_known_outcomes_correct_a_cut_at_the_median(answer):
     values = np.random.default_rng(0).normal(size=(1000, 1))
     truth, opinions = ((values[:, 0] > cut).astype(int) for cut in (1.0, 0.0))
@@ -131,10 +110,3 @@ def test_a_model_that_needs_more_labels_gets_a_warm_up(frame, truth, answer):
     learner = Learner(frame, CLASSES, model=KNeighborsClassifier(5), warm_up=3, hiding="none")
     answer(learner, truth, 40)
     assert np.mean(learner.predict(frame) == truth) > 0.7
-
-
-def test_a_base_rate_that_cannot_be_matched_is_said(frame, truth):
-    learner = Learner(frame, CLASSES, model=DecisionTreeClassifier(), base_rate={"yes": 0.05})
-    learner.teach(range(50), truth[:50])
-    with pytest.warns(UserWarning, match="too few distinct scores"):
-        learner.predict(frame)

@@ -1,26 +1,30 @@
-"""Take their favourite cue from those who lean on one, and leave the others alone."""
+"""Take their favourite cues from those who go by one, and leave the others alone."""
 
 from dataclasses import dataclass
+from itertools import compress
 
+import numpy as np
+
+from cuedrop.learning.arrays import Flags, Floats
 from cuedrop.learning.hiding.protocol import Case, Mask
-from cuedrop.learning.hiding.rotate import check_share, random_mask
+from cuedrop.learning.hiding.rotate import check_share
+from cuedrop.learning.models.annotators.habits import RecentHabit
 from cuedrop.learning.queries.record import Reason
 
-# In log odds. Hiding from an expert for a few rows costs little, so little proof is asked.
-_ENOUGH_EVIDENCE = 1.0
-_LEFT_ALONE = Mask(
-    reason=Reason("Nothing is hidden: the answers give no sign that one cue decides.")
-)
+_CANDIDATES = 12
+# Beside cues that disagree, a mask is worth this much for showing values that are clear cases.
+_CLARITY = 0.25
 
 
 @dataclass(frozen=True)
 class Adaptive:
-    """While an annotator's answers follow one attribute, hide it and show a `share` of the rest.
+    """Mask rows as often as the annotator is believed to go by the first cue that they see.
 
-    A share of the rows, `checks`, is still shown whole, to notice when that changes.
+    A mask hides their first cue and shows about a `share` of the attributes, those that have
+    decided least. A share of the rows, `checks`, stays whole however sure the belief is.
     """
 
-    share: float = 0.3
+    share: float = 0.4
     checks: float = 0.125
     trains_on_shown = True
 
@@ -29,14 +33,50 @@ class Adaptive:
         check_share("checks", self.checks)
 
     def hide(self, case: Case) -> Mask:
-        leaning = case.belief.of(case.annotator)
-        if leaning.log_odds < _ENOUGH_EVIDENCE:
-            return _LEFT_ALONE
-        cue = case.names[leaning.attribute]
-        if not case.hideable[leaning.attribute] or len(case.names) == 1:
-            return Mask(reason=Reason(f"Nothing is hidden: {cue} decides, and must be shown."))
-        if case.rng.random() < self.checks:
-            return Mask(reason=Reason(f"Nothing is hidden, to check that {cue} still decides."))
-        hidden = random_mask(case, self.share, without=leaning.attribute)
-        others = f"{len(hidden) - 1} of the other {len(case.names) - 1} attributes"
+        recent = case.belief.recent(case.annotator)
+        habit, draw = recent.habit, case.rng.random()
+        if not habit.answers or draw >= habit.by_cues:
+            return _whole(f"the chance that one cue decides is {habit.explanations.one_cue:.0%}")
+        first = int(habit.order.ranks.argmin())
+        cue = case.names[first]
+        if not case.hideable[first] or len(case.names) == 1:
+            return _whole(f"{cue} decides, and must be shown")
+        if draw < habit.by_cues * self.checks:
+            return _whole(f"this row checks that {cue} still decides")
+        masks = self._candidates(case, recent, first)
+        if not len(masks):
+            return _whole("this row has too many gaps")
+        shown = masks[_promise(case, recent, masks).argmax()]
+        hidden = tuple(compress(case.names, (~shown).tolist()))
+        others = f"{len(hidden) - 1} of the other {len(shown) - 1} attributes"
         return Mask(hidden, Reason(f"The answers follow {cue}, so it is hidden, with {others}."))
+
+    def _candidates(self, case: Case, recent: RecentHabit, first: int) -> Flags:
+        """(masks, attributes), true where shown. Each hides the first cue, and shows a value."""
+        order, width = recent.habit.order, len(case.names)
+        chances = recent.shown_since * order.pulls
+        decided = order.decided + (chances / (chances.sum(axis=1, keepdims=True) + 1e-12)).sum(
+            axis=0
+        )
+        # A cue that seems unused is shown less, since the answers to it would be guesses.
+        need = np.log((order.used + 0.02) / (1 + decided) ** 2)
+        telling = case.known & (order.bins.used > 1)
+        lots = need + case.rng.gumbel(size=(_CANDIDATES, width)) - 1e3 * ~telling
+        lots[:, first] = -np.inf
+        count = int(min(max(2, self.share * width), width - 1) + case.rng.random())
+        masks: Flags = (lots >= np.sort(lots, axis=1)[:, [-count]]) | ~case.hideable
+        return np.asarray(masks[(masks & case.known).any(axis=1)])
+
+
+def _promise(case: Case, recent: RecentHabit, masks: Flags) -> Floats:
+    """How much an answer under each mask would reveal: most where it is hardest to foretell."""
+    order = recent.habit.order
+    cells = np.arange(len(case.names)), order.bins.of(np.array([case.row]))[0]
+    chances = masks * order.pulls
+    chances /= chances.sum(axis=1, keepdims=True)
+    foretold = ((chances @ order.votes[cells]) ** 2).sum(axis=1)
+    return np.asarray(_CLARITY * chances @ order.bins.clarity[cells] - foretold)
+
+
+def _whole(why: str) -> Mask:
+    return Mask(reason=Reason(f"Nothing is hidden: {why}."))

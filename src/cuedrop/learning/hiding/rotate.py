@@ -22,19 +22,17 @@ class Rotate:
         check_share("share", self.share)
 
     def hide(self, case: Case) -> Mask:
-        hidden = random_mask(case, self.share)
+        hidden = _random_mask(case, self.share)
         text = f"{len(hidden)} of the {len(case.names)} attributes are hidden at random."
         return Mask(hidden, Reason(text))
 
 
-def random_mask(case: Case, share: float, without: int | None = None) -> tuple[str, ...]:
-    """The names to hide, the one at `without` among them. A value that is no gap stays."""
+def _random_mask(case: Case, share: float) -> tuple[str, ...]:
+    """The names to hide. A value that is no gap stays."""
     draws = case.rng.random(len(case.names))
-    if without is not None:
-        draws[without] = np.inf
     hidden = (draws >= max(share, 1.5 / len(draws))) & case.hideable
     if (hidden | ~case.known).all():
-        hidden[np.where(case.known, np.minimum(draws, 1), 2).argmin()] = False
+        hidden[np.where(case.known, draws, 2).argmin()] = False
     return tuple(compress(case.names, hidden.tolist()))
 
 

@@ -3,8 +3,9 @@
 from typing import Protocol
 
 from cuedrop.learning.arrays import Floats
+from cuedrop.learning.models.annotators.habit import Habit
+from cuedrop.learning.models.annotators.habits import RecentHabit
 from cuedrop.learning.models.fitting import Fitter
-from cuedrop.learning.models.leanings import Leaning
 from cuedrop.learning.models.observations import Observations
 from cuedrop.learning.models.predictors import Predictor
 
@@ -31,8 +32,14 @@ class Belief(Protocol):
     def calibrated(self) -> bool:
         """Whether known outcomes stand behind the probabilities, and not opinions alone."""
 
-    def of(self, annotator: str | None) -> Leaning:
-        """How this annotator decides."""
+    def of(self, annotator: str | None) -> Habit:
+        """How this annotator decides, by all their answers."""
+
+    def recent(self, annotator: str | None) -> RecentHabit:
+        """How they have decided of late. It is renewed only now and then, so masks can read it."""
+
+    def trust(self, annotator: str | None) -> float:
+        """The chance that someone who has answered neither guesses nor swaps the classes."""
 
 
 class Model(Protocol):

@@ -5,6 +5,7 @@ from functools import partial
 
 from cuedrop.errors import unknown_name
 from cuedrop.learning.classes import Classes
+from cuedrop.learning.models.aware import AwareModel
 from cuedrop.learning.models.base_rate import BaseRate
 from cuedrop.learning.models.belief import Model
 from cuedrop.learning.models.fitting import EstimatorFitter, Fitter, LogisticFitter
@@ -25,7 +26,8 @@ def model_maker(
         random_state = int(keyed_rng(seed, Purpose.MODEL).integers(2**31))
         classifier = _boosting() if choice == "boosting" else choice
         fitter = EstimatorFitter(classifier, classes, random_state)
-    return partial(PlainModel, fitter, base_rate)
+    kind = AwareModel if choice == "annotator-aware" else PlainModel
+    return partial(kind, fitter, len(classes), base_rate, weighs=choice != "logistic")
 
 
 def _boosting() -> object:

@@ -124,7 +124,7 @@ class EstimatorFitter:
             if self._takes_weights:
                 estimator.fit(design[:, :-1].copy(), labels.copy(), sample_weight=weights)
             else:
-                repeats = np.rint(weights / weights.min()).astype(int)
+                repeats = _repeats(labels, weights)
                 estimator.fit(design[:, :-1].repeat(repeats, axis=0), labels.repeat(repeats))
             # Some classifiers, such as nearest neighbours, fail only when they are used.
             if not np.isfinite(estimator.predict_proba(design[:1, :-1].copy())).all():
@@ -136,3 +136,11 @@ class EstimatorFitter:
                 "`teach` some. Note that it is given an array of encoded features, not the frame."
             ) from error
         return FittedEstimator(estimator, np.unique(labels), np.zeros(self._class_count))
+
+
+def _repeats(labels: Indices, weights: Floats) -> Indices:
+    """How often to give each row to a classifier that takes no weights. No class is left out."""
+    repeats = np.diff(np.rint(np.cumsum(weights / weights.mean())), prepend=0).astype(np.intp)
+    firsts = np.unique(labels, return_index=True)[1]
+    repeats[firsts] = repeats[firsts].clip(1)
+    return np.asarray(repeats)

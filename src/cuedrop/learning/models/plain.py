@@ -5,22 +5,31 @@ from functools import cached_property
 import numpy as np
 
 from cuedrop.learning.arrays import Floats
-from cuedrop.learning.models import cuts
+from cuedrop.learning.models.annotators.habit import Habit
+from cuedrop.learning.models.annotators.habits import Habits, RecentHabit
 from cuedrop.learning.models.base_rate import BaseRate
 from cuedrop.learning.models.fitting import Fitter
-from cuedrop.learning.models.leanings import Leaning, Leanings
 from cuedrop.learning.models.observations import Observations
 from cuedrop.learning.models.predictors import Predictor
+from cuedrop.learning.models.truth import shares
+from cuedrop.learning.models.truth.team import Member, gather
 
-# A known outcome counts as this many opinions.
-_OUTCOME_WEIGHT = 3.0
+_FEWEST_TO_CALIBRATE = 20
+# In log odds: a plain fit's mean probability says next to nothing of how common a class is.
+_OPINION_ERROR = 10.0
 
 
 class PlainModel:
-    def __init__(self, fitter: Fitter, base_rate: BaseRate | None) -> None:
+    """`weighs` says whether labels are weighed by trust, or all alike as in the paper."""
+
+    def __init__(
+        self, fitter: Fitter, class_count: int, base_rate: BaseRate | None, *, weighs: bool = False
+    ) -> None:
         self.fitter = fitter
+        self.class_count = class_count
         self.base_rate = base_rate
-        self.leanings = Leanings()
+        self.weighs = weighs
+        self.habits = Habits(class_count)
         self.latest: Predictor | None = None
 
     def fit(self, observations: Observations) -> "PlainBelief":
@@ -32,38 +41,67 @@ class PlainBelief:
         self._model = model
         self._seen = observations
 
-    def of(self, annotator: str | None) -> Leaning:
-        return self._model.leanings.of(annotator, self._seen)
+    def of(self, annotator: str | None) -> Habit:
+        return self._model.habits.of(annotator, self._seen)
+
+    def recent(self, annotator: str | None) -> RecentHabit:
+        return self._model.habits.recent(annotator, self._seen)
+
+    def trust(self, annotator: str | None) -> float:
+        return self._team[annotator].trust
 
     @cached_property
     def weights(self) -> Floats:
-        outcomes, count = self._seen.outcome_count, len(self._seen)
-        unit = count / (count + (_OUTCOME_WEIGHT - 1) * outcomes)
-        weights = np.full(count, unit)
-        weights[:outcomes] = _OUTCOME_WEIGHT * unit
-        return weights
+        """An outcome counts 1, and the most trusted annotator's answers as much until there are
+        outcomes to calibrate by. From then on a person's answers together count for less and less.
+        """
+        weights = np.ones(len(self._seen))
+        if len(self._team) > 1 or self.calibrated:
+            most = max((member.trust for member in self._team.values()), default=1)
+            for member in self._team.values():
+                weights[member.places] = member.worth if self.calibrated else member.trust / most
+        return weights / weights.mean() if len(weights) else weights
 
     @property
     def calibrated(self) -> bool:
         outcomes = self._seen.labels[: self._seen.outcome_count]
         # Outcomes of one class alone were picked for their class, and say nothing of shares.
-        return len(outcomes) >= cuts.MIN_OUTCOMES and bool(outcomes.min() < outcomes.max())
+        return len(outcomes) >= _FEWEST_TO_CALIBRATE and bool(outcomes.min() < outcomes.max())
 
     @cached_property
     def fitted(self) -> Predictor:
         model, seen = self._model, self._seen
-        model.latest = model.fitter.fit(seen.design, seen.labels, self.weights, model.latest)
+        model.latest = model.fitter.fit(seen.design, seen.labels, np.ones(len(seen)), model.latest)
         return model.latest
 
     @cached_property
     def predictor(self) -> Predictor:
-        predictor, seen, reference = self.fitted, self._seen, self._seen.pool.reference
-        if self._model.base_rate is not None:
-            return cuts.follow_base_rate(predictor, reference, self._model.base_rate.middle)
-        has_two_classes = predictor.logits(reference[:1]).shape[1] == 2
-        if has_two_classes and (share := self._model.leanings.unmasked_share(seen)) is not None:
-            predictor = cuts.undo_drift(predictor, reference, share)
-        if self.calibrated and (known := seen.outcome_count) < len(seen):
-            features, outcomes = seen.features[:known], seen.labels[:known]
-            return cuts.follow_outcomes(predictor, reference, features, outcomes)
-        return predictor
+        seen, known = self._seen, slice(self._seen.outcome_count)
+        if self._model.weighs and np.ptp(self.weights):
+            predictor = self._model.fitter.fit(seen.design, seen.labels, self.weights, None)
+        else:
+            predictor = self.fitted
+        if self._model.base_rate is None and not (self.calibrated and known.stop < len(seen)):
+            return predictor
+        mean = predictor.probabilities(self._reference).mean(axis=0)
+        if self.calibrated:
+            # The model's bias on the known rows, which need not be typical of the pool.
+            mean += np.bincount(seen.labels[known], minlength=len(mean)) / known.stop
+            mean -= predictor.probabilities(seen.features[known]).mean(axis=0)
+            mean = np.maximum(mean, 0.5 / known.stop)
+        return self._with_shares(predictor, mean / mean.sum(), _OPINION_ERROR)
+
+    @cached_property
+    def _team(self) -> dict[str | None, Member]:
+        return gather(self._model.habits, self._seen, self._model.class_count)
+
+    @property
+    def _reference(self) -> Floats:
+        return self._seen.pool.reference[: shares.REFERENCE_ROWS]
+
+    def _with_shares(self, predictor: Predictor, mean: Floats, opinion_error: float) -> Predictor:
+        """Set the mean probabilities, from those that the labels suggest and the base rate."""
+        if (rate := self._model.base_rate) is not None:
+            outcomes = self._seen.outcome_count * self.calibrated
+            mean = shares.settle(rate, shares.Suggestion(mean, opinion_error, outcomes))
+        return shares.with_mean(predictor, self._reference, mean)

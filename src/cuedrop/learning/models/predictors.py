@@ -84,6 +84,24 @@ class FittedEstimator:
         return replace(self, offsets=self.offsets + offsets)
 
 
+def coefficients(predictor: Predictor) -> Floats:
+    """Shape (classes, features + 1), of a linear predictor."""
+    if isinstance(predictor, Binary):
+        return np.outer([-0.5, 0.5], predictor.theta)
+    assert isinstance(predictor, Multinomial)
+    return predictor.theta
+
+
+def linear_predictor(theta: Floats, named: Indices, class_count: int) -> Predictor:
+    """From a row of coefficients for each of the `named` classes. The others are impossible."""
+    if class_count == 2:
+        return Binary(theta[1] - theta[0])
+    of_all = np.zeros((class_count, theta.shape[1]))
+    of_all[:, -1] = Multinomial.UNSEEN
+    of_all[named] = theta
+    return Multinomial(of_all)
+
+
 def curve_probabilities(predictors: Sequence[Predictor], features: Floats) -> Floats:
     """Shape (predictors, rows, classes), in one product where all are two-class and linear."""
     thetas = [predictor.theta for predictor in predictors if isinstance(predictor, Binary)]

@@ -27,7 +27,7 @@ class Committee:
         committee = []
         for _ in range(self.members):
             drawn = _bootstrap_by_class(examples.labels, situation.rng)
-            sample = examples.design[drawn], examples.labels[drawn], situation.belief.weights[drawn]
+            sample = examples.design[drawn], examples.labels[drawn], np.ones(len(drawn))
             committee.append(situation.fitter.fit(*sample, situation.predictor))
         return committee
 

@@ -1,0 +1,1 @@
+"""How each annotator decides, inferred from what they were shown and what they said."""

@@ -1,0 +1,123 @@
+"""The belief about one person: how likely each way of deciding is, and what each would mean."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from cuedrop.learning.arrays import Flags, Floats, Indices
+from cuedrop.learning.encoding import Encoder
+from cuedrop.learning.models.annotators.answers import Answers
+from cuedrop.learning.models.annotators.bins import Bins
+from cuedrop.learning.models.annotators.few_cues import FewCues, fit_few_cues
+from cuedrop.learning.models.annotators.order import CueOrder, fit_order
+from cuedrop.learning.models.annotators.weighted_sum import WeightedSum, fit_weighted_sum
+from cuedrop.tables import Column
+
+# A habit is clear long before this many shown values, and the rest would only cost time.
+_MOST_CELLS = 40_000
+_FEWEST_KEPT = 200
+_GUESSING_ODDS = 0.1
+
+
+class Explanations(NamedTuple):
+    """The probability of each way of deciding. They sum to 1."""
+
+    one_cue: float
+    few_cues: float
+    weighted_sum: float
+    guessing: float
+
+
+@dataclass(frozen=True)
+class Habit:
+    """How one person decides. It does not depend on the order of their answers."""
+
+    names: tuple[str, ...]
+    """The attributes, in the order of every array here."""
+    answers: int
+    explanations: Explanations
+    order: CueOrder
+    few_cues: FewCues
+    weighted_sum: WeightedSum
+    swings: Floats
+    """How far each attribute moves the weighted sum, as a standard deviation."""
+
+    @property
+    def by_cues(self) -> float:
+        """How far to treat them as someone who goes by the first cue shown, from 0 to 1."""
+        return self.explanations.one_cue + self.explanations.few_cues / 2
+
+    @property
+    def slip(self) -> float:
+        """If one cue decides, the share of their answers that go against it."""
+        return self.order.slip
+
+    @cached_property
+    def reliance(self) -> Floats:
+        """Each attribute's part in their answer to a whole row, averaged over the explanations.
+
+        The parts sum to the probability that they are not guessing.
+        """
+        tiers = self.order.tiers
+        below = tiers.cumsum(axis=0)
+        claims = tiers / (below + 1e-12) + 1e-12
+        top = np.diff(below.prod(axis=1), prepend=0)
+        first = top @ (claims / claims.sum(axis=1, keepdims=True))
+        parts = np.array([first, self.few_cues.gains, self.swings]) + 1e-12
+        return np.asarray(np.array(self.explanations[:3]) / parts.sum(axis=1) @ parts)
+
+    @property
+    def cues(self) -> tuple[str, ...]:
+        """The attributes by reliance; where that is next to none, as they would fall back."""
+        places = np.lexsort((self.order.ranks.round(6), -self.reliance.round(2)))
+        return tuple(self.names[place] for place in places)
+
+
+class Judge:
+    """Infers habits on one table. `rows` are a sample that stands for it."""
+
+    def __init__(self, columns: Sequence[Column], encoder: Encoder, rows: Indices) -> None:
+        self.bins = Bins(columns, rows)
+        self._names = tuple(column.name for column in columns)
+        self._spans = [encoder.spans[name] for name in self._names]
+
+    def habit(self, answers: Answers) -> Habit:
+        count = len(answers)
+        answers = answers.take(np.flatnonzero(answers.shown.any(axis=1)))
+        cells = max(int(answers.shown.sum()), 1)
+        answers = answers.thinned(max(_FEWEST_KEPT, len(answers) * _MOST_CELLS // cells))
+        order, summed = fit_order(self.bins, answers), fit_weighted_sum(answers)
+        few = fit_few_cues(order, answers)
+        scores = order.log_score, order.log_score + few.log_odds, summed.log_score
+        chances = Explanations(*softmax([*scores, _guessing_score(answers)]).tolist())
+        parts = [answers.design[:, span] @ summed.theta[:, span].T for span in self._spans]
+        swings = np.sqrt((np.square(parts)).sum(axis=(1, 2)) / max(len(answers), 1))
+        return Habit(self._names, count, chances, order, few, summed, swings)
+
+
+def infer_habit(columns: Sequence[Column], labels: Indices, shown: Flags | None = None) -> Habit:
+    """How the person who gave `labels` decides, from any table of decisions.
+
+    `columns` are attributes, `labels` number the classes from 0, and `shown` (rows, attributes) is
+    false where a value was hidden.
+    """
+    rows, encoder = np.arange(len(labels)), Encoder.fit(columns)
+    shown = np.ones((len(rows), len(columns)), dtype=bool) if shown is None else shown
+    widths = [span.stop - span.start for span in encoder.spans.values()]
+    features = encoder.encode(columns) * shown.repeat(widths, axis=1)
+    design = np.column_stack([features, np.ones(len(rows))])
+    judge, classes = Judge(columns, encoder, rows), max(int(labels.max()) + 1, 2)
+    return judge.habit(Answers(judge.bins.sample, shown, design, labels, classes))
+
+
+def _guessing_score(answers: Answers) -> float:
+    """Answers at fixed rates. The other explanations can mimic that, and each has two settings
+    that were fitted to all the answers, so they pay log(answers) as in Schwarz's criterion.
+    """
+    counts = np.bincount(answers.labels)
+    others = (counts[answers.labels] - 0.5) / (len(answers) - 1 + answers.class_count / 2)
+    return float(np.log(others).sum() + np.log(_GUESSING_ODDS * (len(answers) + 1)))

@@ -1,0 +1,187 @@
+"""The one-cue explanation: the cues stand in an order, and the first that is shown decides.
+
+Each cue has a tier and a rule, which maps its bins to classes. The shown cue in the highest tier
+gives the answer, but for slips. Tier 0 holds the cues that the person does not use; shown only
+those, they guess. Belief propagation finds the chance of each tier and rule. It judges a cue
+without the answer at hand, so every answer is predicted as if it had been left out.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import softmax
+
+from cuedrop.learning.arrays import Floats, Indices
+from cuedrop.learning.models.annotators.answers import Answers
+from cuedrop.learning.models.annotators.bins import BINS, Bins
+
+_TIERS = 8
+_ROUNDS = 8
+_STEP = 0.7  # of the way to each new message, since whole steps can swing to and fro
+# Prior guesses, each with the weight of five observations.
+_SLIP, _UNUSED, _PRIOR_WEIGHT = 0.1, 0.2, 5
+_MOST_SLIP = 0.4
+_TINY = 1e-9
+_AT_OR_BELOW = np.tril(np.ones((_TIERS, _TIERS)))
+_ABOVE_OR_HALF_TIED = 1 - _AT_OR_BELOW + np.eye(_TIERS) / 2
+
+
+@dataclass(frozen=True)
+class CueOrder:
+    """Arrays have one entry for each attribute."""
+
+    bins: Bins
+    tiers: Floats
+    """(tiers, attributes): the chance of each tier."""
+    votes: Floats
+    """(attributes, bins, classes): the chance that the cue says that class there."""
+    decided: Floats
+    """How many of the answers the cue decided."""
+    slip: float
+    """The share of answers that go against the cue that decides."""
+    log_score: float
+    """The log probability of the answers, each predicted from the others."""
+
+    @property
+    def used(self) -> Floats:
+        """The chance that the person uses the cue at all."""
+        return np.asarray(1 - self.tiers[0])
+
+    @cached_property
+    def ranks(self) -> Floats:
+        """How many cues are expected to stand before it."""
+        higher = _ABOVE_OR_HALF_TIED @ self.tiers
+        return np.asarray((self.tiers * (higher.sum(axis=1, keepdims=True) - higher)).sum(axis=0))
+
+    @cached_property
+    def pulls(self) -> Floats:
+        """Of the cues that are shown, each decides with a chance about in proportion to this."""
+        return np.asarray((self.ranks + 0.5) ** -2.5)
+
+    @cached_property
+    def says(self) -> Floats:
+        """(attributes, classes): the share of the table that the cue gives to each class."""
+        return np.asarray(np.einsum("abk,ab->ak", self.votes, self.bins.shares))
+
+    @cached_property
+    def sureness(self) -> Floats:
+        """From 0, where nothing is known of what the cue says, to 1."""
+        spread = ((self.votes - self.says[:, None]) ** 2).sum(axis=2)
+        most = (self.says * (1 - self.says)).sum(axis=1) + _TINY
+        return np.asarray(np.sqrt((spread * self.bins.shares).sum(axis=1) / most))
+
+
+def fit_order(bins: Bins, answers: Answers) -> CueOrder:
+    """Every answer must show at least one attribute."""
+    graph = _Graph(bins, answers)
+    for step in [1.0, *[_STEP] * (_ROUNDS - 1)]:
+        graph.tell_the_cues(step)
+        graph.predict_the_answers()
+    votes = np.einsum("tabk,ta->abk", graph.votes, graph.tiers)
+    return CueOrder(bins, graph.tiers, votes, graph.decided(), graph.slip, graph.log_score)
+
+
+class _Graph:
+    """A cell is a value that was shown. Messages have the shape (tiers, cells)."""
+
+    def __init__(self, bins: Bins, answers: Answers) -> None:
+        self._bins, self._labels, self._classes = bins, answers.labels, answers.class_count
+        answer, self._cue = np.nonzero(answers.shown)
+        self._sizes = answers.shown.sum(axis=1)
+        self._starts = self._sizes.cumsum() - self._sizes
+        self._said = answers.labels[answer]
+        self._cue_slots = np.arange(_TIERS)[:, None] * len(bins) + self._cue
+        bin_slots = self._cue_slots * BINS + answers.binned[answer, self._cue]
+        self._vote_slots = bin_slots * self._classes + self._said
+        # The top tier has room for about one cue, and each lower one for several times as many.
+        self._room = -np.diff([*np.geomspace(1, 0.5 / len(bins), _TIERS - 1), 0])
+        self._unused, self.slip = _UNUSED, _SLIP
+        self._guess = np.full(self._classes, 1 / self._classes)
+        # From an answer to a cue: its log likelihood if the cue is against it, and the gain if not.
+        self._if_against = self._if_for = np.zeros(self._cue_slots.shape)
+        self._set_cues(self._prior() + self._if_for, self._if_for + 1 / self._classes)
+
+    def tell_the_cues(self, step: float) -> None:
+        """Work out what each answer says of each shown cue, given the other cues in that row."""
+        hit, miss = self._hit_and_miss()
+        guess = self._guess[self._said]
+        agrees = miss + (hit - miss) * self._agrees
+        agrees[0] = guess
+        rivals_below = self._by_cell(self._all_below) / self._below
+        rivals_at = np.diff(rivals_below, axis=0, prepend=0).clip(0)
+        rivals_agree = (self._of_rivals(self._claim * agrees) + _TINY / self._classes) / (
+            self._of_rivals(self._claim) + _TINY
+        )
+        overruled = _ABOVE_OR_HALF_TIED @ (rivals_at * rivals_agree.clip(_TINY, 1))
+        decides = rivals_below - rivals_at / 2
+        if_for, if_against = decides * hit + overruled, decides * miss + overruled
+        if_for[0] = if_against[0] = decides[0] * guess + overruled[0]
+        self._if_for = self._if_for + step * (np.log(if_for / if_against) - self._if_for)
+        self._if_against = self._if_against + step * (np.log(if_against) - self._if_against)
+
+        shape = _TIERS, len(self._bins), BINS, self._classes
+        self.votes, average = self._bins.votes(_sum_into(shape, self._vote_slots, self._if_for))
+        average += _sum_into(shape[:2], self._cue_slots, self._if_against)
+        self.tiers: Floats = softmax(average + np.log(self._prior()), axis=0)
+        self._unused = _estimate(self.tiers[0].sum(), len(self._bins), _UNUSED)
+
+        # Take each answer's own message out again.
+        agrees = self.votes.take(self._vote_slots)
+        without = agrees * np.exp(-self._if_for)
+        total = without + (1 - agrees).clip(0)
+        tiers = self.tiers.take(self._cue_slots) * total * np.exp(-self._if_against) + _TINY
+        self._set_cues(tiers / tiers.sum(axis=0), without / total)
+
+    def predict_the_answers(self) -> None:
+        """Score the answers, and estimate the slip rate and the way of guessing anew."""
+        hit, miss = self._hit_and_miss()
+        top = np.diff(self._all_below, axis=0)
+        share_for = self._by_answer(self._claim * self._agrees) / self._by_answer(self._claim)
+        followed = (top * share_for[1:]).sum(axis=0)
+        slipped = miss * (top.sum(axis=0) - followed)
+        guessed = self._all_below[0] * self._guess[self._labels]
+        chances = hit * followed + slipped + guessed
+        self.log_score = float(np.log(chances).sum())
+        guesses = np.bincount(self._labels, guessed / chances, self._classes)
+        slips = (slipped / chances).sum()
+        self.slip = min(_estimate(slips, len(chances) - guesses.sum(), _SLIP), _MOST_SLIP)
+        self._guess = (guesses + _PRIOR_WEIGHT / self._classes) / (guesses.sum() + _PRIOR_WEIGHT)
+
+    def decided(self) -> Floats:
+        top = np.diff(self._all_below, axis=0, prepend=0)
+        shares = self._claim * self._by_cell(top / self._by_answer(self._claim))
+        return _sum_into((len(self._bins),), self._cue, shares.sum(axis=0))
+
+    def _set_cues(self, tiers: Floats, agrees: Floats) -> None:
+        """Each cell's chance of each tier, and of agreeing with the answer if it is in that one."""
+        self._agrees = agrees
+        self._below = _AT_OR_BELOW @ tiers
+        # If the row's top cue is in this tier, the cells are that cue in proportion to this.
+        self._claim = tiers / self._below
+        self._all_below = np.multiply.reduceat(self._below, self._starts, axis=1) + 1e-200
+
+    def _prior(self) -> Floats:
+        return np.array([self._unused, *(1 - self._unused) * self._room])[:, None]
+
+    def _hit_and_miss(self) -> tuple[float, float]:
+        return 1 - self.slip, self.slip / (self._classes - 1)
+
+    def _by_answer(self, cells: Floats) -> Floats:
+        return np.add.reduceat(cells, self._starts, axis=1)
+
+    def _by_cell(self, answers: Floats) -> Floats:
+        return answers.repeat(self._sizes, axis=1)
+
+    def _of_rivals(self, cells: Floats) -> Floats:
+        return np.asarray(self._by_cell(self._by_answer(cells)) - cells)
+
+
+def _sum_into(shape: tuple[int, ...], slots: Indices, amounts: Floats) -> Floats:
+    sums = np.bincount(slots.ravel(), amounts.ravel(), math.prod(shape))
+    return sums.reshape(shape).astype(np.float64, copy=False)
+
+
+def _estimate(hits: float, trials: float, prior: float) -> float:
+    return float((hits + prior * _PRIOR_WEIGHT) / (trials + _PRIOR_WEIGHT))

@@ -1,0 +1,57 @@
+"""The weighted-sum explanation: logistic regression on the rows as they were seen."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from cuedrop.learning.arrays import Floats
+from cuedrop.learning.models.annotators.answers import Answers
+from cuedrop.learning.models.fitting import LogisticFitter
+from cuedrop.learning.models.predictors import coefficients
+
+# The fit is shrunk, so a steady person is predicted best by a steeper copy of it.
+_STEEPNESS = np.array([0.5, 1, 2, 4, 8])
+_SLIP = 0.02
+
+
+@dataclass(frozen=True)
+class WeightedSum:
+    theta: Floats
+    """(classes, features + 1). It is 0 for a class that the person never named."""
+    log_score: float
+    """The log probability of the answers, each predicted from the others."""
+
+
+def fit_weighted_sum(answers: Answers) -> WeightedSum:
+    """One Newton step back from the fit stands for leaving an answer out."""
+    design, count = answers.design, len(answers)
+    theta = np.zeros((answers.class_count, design.shape[1]))
+    named, labels = np.unique(answers.labels, return_inverse=True)
+    classes = len(named)
+    if classes < 2:
+        return WeightedSum(theta, -count * np.log(answers.class_count))
+    theta[named] = coefficients(LogisticFitter(classes).fit(design, labels, np.ones(count), None))
+    logits = design @ theta[named].T
+    chances = softmax(logits, axis=1)
+    curvatures = chances * (1 - chances)
+    # Two classes share one set of weights, which moves each logit half of the way.
+    sets = 1 if classes == 2 else classes
+    reach = np.column_stack([_reach(design, curvatures[:, k]) for k in range(sets)])
+    logits += (
+        (chances - np.eye(classes)[labels]) * reach / (1 - curvatures * reach) * sets / classes
+    )
+    left_out = softmax(_STEEPNESS[:, None, None] * logits, axis=2)[:, np.arange(count), labels]
+    scores = np.log(_SLIP / classes + (1 - _SLIP) * left_out).sum(axis=1)
+    # Each class that was named had to be named a first time, out of all that there are.
+    naming = np.log(classes / answers.class_count) * classes
+    return WeightedSum(theta, float(np.logaddexp.reduce(scores) - np.log(len(scores)) + naming))
+
+
+def _reach(design: Floats, curvature: Floats) -> Floats:
+    """x′H⁻¹x for each row x, solved among the features or the rows, whichever are fewer."""
+    if design.shape[1] > len(design):
+        gram = design @ design.T
+        return np.linalg.solve(np.eye(len(gram)) + gram * curvature, gram).diagonal()
+    hessian = (design.T * curvature) @ design + np.eye(design.shape[1])
+    return np.asarray((design @ np.linalg.inv(hessian) * design).sum(axis=1))
