@@ -10,6 +10,8 @@ import xlsxwriter
 
 from cuedrop import CuedropError, Table, read_table, write_table
 from cuedrop.tables import TableWarning, as_table
+from cuedrop.tables.files.source import ReadOptions
+from cuedrop.tables.reading import read_whole
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -40,10 +42,22 @@ def test_a_header_or_a_row_may_begin_with_a_hash(read):
         read(f"place,depth,level\n{BODY}# The end\n")
 
 
-@pytest.mark.parametrize("units", [",m,kg", "name,[m],%", ",m,"])
+@pytest.mark.parametrize("units", [",m,kg", "name,[m],%", "-,m,-"])
 def test_a_row_of_units_is_left_out_with_a_warning(read, units):
     with pytest.warns(TableWarning, match="line 2.*looks like units.*--header-line 1"):
         assert read(f"place,depth,level\n{units}\n{BODY}").to_polars().rows() == ROWS
+
+
+@pytest.mark.parametrize("first", ["hill,unknown,unknown", "cape,#DIV/0!,#DIV/0!", "cape,<5,<1"])
+def test_a_first_row_of_strays_is_still_a_row(read, first):
+    with pytest.warns(TableWarning, match="is not a number"):
+        assert len(read(f"place,depth,level\n{first}\n{BODY}")) == 5
+
+
+def test_columns_left_as_text_are_neither_judged_nor_refused(tmp_path):
+    (tmp_path / "t.csv").write_text("seen,n\n01/02/2024,1\n03/04/2024,2\n")
+    result = read_whole(tmp_path / "t.csv", ReadOptions(as_text=lambda names: names[:1]))
+    assert result.table.to_polars().row(0) == ("01/02/2024", 1)
 
 
 def test_full_width_digits(read):

@@ -38,7 +38,7 @@ def test_no_text_is_a_formula_and_negative_numbers_stay_numbers(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet", "jsonl"])
 def test_values_go_out_as_they_came_in(read, tmp_path, suffix):
     table = read('code,card,pay\n00123,9007199254740993002,"52,000.50"\n00456,,7\n')
     write_table(table, tmp_path / f"out.{suffix}")
@@ -65,7 +65,7 @@ def test_an_apostrophe_of_the_users_own_is_kept(tmp_path, suffix):
     assert read_table(tmp_path / f"t.{suffix}").to_polars().equals(frame)
 
 
-@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet", "jsonl"])
 @pytest.mark.parametrize("room", [100, 30_000])
 def test_a_full_disk_is_explained_and_leaves_no_draft(tmp_path, suffix, room):
     frames = [{"x": part} for part in np.random.default_rng(0).random((4, 2000))]

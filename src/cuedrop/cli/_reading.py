@@ -3,8 +3,8 @@
 import csv
 import functools
 import inspect
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -64,11 +64,14 @@ class Reading:
             yield result.table
 
     def read_quietly(
-        self, source: str | PathLike[str], like: "Sequence[ColumnSpec] | None" = None
+        self,
+        source: str | PathLike[str],
+        like: "Sequence[ColumnSpec] | None" = None,
+        as_text: Callable[[list[str]], Iterable[str]] | None = None,
     ) -> "ReadResult":
         from cuedrop.tables.reading import read_whole
 
-        return read_whole(source, self._options(), like or ())
+        return read_whole(source, replace(self._options(), as_text=as_text), like or ())
 
     def _options(self) -> "ReadOptions":
         from cuedrop.tables.files.source import ReadOptions

@@ -112,7 +112,8 @@ def read_whole(
         batch = _gathered(source, options)
     cells = batch.cells[columns_in_use(batch, source, [spec.name for spec in like])].to_dict()
     context = _context(source, batch, options)
-    kinds = {**source.kinds, **(options.kinds or {})}
+    texts = dict.fromkeys(options.as_text(list(cells)) if options.as_text else (), "text")
+    kinds = {**source.kinds, **texts, **(options.kinds or {})}
     gaps = codes_by_column(options.gaps, list(cells))
     columns = type_columns(cells, context, kinds=kinds, gaps=gaps, like=like)
     warnings = source.warnings + context.warnings + _suspected_gap_codes(columns)

@@ -106,29 +106,26 @@ def _preamble(rows: list[Row]) -> int:
     while start and len(rows[start - 1].cells) == len(rows[start].cells):
         start -= 1
     for index, (row, below) in enumerate(pairwise(rows[start : start + 10]), start):
-        numbers = {
-            at: int(n[1]) for at, c in enumerate(row.cells) if (n := _NUMBERING.fullmatch(c))
-        }
-        if len(numbers) > 1 and list(numbers.values()) == list(range(1, len(numbers) + 1)):
-            names = pl.Series(
-                [cell for at, cell in enumerate(below.cells) if at in numbers], dtype=pl.String
-            )
-            if len(names) == len(numbers) and _is_word(names).all():
-                return index + 1
+        found = map(_NUMBERING.fullmatch, row.cells)
+        numbers = {at: int(match[1]) for at, match in enumerate(found) if match}
+        names = pl.Series([cell for at, cell in enumerate(below.cells) if at in numbers])
+        is_numbering = len(names) > 1 and list(numbers.values()) == list(range(1, len(names) + 1))
+        if is_numbering and not (_is_measure(names) | is_gap_among_numbers(names)).any():
+            return index + 1
         if numbers:
             break
     return start
 
 
-def _is_word(cells: pl.Series) -> pl.Series:
-    return ~(is_number(cells) | is_date(cells) | is_gap_among_numbers(cells))
+def _is_measure(cells: pl.Series) -> pl.Series:
+    return is_number(cells) | is_date(cells)
 
 
 def _detect(rows: list[Row]) -> tuple[int, bool, bool]:
     """The index of the table's first row, whether that is a header, and whether units follow."""
     width = max(len(row.cells) for row in rows)
     cells = pl.Series([cell for row in rows for cell in [*row.cells, *[""] * width][:width]])
-    is_measure = (is_number(cells) | is_date(cells)).to_numpy().reshape(-1, width)
+    is_measure = _is_measure(cells).to_numpy().reshape(-1, width)
     is_word = ~is_measure & ~is_gap_among_numbers(cells).to_numpy().reshape(-1, width)
     lower = slice(len(rows) // 2, None)
     measures, words = is_measure[lower].sum(axis=0), is_word[lower].sum(axis=0)
@@ -142,14 +139,24 @@ def _detect(rows: list[Row]) -> tuple[int, bool, bool]:
     above = above or [index for index in candidates if index < first_data and names[index]]
     if above:
         start = _likeliest_header(rows, above)
-        # Units are words over the numbers, in a row of their own, where no later row has words.
-        below = start + 1
-        if below + 1 >= len(rows) or values[below] or names[below + 1 :].max() >= names[below]:
-            return start, True, False
-        stands_alone = rows[below].filled == 1 < rows[below + 1].filled
-        return start, True, bool(names[below] > 1 or stands_alone)
+        return start, True, _is_units(rows[start + 1 :], is_word[start + 1 :], is_measured)
     start = candidates[0]
     return start, _is_header(rows[start], rows[start + 1 :], is_measured), False
+
+
+def _is_units(body: list[Row], is_word: Flags, is_measured: Flags) -> bool:
+    """Whether the first row has only units over the numbers, and no value that rows below have."""
+    if len(body) < 2 or not is_word[0, is_measured].any():
+        return False
+    cells = [cell.strip() for cell, word in zip(body[0].cells, is_word[0], strict=False) if word]
+    # `#DIV/0!` and `<5` stand for values.
+    if (
+        any(re.match(r"#\w|[<>]", cell) for cell in cells)
+        or _is_measure(pl.Series(body[0].cells)).any()
+    ):
+        return False
+    is_new = set(cells).isdisjoint(cell.strip() for row in body[1:] for cell in row.cells)
+    return is_new and (len(cells) == 1 < body[1].filled or is_word[0, is_measured].sum() > 1)
 
 
 def _rows_of_the_table(rows: list[Row]) -> list[int]:

@@ -1,7 +1,7 @@
 """What every file format has in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import accumulate
@@ -32,6 +32,8 @@ class ReadOptions:
     seed: int = 0
     gaps: Gaps | None = None
     query: str | None = None
+    # Given the columns' names, it picks those that the caller will interpret. `list` picks all.
+    as_text: Callable[[list[str]], Iterable[str]] | None = None
 
 
 class Batch(NamedTuple):

@@ -20,11 +20,11 @@ from cuedrop.tables.writing.workbook import PLAIN_NUMBER, write_workbook
 
 
 def write_table(data: Any, path: str | PathLike[str]) -> None:
-    """Write a `Table` or a frame as .csv, .tsv, .xlsx or .parquet, replacing the file atomically.
+    """Write a `Table` or a frame as .csv, .tsv, .xlsx, .parquet or .jsonl, whole or not at all.
 
     A table's values are written as they were read: `00123` and `52,000` stay just so.
     """
-    if isinstance(data, Table) and Path(path).suffix.lower() == ".parquet":
+    if isinstance(data, Table) and Path(path).suffix.lower() in (".parquet", ".jsonl"):
         data = pl.DataFrame([_typed_if_plain(column) for column in data.columns])
     write_batches([data], path)
 
@@ -83,6 +83,12 @@ def _escaped(cells: pl.Series) -> pl.Series:
     return escape(as_text(cells).str.replace_all("\0", "\ufffd", literal=True))
 
 
+def _write_json_lines(frames: Iterator[pl.DataFrame], path: Path) -> None:
+    with path.open("wb") as file:
+        for frame in frames:
+            pl.DataFrame({cells.name: simplified(cells) for cells in frame}).write_ndjson(file)
+
+
 def _write_parquet(frames: Iterator[pl.DataFrame], path: Path) -> None:
     # By way of parts, since a column's type is known only once every frame has been seen.
     with TemporaryDirectory(prefix=".cuedrop-", dir=path.parent) as folder:
@@ -99,4 +105,5 @@ _WRITERS: dict[str, Callable[[Iterator[pl.DataFrame], Path], None]] = {
     ".tsv": partial(_write_delimited, separator="\t"),
     ".xlsx": write_workbook,
     ".parquet": _write_parquet,
+    ".jsonl": _write_json_lines,
 }
