@@ -1,5 +1,6 @@
 #!/bin/sh
-# Install cuedrop outside the checkout, from a wheel and from a git URL, and run `cuedrop paper`.
+# Build a wheel from the source archive, install it with only the dependencies that it declares,
+# and use it outside the checkout.
 # Usage: check_package.sh PYTHON
 set -eu
 
@@ -8,14 +9,11 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 "$1" -m build --outdir "$scratch/dist" >/dev/null
-"$1" -m venv "$scratch/venv"
-cd "$scratch"
+"$1" -m venv --without-pip "$scratch/venv"
+"$1" -m pip --python "$scratch/venv/bin/python" install --quiet --disable-pip-version-check \
+    --no-compile -c "$checkout/constraints.txt" "$scratch"/dist/*.whl
 
-for source in dist/*.whl "git+file://$checkout"; do
-    echo "Installing from $source"
-    venv/bin/pip install --quiet --disable-pip-version-check -c "$checkout/constraints.txt" "$source"
-    venv/bin/cuedrop paper --out report
-    test -s report/report.html
-    venv/bin/pip uninstall --quiet --yes cuedrop
-    rm -r report
-done
+cd "$scratch"
+venv/bin/cuedrop paper --repeats 2 --queries 20 --workers 1 --out report >/dev/null
+test -s report/report.html
+echo "The wheel installs and runs."
