@@ -18,13 +18,13 @@ def _verdict(finding: Finding) -> str:
         reason = f", all “{given[0]}”," if len(given) == 1 and finding.answers > 1 else ""
         return f"Unclear: {count}{reason} cannot show a pattern."
     if finding.verdict == "several-cues":
-        model = max(_OF_SEVERAL_CUES, key=lambda name: finding.fits[name].value)
+        best = max((finding.fits[model] for model in _OF_SEVERAL_CUES), key=lambda fit: fit.value)
         names = [cue.attribute for cue in finding.cues]
         chiefly = f", above all {listed(names, 'and')}" if names else ""
         return (
             f"Weighs several attributes{chiefly} "
-            f"({finding.confidence:.0%} sure, from {count}). {finding.fits[model].name.capitalize()} "
-            f"predicts {finding.fits[model].value:.0%} of the answers, and one cue "
+            f"({finding.confidence:.0%} sure, from {count}). {best.name.capitalize()} "
+            f"predicts {best.value:.0%} of the answers, and one cue "
             f"{finding.fits['one-cue'].value:.0%}."
         )
     if not finding.cues:
