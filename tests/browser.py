@@ -62,11 +62,20 @@ def page(new_page):
     return new_page()
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "browser: drives a real browser")
+
+
+def pytest_itemcollected(item):
+    if "browser" in getattr(item, "fixturenames", ()):
+        item.add_marker("browser")
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     # Playwright leaves an event loop running in the main thread, which upsets asyncio's other
     # users, such as Dask. So the tests that need a browser come last.
-    items.sort(key=lambda item: "browser" in getattr(item, "fixturenames", ()))
+    items.sort(key=lambda item: item.get_closest_marker("browser") is not None)
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -1,11 +1,13 @@
 """The labelling page in a real browser, on a good connection."""
 
 import re
+from datetime import timedelta
 
 import pytest
 from playwright.sync_api import expect
 
 from cuedrop.projects import Guide
+from cuedrop.projects.storage import clock
 from tests.web.driving import exported, press, settle, shown_query, visit, write_note
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -185,3 +187,40 @@ def test_an_owner_who_tries_an_invitation_is_shown_the_way_back(serve, page):
     visit(page, served.server.address).get_by_role("button", name="Sign the owner out").click()
     expect(page.get_by_role("link", name="Back to the dashboard")).to_be_hidden()
     assert page.goto(f"{served.server.address}/dashboard").status == 403
+
+
+def test_a_study_begins_with_consent_and_practice_and_asks_how_sure(serve, page):
+    served = serve(consent=f"We time you. {MARKUP}", practice=1, confidence=True, budget=2)
+    refusal = served.client("Ann").post("/api/ask")
+    assert (refusal.status_code, refusal.json()["code"]) == (409, "consent")
+    press(visit(page, served.link("Ann")), "1", "Enter")
+    expect(page.get_by_text(f"We time you. {MARKUP}")).to_be_visible()
+    page.get_by_role("button", name="I agree").click()
+    expect(page.get_by_text("Practice row 1 of 1")).to_be_visible()
+    settle(page)
+    press(page, "1", "5")
+    expect(page.get_by_text("Practice row")).to_be_hidden()
+    press(page, "2", "4", "1", "Escape")
+    expect(page.get_by_text("All done")).to_be_visible()
+    assert exported(served, "label", "confidence") == [("decline", 4), ("approve", None)]
+
+
+def test_a_row_that_was_revealed_and_abandoned_comes_back_revealed(serve, page, monkeypatch):
+    served = serve({"x": [1, 2], "y": [4, 3], "z": [5, 7]})
+    press(visit(page, served.link("Ann")), "1", "m")
+    seen = values(page)
+    later = clock.now() + timedelta(hours=1)
+    monkeypatch.setattr(clock, "now", lambda: later)
+    served.project.skip(served.project.ask(annotator="Bo"), annotator="Bo")
+    assert values(visit(page, page.url)) == seen
+    press(page, "2")
+    assert exported(served, "query_id", "revealed", "hidden")[-1] == (4, True, "[]")
+
+
+def test_a_name_spelled_another_way_is_the_same_person(serve, page):
+    served = serve()
+    link = served.link("kim")
+    served.project.tell(served.project.ask(annotator="Kim"), "decline", annotator="Kim")
+    press(visit(page, link), "1")
+    expect(page.locator("#count")).to_have_text("2 answered")
+    assert len(set(exported(served, "annotator"))) == 1

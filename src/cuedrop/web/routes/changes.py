@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from cuedrop.projects import Card, ConflictError
 
 _KEYS_REMEMBERED = 1000
+_QUOTED = 200
 _ELSEWHERE = "in another window or on another device"
 
 
@@ -50,5 +51,6 @@ def expect_label(card: Card, *acceptable: str | None) -> None:
 
 def expect_note(card: Card, *acceptable: str | None) -> None:
     if not any(text is None or text.strip() == card.note for text in acceptable):
-        deed = f"wrote “{card.note}”" if card.note else "cleared this row's note"
+        start = card.note[:_QUOTED] + "…" * (len(card.note) > _QUOTED)
+        deed = f"wrote “{start}”" if card.note else "cleared this row's note"
         raise ConflictError(f"You {deed} {_ELSEWHERE}.")

@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from cuedrop.errors import CuedropError
 from cuedrop.projects import OWNER, Project
+from cuedrop.tables.names import fold
 from cuedrop.web.addresses import Site
 from cuedrop.web.refusals import Refusal, refusal_for
 
@@ -113,7 +114,7 @@ def _expected(request: Request) -> str:
 
 
 def _check_expected(request: Request, name: str) -> None:
-    if (expected := _expected(request)) not in ("", name):
+    if (expected := _expected(request)) and fold(expected) != fold(name):
         advice = f"This browser has since opened the link of {name}. Open that of {expected} again."
         raise Refusal(401, "token", advice)
 

@@ -5,6 +5,7 @@ import { whenChanged, write } from "./redraw.js";
 
 const MOST_IN_PLACE = 8; // In a wider table, the shown values would be lost among the hidden ones.
 const LONG_TEXT = 60;
+const LONG_WORD = 13;
 
 export function drawCard(work) {
   const { card, session, stop } = work;
@@ -19,7 +20,7 @@ export function drawCard(work) {
 function drawRow(work) {
   const { card, session } = work;
   write("card-heading", heading(work));
-  write("row-number", `Row ${card.number}`);
+  write("row-number", card.practice ? "" : `Row ${card.number}`);
   show("practice", card.practice);
   write("practice", `Practice row ${card.number} of ${session.practice}. Your answer to it does not count.`);
   show("why", card.hidden.length > 0);
@@ -49,8 +50,14 @@ function drawAttributes(card) {
 function attribute(card, { name, description, unit }) {
   const breakable = name.split(/(?<=_)/).flatMap((part, place) => (place ? [html("wbr"), part] : part));
   const term = html("dt", {}, breakable, description && html("small", {}, description));
-  const isLong = !card.hidden.includes(name) && card.display[name].length > LONG_TEXT;
-  return html("div", { class: isLong ? "long" : "" }, term, html("dd", { dir: "auto" }, value(card, name, unit)));
+  const room = card.hidden.includes(name) ? "" : roomFor(name, card.display[name]);
+  return html("div", { class: room }, term, html("dd", { dir: "auto" }, value(card, name, unit)));
+}
+
+function roomFor(name, text) {
+  if (text.length > LONG_TEXT) return "long";
+  const words = [...text.split(/(?<!\d)\s|\s(?!\d)/), ...name.split(/[\s_]/)]; // "1 000 000" is one.
+  return words.some((word) => word.length > LONG_WORD) ? "broad" : "";
 }
 
 function value(card, name, unit) {

@@ -40,7 +40,7 @@ export function restore(card, before) {
 
 /** For example: your answer “approve” to row 3. */
 export function describe({ route, body, card }) {
-  const row = card ? `row ${card.number}` : "an earlier row";
+  const row = card ? `${card.practice ? "practice " : ""}row ${card.number}` : "an earlier row";
   return {
     tell: `your answer “${body.label}” to ${row}`,
     revise: `your change of ${row} to “${body.label}”`,

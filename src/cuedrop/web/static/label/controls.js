@@ -6,7 +6,6 @@ import { classKeys } from "./keys.js";
 import { write } from "./redraw.js";
 
 const RATINGS = ["Guessing", "Unsure", "Fairly sure", "Sure", "Certain"];
-const MOST_OF_SCREEN = 0.55;
 
 export function buildControls({ classes }) {
   const names = classes.map(({ name }) => name);
@@ -27,22 +26,6 @@ function choice(value, name, key, meaning) {
   );
 }
 
-/**
- * On a small screen the buttons are pinned below the row, and every class must be in sight. If they
- * take too much room, their meanings move to the guidelines; if they still do, they follow the row.
- */
-export function fitControls() {
-  const isPinned = () => getComputedStyle(byId("controls")).bottom === "0px";
-  const height = () => byId("choices").offsetHeight + byId("actions").offsetHeight;
-  for (const fit of ["whole", "brief", "unpinned"]) {
-    document.body.dataset.fit = fit;
-    if (!isPinned() || height() <= MOST_OF_SCREEN * innerHeight) break;
-  }
-  const movedMeanings = document.body.dataset.fit === "brief" && byId("meanings").children.length > 0;
-  show("meanings", movedMeanings);
-  show("guidelines", movedMeanings || byId("guidelines-text").textContent);
-}
-
 export function drawControls(work) {
   const { card, phase } = work;
   const isRating = phase === "rating";
@@ -59,7 +42,8 @@ export function drawControls(work) {
   offer("skip", card);
   offer("reveal", card?.can_reveal && (card.status !== "answered" || phase === "leaving"));
   offer("add-note", card || work.history.length > 0);
-  offer("undo", work.canUndo);
+  byId("undo").disabled = !work.canUndo;
+  offer("undo", card || work.canUndo);
   for (const id of ["skip", "reveal"]) byId(id).ariaDisabled = !work.canDecide() || phase === "leaving";
 
   drawNote(work);

@@ -29,13 +29,13 @@ function entry(card, isWaiting, work) {
     .filter(({ name }) => !card.hidden.includes(name))
     .slice(0, PREVIEWED_VALUES)
     .map(({ name }) => `${name}: ${card.display[name] || "missing"}`);
-  const marks = [card.practice && "practice", card.note && "note", isWaiting && "waiting"].filter(Boolean);
+  const marks = [card.note && "note", isWaiting && "waiting"].filter(Boolean);
   const choose = () => {
     byId("history").close();
     work.open(card.id);
   };
   const parts = [
-    html("span", { class: "number" }, `Row ${card.number}`),
+    html("span", { class: "number" }, `${card.practice ? "Practice" : "Row"} ${card.number}`),
     html("span", {}, html("b", {}, card.label ?? "(skipped)"), marks.flatMap((text) => [" ", html("mark", {}, text)])),
     html("time", { datetime: card.changed_at }, spellTime(new Date(card.changed_at))),
     html("span", { class: "preview" }, values.join(" · ")),

@@ -3,18 +3,17 @@
 import { openSession, reportTrouble, request } from "../shared/api.js";
 import { byId, fill, show } from "../shared/dom.js";
 import { drawCard } from "./card.js";
-import { buildControls, drawControls, fitControls } from "./controls.js";
+import { buildControls, drawControls } from "./controls.js";
+import { fitControls, fitGuidelines, shortenGuidelines } from "./fitting.js";
 import { drawHistory, openHistory } from "./history.js";
 import { drawNotices } from "./notices.js";
 import { whenChanged } from "./redraw.js";
 import { Work } from "./work.js";
 
 const OTHER_TAB_MS = 2_000; // A tab sends its own changes, unless it is closed before it can.
-const isNarrow = matchMedia("(width < 56rem)");
 
 const session = await openSession(new URLSearchParams(location.search).get("as"));
 const work = new Work(session, draw);
-let firstRow;
 
 function draw() {
   drawCard(work);
@@ -22,15 +21,8 @@ function draw() {
   drawNotices(work);
   drawHistory(work);
   whenChanged("fit", Boolean(work.card), fitControls);
-  whenChanged("guidelines", work.card?.id, foldGuidelines);
+  whenChanged("guidelines", work.card?.id, () => fitGuidelines(work));
   document.body.ariaBusy = work.isBusy;
-}
-
-/** Where the guidelines stand above the row, they are open only for a newcomer's first one. */
-function foldGuidelines() {
-  firstRow ??= work.card?.id;
-  const isNewcomer = work.history.length === 0 && work.card?.id === firstRow;
-  if (isNarrow.matches && !isNewcomer) byId("guidelines").open = false;
 }
 
 function drawSession({ title, guidelines, progress, is_owner, keeps_owner }) {
@@ -76,6 +68,7 @@ const ACTIONS = {
   "open-history": () => openHistory(work),
   "more-history": () => work.loadHistory({ more: true }),
   "close-history": () => byId("history").close(),
+  "read-guidelines": () => shortenGuidelines(false),
   "forget-owner": forgetOwner,
 };
 
@@ -124,8 +117,6 @@ addEventListener("storage", () => {
   setTimeout(() => work.courier.wake(), OTHER_TAB_MS);
 });
 addEventListener("beforeunload", (event) => work.outbox.isDurable || event.preventDefault());
-matchMedia("(orientation: portrait)").addEventListener("change", fitControls);
-isNarrow.addEventListener("change", fitControls);
 
 drawSession(session);
 buildControls(session);

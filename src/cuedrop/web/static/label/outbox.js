@@ -10,9 +10,10 @@ export class Outbox {
   #draft = null; // The note being typed in this tab.
 
   constructor({ project, progress }) {
-    const shelf = (kind) => new Shelf(`cuedrop ${kind} ${project} ${JSON.stringify(progress.annotator)} `);
+    const person = progress.annotator.toLowerCase();
+    const shelf = (kind) => new Shelf(`cuedrop ${kind} ${project} ${JSON.stringify(person)} `);
     [this.#queue, this.#refused, this.#drafts] = ["queue", "refused", "draft"].map(shelf);
-    this.#adoptFromFirstRelease(new Shelf(`cuedrop unsent ${project} ${progress.annotator}`));
+    this.#adoptFromFirstRelease(new Shelf(`cuedrop unsent ${project} `), person);
     for (const draft of this.#drafts.items()) {
       this.add(note(draft.card, draft.text.trim()));
       this.#drafts.remove(draft.id);
@@ -84,17 +85,19 @@ export class Outbox {
     return { ...draft, card: { ...draft.card, note: draft.text.trim() } };
   }
 
-  /** Version 0.1 kept one request and one draft. */
-  #adoptFromFirstRelease(shelf) {
-    const [request, draft] = [shelf.get(""), shelf.get(" note")];
-    if (Array.isArray(request)) {
-      const [route, body] = request;
-      if (route !== "note" && !body.note) delete body.note; // It would clear one written elsewhere.
-      this.add({ route, body });
-      shelf.remove("");
+  /** The first release kept one request under a person's name, and one draft under "NAME note". */
+  #adoptFromFirstRelease(shelf, person) {
+    for (const name of shelf.names()) {
+      const item = shelf.get(name);
+      const isRequest = Array.isArray(item);
+      if (name.toLowerCase() !== (isRequest ? person : `${person} note`)) continue;
+      if (isRequest) {
+        const [route, body] = item;
+        if (route !== "note" && !body.note) delete body.note; // It would clear one written elsewhere.
+        this.add({ route, body });
+      } else if (item?.note) this.add({ route: "note", body: { ...item, expected_note: "" } });
+      shelf.remove(name);
     }
-    if (draft?.note) this.add({ route: "note", body: { ...draft, expected_note: "" } });
-    if (draft?.id) shelf.remove(" note");
   }
 }
 

@@ -34,11 +34,14 @@ export class Shelf {
     storage()?.removeItem(this.#prefix + name);
   }
 
+  names() {
+    const keys = Object.keys(storage() ?? {}).filter((key) => key.startsWith(this.#prefix));
+    return [...keys.map((key) => key.slice(this.#prefix.length)), ...this.#unstored.keys()].sort();
+  }
+
   /** In the order of their names. */
   items() {
-    const keys = Object.keys(storage() ?? {}).filter((key) => key.startsWith(this.#prefix));
-    const names = [...keys.map((key) => key.slice(this.#prefix.length)), ...this.#unstored.keys()];
-    return names.sort().map((name) => this.get(name)).filter(Boolean);
+    return this.names().map((name) => this.get(name)).filter(Boolean);
   }
 }
 

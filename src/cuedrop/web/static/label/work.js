@@ -166,7 +166,8 @@ export class Work {
     const { id, label, note } = refused.body;
     this.#finishNote();
     this.#fetch(async () => {
-      const card = this.#remember(await call(`query?id=${id}`));
+      if (!this.outbox.refused.some((change) => change.id === refused.id)) return;
+      const card = this.#remember(await call(`query?id=${id}`), { replace: true });
       if (label) this.#decide(changes.answer(card, label, refused.body.seconds));
       else this.#apply(changes.note(card, `${card.note}\n${note}`.trim()));
       this.outbox.dismiss(refused);
@@ -244,9 +245,16 @@ export class Work {
     this.outcome = { id: change.body.id, text: "Saved your note." };
   }
 
-  #remember({ progress, ...saved }) {
+  /**
+   * The row that is being decided keeps the answer that it came with, unless `replace`. A key that is
+   * already on its way would otherwise replace what another window has just saved, unnoticed.
+   */
+  #remember({ progress, ...saved }, { replace = false } = {}) {
     if (progress) this.session.progress = progress;
     const card = this.outbox.expected(saved);
+    if (!replace && card.id === this.#shownId && this.phase !== "leaving") {
+      Object.assign(card, { status: this.card.status, label: this.card.label });
+    }
     this.#cards.set(card.id, card);
     return card;
   }
@@ -259,7 +267,7 @@ export class Work {
   }
 
   #nextErrand() {
-    if (this.#errands.length) return () => this.#errands[0]().then(() => this.#errands.shift());
+    if (this.#errands.length) return () => this.#errands[0]().catch(unlessFinal).then(() => this.#errands.shift());
     const [change] = this.outbox.waiting;
     if (change) return () => this.#send(change);
     if (this.phase === "revealing") return () => this.#reveal();
@@ -296,8 +304,12 @@ export class Work {
       unlessFinal(error);
       const saved = await call(`query?id=${change.body.id}`).catch(unlessFinal);
       this.outbox.markRefused(change, error.message);
-      if (change.effect?.status) this.#forgetUndo(change.body.id);
-      if (saved) this.#remember(saved);
+      const isDecision = !["note", "rate"].includes(change.route);
+      if (isDecision) this.#forgetUndo(change.body.id);
+      if (saved) this.#remember(saved, { replace: isDecision });
+      if (isDecision && change.body.id === this.#shownId && this.phase !== "leaving") {
+        this.#enter("deciding", SECOND_THOUGHT_MS);
+      }
     }
   }
 
@@ -305,7 +317,7 @@ export class Work {
     const [id, moves] = [this.#shownId, this.#moves];
     const shown = await call("reveal", { body: { id } }).catch(unlessFinal);
     const card = shown ?? (await call(`query?id=${id}`).catch(unlessFinal));
-    if (card) this.#remember(card);
+    if (card) this.#remember(card, { replace: !shown });
     if (moves !== this.#moves) return;
     const refusal = "You have finished with this row in another window, so no more can be shown.";
     this.outcome = { id, text: shown ? "Showing more. That is recorded with your answer." : refusal };
