@@ -1,5 +1,7 @@
 """The connection to a Dask cluster, for the commands that take `--scheduler`."""
 
+import asyncio
+import logging
 import queue
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -72,7 +74,10 @@ class Cluster:
 
     def _check_workers(self) -> bool:
         """Whether there are any. Those that have joined since the last look must have cuedrop."""
-        workers = set(self._client.nthreads())
+        try:
+            workers = set(self._client.nthreads())
+        except OSError as error:
+            raise CancelledError("its scheduler no longer answers.") from error
         if workers:
             self._deadline = time.monotonic() + _NEXT_WORKER_SECONDS
         elif time.monotonic() > self._deadline:
@@ -118,6 +123,7 @@ def connect(address: str, module: str = "cuedrop") -> Iterator[Cluster]:
             "A scheduler needs Dask. Install it with: pip install 'dask[distributed]'"
         ) from None
 
+    logging.getLogger("distributed.client").addFilter(_is_no_cancelled_reconnection)
     with _open_client(distributed.Client, address) as client:
         try:
             yield Cluster(client, address, module)
@@ -126,6 +132,11 @@ def connect(address: str, module: str = "cuedrop") -> Iterator[Cluster]:
                 f"The Dask cluster at {address} dropped the work: {lost} "
                 "Check its scheduler and its workers' logs, then run this again."
             ) from lost
+
+
+def _is_no_cancelled_reconnection(record: logging.LogRecord) -> bool:
+    """Dask logs a traceback when a client that has lost its scheduler is closed."""
+    return not isinstance(record.msg, asyncio.CancelledError)
 
 
 def _open_client(client_type: Any, address: str) -> Any:

@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from cuedrop import Project
+from cuedrop import Learner, Project
+from cuedrop.scoring import save_model
 
 PARTS = 24
 
@@ -21,7 +22,7 @@ def predict(tmp_path, cli):
     rows.write_parquet(tmp_path / "rows", partition_by="region")
     with Project.create(tmp_path / "a.cuedrop", rows[:200], ["no", "yes"]) as project:
         said = np.where(rows[:200, 0] > rows[:200, 1], "yes", "no")
-        project.import_answers({"said": said.tolist()}, label="said")
+        project.import_answers({"row": list(range(200)), "said": said.tolist()}, label="said")
     return lambda *flags: cli("predict", project.path, tmp_path / "rows", *flags)
 
 
@@ -34,6 +35,18 @@ def test_a_cluster_gives_the_very_same_predictions(predict, dask_cluster, tmp_pa
     assert len(pl.read_parquet(there)) == PARTS * 501
 
 
+def test_a_boosted_model_runs_there_and_the_workers_warnings_come_back(dask_cluster, cli, tmp_path):
+    rows = pl.DataFrame({"a": range(100), "b": [3, 1, 4, 1, 5] * 20, "part": [0, 1] * 50})
+    learner = Learner(rows.drop("part"), ["low", "high"], model="boosting")
+    learner.teach(range(100), ["low"] * 50 + ["high"] * 50)
+    save_model(learner.model, model := tmp_path / "model.skops")
+    rows.with_columns(pl.col("b") * 100).write_parquet(tmp_path / "rows", partition_by="part")
+    flags = "--out", tmp_path / "out.csv", "--scheduler", dask_cluster.scheduler_address
+    assert cli("predict", model, tmp_path / "rows", *flags).err.count("column 'b' average 280") == 1
+    scored = pl.read_csv(tmp_path / "out.csv").sort("a")
+    assert scored["prediction"].to_list() == ["low"] * 50 + ["high"] * 50
+
+
 def test_a_killed_worker_loses_no_partition(predict, dask_cluster, tmp_path):
     victim = next(iter(dask_cluster.workers.values())).pid
     written_by_then = []
@@ -41,7 +54,7 @@ def test_a_killed_worker_loses_no_partition(predict, dask_cluster, tmp_path):
     def kill_halfway():
         deadline = time.monotonic() + 120
         while len(written_by_then) < 4 and time.monotonic() < deadline:
-            written_by_then[:] = tmp_path.glob(".cuedrop-*/scored/*")
+            written_by_then[:] = tmp_path.glob(".cuedrop-*/*/[0-9]*.parquet")
             time.sleep(0.002)
         os.kill(victim, signal.SIGKILL)
 

@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import polars as pl
 import pytest
 from deltalake import DeltaTable
@@ -103,6 +106,7 @@ def test_parquet_files_without_the_suffix_are_scored(project, loans, tmp_path):
 @pytest.mark.parametrize(
     ("keys", "name"), [(None, "scored"), (["home", "age"], "scored.parquet"), (["home"], "scored")]
 )
+@pytest.mark.filterwarnings("ignore:.*olumn .home.")
 def test_a_delta_table_is_scored_as_it_now_stands(project, loans, tmp_path, keys, name):
     homes = pl.col("home").replace({"other": None, "rent": "let / 50%"})
     rows = pl.DataFrame(loans).with_columns(homes, pl.col("age") // 30 * 30 + 15)
@@ -114,3 +118,34 @@ def test_a_delta_table_is_scored_as_it_now_stands(project, loans, tmp_path, keys
     assert scored.select(*loans).equals(standing)
     expected = project.predict_proba(standing)[:, 0]
     assert scored["probability_approve"].to_numpy() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("source", ["new.csv", "parts"])
+def test_stray_words_are_named_once_and_no_refused_flag_is_advised(
+    project, loans, cli, tmp_path, source
+):
+    rows = pl.DataFrame({**loans, "age": ["old", *map(str, loans["age"][1:100])] * 3})
+    rows.write_csv(tmp_path / "new.csv")
+    for number, part in enumerate(rows.iter_slices(100)):
+        part.write_parquet(tmp_path / "parts" / f"{number}.parquet", mkdir=True)
+    outcome = cli("predict", project.path, tmp_path / source, "--out", tmp_path / "out.csv")
+    assert (outcome.code, outcome.err.count("'old'"), "kind" in outcome.err) == (0, 1, False)
+
+
+def test_a_code_for_gaps_holds_for_a_folder(project, loans, cli, tmp_path):
+    rows = pl.DataFrame(loans).with_columns(pl.col("age").replace(30, -200))
+    rows.write_parquet(parts := tmp_path / "parts", partition_by="home")
+    assert cli("predict", project.path, parts, "--out", tmp_path / "out", "--gap=-200").code == 0
+    scored = pl.read_parquet(tmp_path / "out").sort("ref")
+    expected = project.predict_proba(rows.with_columns(pl.col("age").replace(-200, None)))
+    assert scored["probability_approve"].to_numpy() == pytest.approx(expected[:, 0])
+    assert scored["age"].equals(rows["age"])
+
+
+def test_a_database_is_scored_and_never_overwritten(project, cli, tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "new.db")) as database:
+        database.execute("CREATE TABLE t AS SELECT 88 income, 0.5 debt, 30 age, 'own' home")
+    arguments = "predict", project.path, path, "--query", "SELECT * FROM t", "--out"
+    assert cli(*arguments, path).code == 2
+    assert cli(*arguments, tmp_path / "out.csv").code == 0
+    assert pl.read_csv(tmp_path / "out.csv")["prediction"].to_list() == ["approve"]

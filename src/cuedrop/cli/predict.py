@@ -1,5 +1,6 @@
 """`cuedrop predict`: score new rows."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -39,6 +40,7 @@ def command(
     """Score new rows, in batches: each row as it came, its prediction and its probabilities."""
     from cuedrop.projects import Project, is_project
     from cuedrop.scoring import load_model, predict_file, with_costs
+    from cuedrop.tables import read_batches
 
     if reading.sample is not None or reading.kind:
         raise CuedropError(
@@ -52,7 +54,9 @@ def command(
         model = load_model(project)
     if cost:
         model = with_costs(model, parse_costs(cost))
-    rows = predict_file(model, data, out, scheduler=scheduler, read=reading.batches)
+    is_plain_folder = os.path.isdir(data) and reading == Reading()  # noqa: PTH112
+    read = read_batches if is_plain_folder else reading.batches
+    rows = predict_file(model, data, out, scheduler=scheduler, read=read)
     print(f"Wrote {out}, rows: {rows:,}")
     if model["classify"].calibrated_ is False:
         print(

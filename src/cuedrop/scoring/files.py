@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from cuedrop.scoring.destinations import check_destinations
 from cuedrop.scoring.folders import score_folder
 from cuedrop.scoring.predictions import cells_frame, predictions_frame
 from cuedrop.scoring.tally import Tally
-from cuedrop.tables import Table, as_table, read_batches, warn, write_batches
+from cuedrop.tables import Table, conform, read_batches, warn, write_batches
 
 
 def predict_file(
@@ -34,7 +35,11 @@ def predict_file(
     check_destinations(out, source=source)
     folder, target = Path(source).expanduser(), Path(out).expanduser()
     if os.path.isdir(folder):  # noqa: PTH112 (a query may be too long for Path.is_dir)
-        tally = score_folder(model, folder.resolve(), target.resolve(), scheduler)
+        specs = model_specs(model)
+        if read is not read_batches:  # Its options, such as codes for gaps, go to workers as specs.
+            for first in islice(read(source, like=specs), 1):
+                specs = conform(first, specs)[0].specs
+        tally = score_folder(model, specs, folder.resolve(), target.resolve(), scheduler)
     elif scheduler is None:
         tally = Tally()
         write_batches(_scored(model, read(source, like=model_specs(model)), tally), target)
@@ -49,6 +54,6 @@ def predict_file(
 
 def _scored(model: Any, tables: Iterable[Table], tally: Tally) -> Iterator[pl.DataFrame]:
     for table in tables:
-        features = as_table(table, like=model_specs(model))
+        features = conform(table, model_specs(model))[0]
         tally.count(model, features, f"From row {tally.rows + 1:,} on")
         yield predictions_frame(cells_frame(table), features, model)

@@ -12,11 +12,10 @@ import polars as pl
 
 from cuedrop.cluster import connect
 from cuedrop.errors import CuedropError
-from cuedrop.learning import model_specs
 from cuedrop.scoring.partitions import Partition, find_partitions
 from cuedrop.scoring.predictions import predictions_frame
 from cuedrop.scoring.tally import Tally
-from cuedrop.tables import as_table, write_batches
+from cuedrop.tables import ColumnSpec, conform, write_batches
 from cuedrop.threads import one_thread
 
 _READABLE_BY_ALL = 0o044
@@ -24,14 +23,20 @@ _READABLE_BY_ALL = 0o044
 
 class _Task(NamedTuple):
     partition: Partition
+    specs: Sequence[ColumnSpec]
     draft: Path
     keeps_keys: bool
     """In a folder of results, the folders' names hold the keys instead."""
 
 
-def score_folder(model: Any, folder: Path, out: Path, scheduler: str | None) -> Tally:
+def score_folder(
+    model: Any, specs: Sequence[ColumnSpec], folder: Path, out: Path, scheduler: str | None
+) -> Tally:
     """`out` appears whole or not at all: one file if it has a suffix, or else a folder."""
-    partitions = find_partitions(folder)
+    try:
+        partitions = find_partitions(folder)
+    except OSError as error:
+        raise CuedropError(f"Cannot read {error.filename or folder}: {error.strerror}.") from error
     if folder in out.parents:
         raise CuedropError(f"{out} is inside the data set. Write the predictions beside it.")
     try:
@@ -39,7 +44,7 @@ def score_folder(model: Any, folder: Path, out: Path, scheduler: str | None) -> 
             raise CuedropError(f"{out} is not empty. Remove it, or choose another name.")
         with _drafts_beside(out) as drafts:
             tasks = [
-                _Task(partition, drafts / f"{number}.parquet", bool(out.suffix))
+                _Task(partition, specs, drafts / f"{number}.parquet", bool(out.suffix))
                 for number, partition in enumerate(partitions)
             ]
             tally = Tally()
@@ -84,7 +89,8 @@ def _score(task: _Task, model: Any) -> Tally:
 
     def scored() -> Iterator[pl.DataFrame]:
         for batch in partition.batches():
-            features = as_table(batch, like=model_specs(model))
+            features, warnings = conform(batch, task.specs)
+            tally.note(warnings, features, f"In {partition}")
             tally.count(model, features, f"In {partition}", partition.keys)
             frame = predictions_frame(batch, features, model)
             yield frame if task.keeps_keys else frame.drop(list(partition.keys))

@@ -1,15 +1,17 @@
 """A folder of Parquet files, or a Delta table, as parts that can be scored one by one."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 import polars as pl
+from polars.exceptions import PanicException, PolarsError
 
 from cuedrop.errors import CuedropError
+from cuedrop.tables import data_files, is_delta, partition_keys
+from cuedrop.tables.files.source import driver, first_line
 
 _BATCH_CELLS = 4_000_000
 _HIVE_GAP = "__HIVE_DEFAULT_PARTITION__"
@@ -28,11 +30,16 @@ class Partition:
 
     def batches(self) -> Iterator[pl.DataFrame]:
         """At least one batch, so that an empty file still gives its columns."""
-        with _explained():
+        try:
             scan = self._scan()
             rows = scan.select(pl.len()).collect().item()
             size = max(1, _BATCH_CELLS // len(scan.collect_schema()))
             yield from scan.collect_batches(chunk_size=size) if rows else [scan.collect()]
+        except (PolarsError, PanicException, OSError) as error:
+            raise CuedropError(
+                f"Cannot read it as Parquet ({first_line(error)}). "
+                "Mend or remove it; on a cluster, check that every worker can read it."
+            ) from error
 
     def _scan(self) -> pl.LazyFrame:
         scan = pl.scan_parquet(self.root / self.relative, glob=False, hive_partitioning=False)
@@ -49,6 +56,7 @@ class DeltaPartition(Partition):
         return str(self.root / self.relative.parent)
 
     def _scan(self) -> pl.LazyFrame:
+        driver("deltalake", "delta")  # A worker may lack it.
         scan = pl.scan_delta(self.root, version=self.version)
         for key, value in self.keys.items():
             scan = scan.filter(pl.col(key).is_null() if value is None else pl.col(key) == value)
@@ -57,32 +65,21 @@ class DeltaPartition(Partition):
 
 def find_partitions(root: Path) -> list[Partition]:
     """In the order of their paths, or of their keys."""
-    if (root / "_delta_log").is_dir():
+    if is_delta(root):
         return _delta_partitions(root)
-    found = (path.relative_to(root) for path in root.rglob("*") if path.is_file())
-    kept = sorted(path for path in found if not any(map(_is_litter, path.parts)))
-    if not kept:
-        raise CuedropError(f"{root} holds no .parquet files. Name a table, or a folder of those.")
-    return [Partition(root, path, _keys_of(path)) for path in kept]
-
-
-def _keys_of(path: Path) -> dict[str, str | None]:
-    """
-    >>> _keys_of(Path("region=far%20north/2024/0.parquet"))
-    {'region': 'far north'}
-    """
-    pairs = (folder.split("=", 1) for folder in path.parent.parts if "=" in folder)
-    return {unquote(key): None if text == _HIVE_GAP else unquote(text) for key, text in pairs}
+    files = [path.relative_to(root) for path in data_files(root)]
+    return [Partition(root, path, partition_keys(path)) for path in files]
 
 
 def _delta_partitions(root: Path) -> list[Partition]:
-    from deltalake import DeltaTable
-
-    with _explained():
-        table = DeltaTable(root)
+    deltalake = driver("deltalake", "delta")
+    try:
+        table = deltalake.DeltaTable(root)
         names = table.metadata().partition_columns
         scan = pl.scan_delta(table)
         keys = scan.select(names).unique().sort(names).collect().to_dicts() if names else []
+    except (deltalake.exceptions.DeltaError, PolarsError) as error:
+        raise CuedropError(f"Cannot read {root} as a Delta table ({first_line(error)}).") from error
     return [DeltaPartition(root, _path_of(one), one, table.version()) for one in keys or [{}]]
 
 
@@ -92,18 +89,3 @@ def _path_of(keys: dict[str, Any]) -> Path:
         for key, value in keys.items()
     )
     return Path(*folders, "0.parquet")
-
-
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except (pl.exceptions.PolarsError, OSError) as error:
-        raise CuedropError(
-            f"Cannot read it as Parquet ({str(error).splitlines()[0]}). "
-            "Mend or remove it; on a cluster, check that every worker can see it."
-        ) from error
-
-
-def _is_litter(name: str) -> bool:
-    return name.startswith(("_", ".")) and "=" not in name

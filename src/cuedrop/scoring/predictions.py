@@ -10,7 +10,7 @@ import polars as pl
 from cuedrop.learning import model_specs
 from cuedrop.learning.classes import Classes
 from cuedrop.learning.models.document import CALIBRATION
-from cuedrop.tables import Table, as_table
+from cuedrop.tables import Table, conform
 
 
 def predictions_frame(rows: pl.DataFrame, features: Any, model: Any) -> pl.DataFrame:
@@ -18,8 +18,8 @@ def predictions_frame(rows: pl.DataFrame, features: Any, model: Any) -> pl.DataF
     classifier, classes = model["classify"], model.classes_.tolist()
     chances = np.empty((0, len(classes)))
     if len(rows):
-        # Not through the pipeline, which would warn of a shifted column once for every batch.
-        columns = as_table(features, like=model_specs(model)).columns
+        # Not through the pipeline, which would give the same warnings for every batch.
+        columns = conform(features, model_specs(model))[0].columns
         encoded = model["encode"].encoder.encode(columns)
         chances = classifier.predict_proba(encoded.astype(np.float64))
     scores = pl.DataFrame(
