@@ -2,23 +2,35 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
+from cuedrop.audit import exports
 from cuedrop.audit.examination import examine
 from cuedrop.audit.findings import Audit
 from cuedrop.cues import Cases, Codes, Flags
 from cuedrop.errors import CuedropError, require_count
-from cuedrop.tables import Column, Table, as_table, read_table, warn
-from cuedrop.tables.names import fold
-from cuedrop.tables.target import classes_of
+from cuedrop.tables import (
+    Column,
+    Spellings,
+    Table,
+    classes_of,
+    find_class,
+    fold,
+    read_classes,
+    warn,
+)
+from cuedrop.tables.files.source import ReadOptions
+from cuedrop.tables.names import find
+from cuedrop.tables.parsing.levels import natural_order
+from cuedrop.tables.reading import read_whole
+from cuedrop.tables.table import cells_of
 
 MOST_CLASSES = 50
-# The first and the last of the columns that a project's export puts before each row.
-_EXPORT_BEGINS, _EXPORT_ENDS = ("query_id", "row", "annotator", "label"), "origin"
+_NOT_LABELLING = ("ruling", "practice")
 
 
 def audit_decisions(
@@ -29,6 +41,7 @@ def audit_decisions(
     truth: str | Iterable[object] | None = None,
     hidden: str | Iterable[Iterable[str]] | None = None,
     exclude: Iterable[str] = (),
+    mapping: Spellings | None = None,
     seed: int = 0,
 ) -> Audit:
     """Find which attributes each annotator relies on.
@@ -38,10 +51,11 @@ def audit_decisions(
     Args:
         data: a frame, a Table or a table's file, with one decision a row.
         label: the decisions. Rows without one are left out.
-        annotator: who made each; by default, one person made them all.
+        annotator: who made each; by default one person made them all, unless this is an export.
         truth: the true outcomes, where they are known.
         hidden: the attributes not shown. In a column: a JSON list, or names parted by ; | or ,.
         exclude: columns that the annotators never saw.
+        mapping: the decision that each other word in `truth` stands for, or None for "not known".
         seed: draws the folds of the cross-validation.
 
     >>> ages = list(range(20, 80))
@@ -50,12 +64,17 @@ def audit_decisions(
     >>> finding.verdict, finding.top_cue, finding.cues[0].cuts
     ('one-cue', 'age', (40.5,))
     """
-    table = read_table(data) if isinstance(data, str | PathLike) else as_table(data)
     require_count("seed", seed, least=0)
+    table = _table_of(data, annotator, truth, hidden)
     left_out = [exclude] if isinstance(exclude, str) else list(exclude)
-    if table.names[: len(_EXPORT_BEGINS)] == _EXPORT_BEGINS and _EXPORT_ENDS in table.names:
-        left_out += table.names[: table.names.index(_EXPORT_ENDS) + 1]
-        hidden = "hidden" if hidden is None else hidden
+    counted = np.ones(len(table), dtype=bool)
+    aliases: dict[str, str] = {}
+    if is_export := exports.is_export(table.names):
+        aliases = exports.listed_columns(table)
+        left_out += exports.not_attributes(table, aliases.values())
+        counted = ~np.isin(np.array(exports.cells_of(table, "origin"), object), _NOT_LABELLING)
+        annotator = "annotator" if annotator is None else annotator
+        hidden = "hidden" if hidden is None and "hidden" in table else hidden
     for given in (label, annotator, truth, hidden):
         # A frame's own column, given by its values, must not explain itself.
         name = given if isinstance(given, str) else getattr(given, "name", None)
@@ -68,21 +87,42 @@ def audit_decisions(
             "The table has no attribute to explain the decisions by. "
             "Add a column of numbers, categories or dates."
         )
-    classes, labels = _coded(table, label, "label")
+    classes, labels = _decisions(table, label, are_all_classes=is_export)
     if not 0 < len(classes) <= MOST_CLASSES:
         raise CuedropError(
             f"The decisions take {len(classes)} different values, and an audit needs 1 to "
             f"{MOST_CLASSES}. Name the column that holds each row's class as the label."
         )
-    outcomes = None if truth is None else _outcomes(*_coded(table, truth, "truth"), classes)
-    cases = Cases.of(columns, None if hidden is None else _shown(table, hidden, columns))
+    if truth is None and mapping:
+        raise CuedropError("A mapping spells the true outcomes, so name their column too.")
+    outcomes = (
+        None if truth is None else _outcomes(_column(table, truth, "truth"), classes, mapping)
+    )
+    cases = Cases.of(columns, None if hidden is None else _shown(table, hidden, columns, aliases))
     findings = []
-    for name, rows in _rows_of_each(table, annotator, labels >= 0):
+    for name, rows in _rows_of_each(table, annotator, counted & (labels >= 0)):
         known = None if outcomes is None else outcomes[rows]
         findings.append(
             examine(name, cases.take(rows), labels[rows], known, columns, classes, seed)
         )
     return Audit(tuple(findings))
+
+
+def kept_as_text(names: list[str], *roles: object) -> list[str]:
+    """Of a file's columns, those that hold no attribute: an export's own, and those with a role."""
+    named = [*roles, *(exports.LEADING_COLUMNS if exports.is_export(names) else ())]
+    return list(filter(None, (find(name, names) for name in named if isinstance(name, str))))
+
+
+def _table_of(data: Any, *roles: object) -> Table:
+    if isinstance(data, Table):
+        return data
+    if isinstance(data, str | PathLike):
+        result = read_whole(data, ReadOptions(as_text=lambda names: kept_as_text(names, *roles)))
+        warn(*result.warnings)
+        return result.table
+    cells = cells_of(data)
+    return Table(cells, kinds=dict.fromkeys(kept_as_text(list(cells), *roles), "text"))
 
 
 def _is_same_column(column: Column, values: Any) -> bool:
@@ -99,27 +139,59 @@ def _one_a_row(table: Table, given: Iterable[Any], what: str) -> list[Any]:
     return values
 
 
-def _coded(table: Table, given: str | Iterable[object], what: str) -> tuple[list[str], Codes]:
-    """The distinct values, and each row's position among them, or -1 for a gap."""
-    if not isinstance(given, str):
-        table, given = Table({what: _one_a_row(table, given, what)}, kinds={what: "category"}), what
-    target = classes_of(table[given])
+def _column(table: Table, given: str | Iterable[object], what: str) -> Column:
+    if isinstance(given, str):
+        return table[given]
+    return Table({what: _one_a_row(table, given, what)}, kinds={what: "category"})[what]
+
+
+def _decisions(
+    table: Table, label: str | Iterable[object], *, are_all_classes: bool
+) -> tuple[list[str], Codes]:
+    """The classes, and each row's position among them, or -1 for a gap.
+
+    In an export, or in a list of words, `N/A` can only be a class: a gap would be empty or None.
+    """
+    given = label if isinstance(label, str) else _one_a_row(table, label, "label")
+    column = _column(table, given, "label")
+    is_words = isinstance(label, list | tuple) and all(isinstance(x, str | None) for x in given)
+    if are_all_classes or is_words:
+        return _as_written(column, str.casefold)
+    target = classes_of(column)
+    if len(words := column.written().filter(target.codes < 0).drop_nulls()):
+        warn(
+            f"{len(words):,} decisions, such as {words[0]!r}, were taken for gaps and left out. "
+            "If that is a class, give it a name that does not look like a gap."
+        )
     return [str(name) for name in target.classes], target.codes
 
 
-def _outcomes(names: list[str], codes: Codes, classes: list[str]) -> Codes:
+def _as_written(column: Column, key: Callable[[str], str]) -> tuple[list[str], Codes]:
+    """The distinct cells, each as it was first spelled, and each row's position, or -1 if empty."""
+    cells = column.written()
+    spellings = cells.drop_nulls().unique(maintain_order=True).to_list()
+    first = {key(text): text for text in reversed(spellings)}
+    positions = {one: code for code, one in enumerate(sorted(first, key=natural_order))}
+    codes = [-1 if text is None else positions[key(text)] for text in cells]
+    return [first[one] for one in positions], np.array(codes, dtype=np.intp)
+
+
+def _outcomes(truth: Column, classes: list[str], mapping: Spellings | None) -> Codes:
     """Number the outcomes as the decisions are; one that nobody decided gets a code of its own."""
-    positions = {fold(name): code for code, name in enumerate(classes)}
-    if names and len(classes) > 1 and positions.keys().isdisjoint(map(fold, names)):
+    meant = {str(name) for name in (mapping or {}).values() if name is not None}
+    undecided = [name for name in meant if find_class(name, classes) is None]
+    outcomes = read_classes(truth, [*classes, *undecided], mapping)
+    names = outcomes.drop_nulls().unique(maintain_order=True).to_list()
+    if names and len(classes) > 1 and set(classes).isdisjoint(names):
         raise CuedropError(
             f"The true outcomes ({', '.join(names[:5])}) and the decisions "
-            f"({', '.join(classes[:5])}) have no class in common. Spell them alike."
+            f"({', '.join(classes[:5])}) have no class in common. Spell them alike, or say which "
+            f"is which, as in --map {names[0]}={classes[0]} (mapping=)."
         )
-    if (strange := set(map(fold, names)) - positions.keys()) and positions.keys() - map(
-        fold, names
-    ):
+    if (strange := set(names) - set(classes)) and set(classes) - set(names):
         warn(f"No decision is spelled like the outcome {min(strange)!r}, so none can match it.")
-    return np.array([*(positions.get(fold(name), len(classes)) for name in names), -1])[codes]
+    codes = {None: -1} | {name: code for code, name in enumerate(classes)}
+    return np.array([codes.get(name, len(classes)) for name in outcomes], dtype=np.intp)
 
 
 def _rows_of_each(
@@ -127,19 +199,27 @@ def _rows_of_each(
 ) -> list[tuple[str | None, Codes]]:
     if annotator is None:
         return [(None, np.flatnonzero(decided))]
-    names, codes = _coded(table, annotator, "annotator")
+    column = _column(table, annotator, "annotator")
+    if exports.is_export(table.names):
+        exports.refuse_two_owners(table, column.written().to_list())
+    names, codes = _as_written(column, fold)
     people = [*enumerate(names), (-1, None)]
     groups = [(name, np.flatnonzero(decided & (codes == code))) for code, name in people]
     return [(name, rows) for name, rows in groups if len(rows)]
 
 
-def _shown(table: Table, hidden: str | Iterable[Iterable[str]], columns: Sequence[Column]) -> Flags:
+def _shown(
+    table: Table,
+    hidden: str | Iterable[Iterable[str]],
+    columns: Sequence[Column],
+    aliases: Mapping[str, str],
+) -> Flags:
     if isinstance(hidden, str):
         hidden = [text or "" for text in table[hidden].written()]
     positions = {column.name: position for position, column in enumerate(columns)}
     shown = np.ones((len(table), len(columns)), dtype=bool)
     for row, mask in enumerate(_one_a_row(table, hidden, "hidden")):
-        names = (table[name].name for name in _names_in(mask, table))
+        names = (aliases.get(name) or table[name].name for name in _names_in(mask, table))
         shown[row, [positions[name] for name in names if name in positions]] = False
     return shown
 

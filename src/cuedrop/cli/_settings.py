@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+import typer
+
 from cuedrop.cli._reading import Reading
 from cuedrop.errors import CuedropError
 
@@ -13,6 +15,11 @@ if TYPE_CHECKING:
     from cuedrop.tables import Table
 
 _COLUMN_LISTS = ("always_show", "never_show", "exclude", "protected")
+MAP_OPTION = typer.Option(
+    "--map",
+    metavar="WORD=CLASS,...",
+    help="The class that each word for an outcome means. WORD= means that it is not known yet.",
+)
 _RANGE_MARK = re.compile(r"(?<![eE])-|–|\.\.|:")
 
 
@@ -85,6 +92,23 @@ def parse_costs(flags: list[str]) -> dict[str, float]:
             )
         costs[name.strip()] = _number(cost)
     return costs
+
+
+def parse_mapping(flags: list[str] | None) -> dict[str, str | None]:
+    """Read WORD=CLASS pairs. A word may end in a comparison, such as `<=50K`.
+
+    >>> parse_mapping(["yes=approve, <=50K=low", "open="])
+    {'yes': 'approve', '<=50K': 'low', 'open': None}
+    """
+    mapping: dict[str, str | None] = {}
+    for pair in (pair for flag in flags or () for pair in split(flag)):
+        word, *rest = (part.strip() for part in re.split(r"(?<=[^<>])=", pair, maxsplit=1))
+        if not rest or mapping.setdefault(word, rest[0] or None) != (rest[0] or None):
+            raise CuedropError(
+                f"Write --map as WORD=CLASS, once for each word, such as yes=approve,no=decline; "
+                f"not {pair!r}."
+            )
+    return mapping
 
 
 def _share(pair: str) -> tuple[str, float | tuple[float, float]]:

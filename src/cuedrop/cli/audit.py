@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuedrop.cli._reading import Reading, with_reading
-from cuedrop.cli._settings import parse_columns
+from cuedrop.cli._reading import Reading, tell, with_reading
+from cuedrop.cli._settings import MAP_OPTION, parse_columns, parse_mapping
 from cuedrop.cli._terminal import plain_console, printable
 from cuedrop.errors import CuedropError
 
@@ -26,6 +26,7 @@ def command(
     label: Annotated[str | None, typer.Option(metavar="COLUMN", help="The decisions.")] = None,
     annotator: Annotated[str | None, typer.Option(metavar="COLUMN", help="Who made each.")] = None,
     truth: Annotated[str | None, typer.Option(metavar="COLUMN", help="The true outcomes.")] = None,
+    mapping: Annotated[list[str] | None, MAP_OPTION] = None,
     hidden: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Lists the attributes not shown.")
     ] = None,
@@ -37,22 +38,33 @@ def command(
 ) -> None:
     """Find which attributes each annotator relies on, and whether it is only one."""
     from cuedrop.audit import audit_decisions
+    from cuedrop.audit.decisions import kept_as_text
     from cuedrop.projects import Project, is_project
     from cuedrop.scoring import check_destinations
+    from cuedrop.tables.summary import left_out_note
 
     check_destinations(out, None if is_project(source) else source)
     if is_project(source):
-        if label or annotator or truth or hidden or exclude or reading != Reading():
+        if label or annotator or truth or mapping or hidden or exclude or reading != Reading():
             raise CuedropError(f"{source} is a project, so it takes only --out and --json.")
         with Project.open(source) as project:
             audit = project.audit()
     else:
-        table = reading.read(source)
+        roles = annotator, truth, hidden
+        result = reading.read_quietly(source, as_text=lambda names: kept_as_text(names, *roles))
+        table = result.table
+        tell(result, left_out_note(table.drop(*kept_as_text(list(table.names), *roles))))
         left_out = parse_columns(exclude or (), table)
         if label is None:
             raise CuedropError("Name the column that holds the decisions with --label.")
         audit = audit_decisions(
-            table, label=label, annotator=annotator, truth=truth, hidden=hidden, exclude=left_out
+            table,
+            label=label,
+            annotator=annotator,
+            truth=truth,
+            hidden=hidden,
+            exclude=left_out,
+            mapping=parse_mapping(mapping),
         )
     if as_json:
         typer.echo(json.dumps(audit.to_dicts(), indent=2))

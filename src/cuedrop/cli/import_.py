@@ -14,7 +14,7 @@ def command(
     data: Annotated[str, typer.Argument(help="A table with one opinion a row.")],
     label: Annotated[str, typer.Option(metavar="COLUMN", help="The column of opinions.")],
     annotator: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Whose each is. Default: --label's name.")
+        str | None, typer.Option(metavar="COLUMN", help="Whose each is. An export needs none.")
     ] = None,
     *,
     reading: Reading,
@@ -27,6 +27,6 @@ def command(
     from cuedrop.projects import Project
 
     with Project.open(project) as opened:
-        tell(result := reading.read_quietly(data))
+        tell(result := reading.read_quietly(data, as_text=list))
         count = opened.import_answers(result.table, label=label, annotator=annotator)
     print(f"New or changed answers: {count:,}")

@@ -10,6 +10,8 @@ class Purpose(IntEnum):
     ROW = 1
     MASK = 2
     MODEL = 3
+    HOLDOUT = 4
+    LOOKUP = 5
 
 
 def keyed_rng(seed: int, purpose: Purpose, number: int = 0) -> np.random.Generator:

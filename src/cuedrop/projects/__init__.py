@@ -15,11 +15,14 @@ from cuedrop.projects.errors import (
     StorageError,
     StorageFullError,
 )
+from cuedrop.projects.exchange.new_rows import AddedRows
+from cuedrop.projects.exchange.outcomes import AddedOutcomes
 from cuedrop.projects.guide import Guide, read_guide
 from cuedrop.projects.labelling.answering import Progress
 from cuedrop.projects.labelling.cards import Card
 from cuedrop.projects.labelling.notes import MAX_NOTE
 from cuedrop.projects.labelling.shared_queue import Reply, SharedQueue
+from cuedrop.projects.labels import SpellingError
 from cuedrop.projects.people import OWNER
 from cuedrop.projects.project import Project
 from cuedrop.projects.settings import Settings
@@ -30,6 +33,8 @@ __all__ = [
     "MAX_NOTE",
     "OWNER",
     "SUFFIX",
+    "AddedOutcomes",
+    "AddedRows",
     "Agreement",
     "Answer",
     "Card",
@@ -51,6 +56,7 @@ __all__ = [
     "Settings",
     "SharedQueue",
     "SharedRow",
+    "SpellingError",
     "Stopping",
     "StorageError",
     "StorageFullError",

@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 
 from cuedrop.errors import CuedropError, unknown_name
-from cuedrop.tables import GAP_WORDS, Table
+from cuedrop.tables import Spellings, Table, find_class, read_classes
+
+
+class SpellingError(CuedropError):
+    """A column has `spellings` that name no class. A mapping can say what they mean."""
+
+    def __init__(self, message: str, spellings: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.spellings = tuple(spellings)
 
 
 def match_class(label: object, classes: Sequence[str]) -> str:
@@ -12,23 +20,21 @@ def match_class(label: object, classes: Sequence[str]) -> str:
     >>> match_class(" YES", ["no", "yes"]), match_class(1.0, ["0", "1"])
     ('yes', '1')
     """
-    if (found := _find(str(label), classes)) is None:
+    if (found := find_class(str(label), classes)) is None:
         raise unknown_name("class", label, classes)
     return found
 
 
-def read_labels(table: Table, column: str, classes: Sequence[str]) -> dict[int, str]:
+def read_labels(
+    table: Table, column: str, classes: Sequence[str], mapping: Spellings | None = None
+) -> dict[int, str]:
     """The class of each row that has one."""
-    cells = table[column].written()
-    known = {text: _find(text, classes) for text in cells.drop_nulls().unique(maintain_order=True)}
-    for text, label in known.items():
-        if label is None and text.strip().casefold() not in GAP_WORDS:
-            raise CuedropError(f"In the column {column!r}: {unknown_name('class', text, classes)}")
-    return {row: label for row, text in enumerate(cells) if (label := known.get(text))}
-
-
-def _find(text: str, classes: Sequence[str]) -> str | None:
-    spelled = (name for name in classes if name.casefold() == text.strip().casefold())
-    # A frame's 0/1 column turns into 0.0/1.0 as soon as it has a gap.
-    counted = (name for name in classes if f"{name}.0" == text)
-    return next(spelled, None) or next(counted, None)
+    labels = read_classes(table[column], classes, mapping)
+    filled = labels.drop_nulls()
+    if unknown := filled.filter(~filled.is_in(classes)).unique(maintain_order=True).to_list():
+        message = f"In the column {column!r}: {unknown_name('class', unknown[0], classes)}"
+        if mapping is not None:
+            pairs = ",".join(f"{text}=CLASS" for text in unknown[:3])
+            message += f" If it is another word for a class, say which: --map {pairs} (mapping=)."
+        raise SpellingError(message, unknown)
+    return dict(zip(labels.is_not_null().arg_true(), filled, strict=True))

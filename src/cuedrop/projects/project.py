@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from cuedrop.projects import settings as options
 from cuedrop.projects.analysis.analysis import Analysis
 from cuedrop.projects.analysis.insights import Analyst
-from cuedrop.projects.exchange.exchange import Exchange, PathLike, table_of
-from cuedrop.projects.exchange.outcomes import split_outcomes
+from cuedrop.projects.exchange.exchange import Exchange
+from cuedrop.projects.exchange.sources import PathLike, table_of
+from cuedrop.projects.exchange.split import split_outcomes
 from cuedrop.projects.labelling.answering import Answering
 from cuedrop.projects.labelling.asking import check_can_ask
 from cuedrop.projects.labelling.invitations import Invitations

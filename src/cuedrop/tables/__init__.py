@@ -8,6 +8,7 @@ from cuedrop.tables.parsing.context import TableWarning, warn
 from cuedrop.tables.parsing.gaps import GAP_WORDS
 from cuedrop.tables.reading import read_batches, read_table
 from cuedrop.tables.shift import describe_shift
+from cuedrop.tables.spellings import Spellings, find_class, read_classes
 from cuedrop.tables.table import Table, as_table, conform
 from cuedrop.tables.target import Target, classes_of, read_target
 from cuedrop.tables.writing.atomic import replacing
@@ -18,6 +19,7 @@ __all__ = [
     "Column",
     "ColumnSpec",
     "Kind",
+    "Spellings",
     "Table",
     "TableWarning",
     "Target",
@@ -26,11 +28,13 @@ __all__ = [
     "conform",
     "data_files",
     "describe_shift",
+    "find_class",
     "fold",
     "is_delta",
     "moment_of",
     "partition_keys",
     "read_batches",
+    "read_classes",
     "read_table",
     "read_target",
     "replacing",

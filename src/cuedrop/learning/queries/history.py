@@ -4,6 +4,7 @@ from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from copy import copy
+from itertools import chain
 from operator import attrgetter
 from typing import Self
 
@@ -20,8 +21,9 @@ _ID = attrgetter("id")
 class History:
     """A learner folds its own events into one of these, and a project those of its file.
 
-    A row with a known outcome is either `taught` or `held_out`. The model learns nothing from a
-    held-out row, not even from opinions on it, so that it can be scored there.
+    A row with a known outcome is `taught` or `held_out`. The model learns nothing from a
+    held-out row, not even from opinions on it, so that it can be scored there. A project may also
+    `set_aside` an outcome: it is neither taught nor scored on, and opinions on its row still train.
     """
 
     def __init__(self, never_shown: Collection[str] = ()) -> None:
@@ -30,6 +32,7 @@ class History:
         self.records: list[Record] = []
         self.taught: dict[int, Hashable] = {}
         self.held_out: dict[int, Hashable] = {}
+        self.set_aside: dict[int, Hashable] = {}
         self.pending: set[int] = set()
         # Grows by a row at each change, so that a reader can catch up from where it left off.
         self.changed_rows: list[int] = []
@@ -47,6 +50,13 @@ class History:
 
     def about(self, row: int) -> list[Record]:
         return [self[query] for query in self._queries_by_row.get(row, ())]
+
+    def outcome(self, row: int) -> Hashable:
+        """The row's true class, or None if it is not known."""
+        return self.taught.get(row, self.held_out.get(row, self.set_aside.get(row)))
+
+    def outcomes(self) -> dict[int, Hashable]:
+        return self.taught | self.held_out | self.set_aside
 
     def ruling(self, row: int) -> Record | None:
         """The owner's last word on a row. It stands in for the other answers to that row."""
@@ -102,13 +112,13 @@ class History:
         self._set_outcomes(event.details)
 
     def _set_outcomes(self, details: Details) -> None:
-        taught, held_out = (_by_row(details.get(part, {})) for part in ("taught", "held_out"))
-        rows = [*taught, *held_out, *details.get("withdrawn", ())]
-        for row in rows:
-            self.taught.pop(row, None)
-            self.held_out.pop(row, None)
-        self.taught.update(taught)
-        self.held_out.update(held_out)
+        sides = {"taught": self.taught, "held_out": self.held_out, "set_aside": self.set_aside}
+        given = {name: _by_row(details.get(name, {})) for name in sides}
+        rows = [*chain(*given.values()), *details.get("withdrawn", ())]
+        for name, side in sides.items():
+            for row in rows:
+                side.pop(row, None)
+            side.update(given[name])
         for row in rows:
             self._row_changed(row)
 
@@ -133,7 +143,7 @@ class History:
         self.changed_rows.append(row)
         self._make_room(row + 1)
         is_held = any(record.status in _HOLDING for record in self.about(row))
-        self._open[row] = not (is_held or row in self.taught or row in self.held_out)
+        self._open[row] = not is_held and self.outcome(row) is None
 
     def _make_room(self, rows: int) -> None:
         if (lacking := rows - len(self._open)) > 0:

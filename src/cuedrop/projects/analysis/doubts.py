@@ -32,7 +32,7 @@ def find_doubts(snapshot: Snapshot) -> tuple[Doubt, ...]:
     """
     history, classes = snapshot.history, snapshot.setup.settings.classes
     learner = snapshot.learner()
-    settled = {*history.taught, *history.held_out, *(ruling.row for ruling in history.rulings())}
+    settled = {*history.outcomes(), *(ruling.row for ruling in history.rulings())}
     answers = [record for record in history.opinions() if record.row not in settled]
     if not answers or not learner.is_fitted:
         return ()

@@ -56,7 +56,7 @@ class Analyst:
 
     def _forget_what_changed(self, snapshot: Snapshot) -> None:
         history = snapshot.history
-        grounds = snapshot.setup, history.taught, history.held_out
+        grounds = snapshot.setup, history.taught, history.held_out, history.set_aside
         answers = [record.position for record in history.answers()]
         if grounds != self._grounds:
             self._examiner = Examiner(snapshot)
@@ -87,7 +87,7 @@ def audit_answers(snapshot: Snapshot) -> auditing.Audit:
     setup, history = snapshot.setup, snapshot.history
     if not (answers := history.opinions()):
         raise CuedropError("The project has no answers to audit yet. Label some rows first.")
-    truth = [history.taught.get(r.row) or history.held_out.get(r.row) for r in answers]
+    truth = [history.outcome(r.row) for r in answers]
     return auditing.audit_decisions(
         Table.from_columns(setup.visibility.columns).take([record.row for record in answers]),
         label=[record.label for record in answers],

@@ -50,7 +50,7 @@ def describe_row(
         values={column.name: column.text(row) for column in setup.visibility.columns},
         opinions=opinions_by_row(answers).get(row, ()),
         ruling=None if ruling is None else str(ruling.label),
-        has_outcome=row in history.taught or row in history.held_out,
+        has_outcome=history.outcome(row) is not None,
         doubt=doubt,
     )
 

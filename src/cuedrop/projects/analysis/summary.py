@@ -116,7 +116,7 @@ def _people(snapshot: Snapshot, links: Mapping[str, bool]) -> tuple[Person, ...]
     for record in snapshot.history.records:
         if record.origin != "ruling":
             work[str(record.annotator)].append(record)
-    known = snapshot.history.taught | snapshot.history.held_out
+    known = snapshot.history.outcomes()
     return tuple(
         _person(name, links.get(name, False), own, known, snapshot.setup)
         for name, own in work.items()

@@ -1,135 +1,138 @@
-"""Bringing in opinions that were given before the project began."""
+"""Bringing in opinions: those given before the project began, and exports, corrected or not."""
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any
-
-import numpy as np
+from collections.abc import Sequence
+from itertools import count
 
 from cuedrop.errors import CuedropError
-from cuedrop.projects.labels import read_labels
-from cuedrop.projects.people import checked_name
-from cuedrop.projects.settings import Settings
+from cuedrop.learning import Record
+from cuedrop.projects.exchange.opinions import Opinion, Stamp
+from cuedrop.projects.people import OWNER
+from cuedrop.projects.storage.history import ProjectHistory
 from cuedrop.projects.storage.store import Store
-from cuedrop.tables import Table, warn
+from cuedrop.tables import fold, warn
+
+_WARNINGS = {
+    "renamed": "This file's owner is not the one who has already answered here, so {count:,} "
+    "answers were added under the name {owner!r}.",
+    "stale": "{count:,} of the answers changed after this file was exported, and keep their later "
+    "state. To correct them, export the labels again and edit that file.",
+    "unchecked": "The file replaced {count:,} earlier answers. Without `asked_at` and "
+    "`answered_at`, a correction cannot be told from an old export or from another project's. "
+    "The earlier answers are kept under `revisions`.",
+    "overruled": "This project has another ruling on {count:,} of the rows, and keeps it.",
+}
 
 
-def read_opinions(
-    data: Table, label: str, annotator: str | None, table: Table, settings: Settings
-) -> list[dict[str, Any]]:
-    """The details of an `imported` event for each row of `data` that has a label."""
-    _refuse_a_leak(label, table, settings)
-    labels = read_labels(data, data.resolve(label), settings.classes)
-    if not labels:
-        raise CuedropError(f"The column {label!r} holds no labels. Name the one that does.")
-    rows = _project_rows(data, list(labels), table, settings)
-    repeats: Counter[tuple[int, str]] = Counter()
-    opinions = []
-    for (line, answer), row in zip(labels.items(), rows, strict=True):
-        name = checked_name((annotator and data[annotator].text(line)) or data.resolve(label))
-        repeats[row, name] += 1
-        opinions.append(
-            {
-                "row": row,
-                "annotator": name,
-                "label": answer,
-                "hidden": () if "hidden" in table else _hidden(data, line, table),
-                "source": f"{row}:{repeats[row, name]}:{name}",
-            }
-        )
-    return opinions
-
-
-def save_opinions(store: Store, opinions: Sequence[dict[str, Any]]) -> int:
+def save_opinions(store: Store, opinions: Sequence[Opinion]) -> int:
     """Log those that are new or changed, all or none, and count them."""
     with store.writing() as history:
-        start = history.position
-        known = {record.source: record for record in history.records if record.origin == "import"}
-        # An export of this very project holds nothing new.
-        given = {(r.row, r.annotator, r.label) for r in history.records if r.origin != "import"}
+        start, owner = history.position, _name_for_owner(history, opinions)
+        repeats: Counter[tuple[int, str, bool]] = Counter()
+        doubts: Counter[str] = Counter()
+        said: dict[int, str] = {}
         for opinion in opinions:
-            if (opinion["row"], opinion["annotator"], opinion["label"]) in given:
-                continue
-            if (record := known.get(opinion["source"])) is None:
-                store.append("imported", history.next_id, **opinion)
-            elif record.label != opinion["label"]:
-                store.append("revised", record.id, label=opinion["label"])
-        return history.position - start
+            name = history.person(opinion.annotator)
+            is_renamed = name == OWNER != owner and opinion.stamp and not opinion.is_ruling
+            name = owner if is_renamed else name
+            repeats[key := (opinion.row, name, opinion.is_ruling)] += 1
+            record = _same_answer(history, opinion, name, repeats[key])
+            if record is None and opinion.is_ruling and history.ruling(opinion.row):
+                doubts["overruled"] += 1
+            elif record is None:
+                said[history.next_id] = opinion.label
+                _add(store, history.next_id, opinion, name, repeats[key])
+                doubts["renamed"] += bool(is_renamed)
+            elif said.setdefault(record.id, opinion.label) != opinion.label:
+                raise CuedropError(
+                    f"The file gives {name}'s answer on row {record.row} twice, as "
+                    f"{said[record.id]!r} and as {opinion.label!r}. Keep the right one."
+                )
+            elif record.label != opinion.label and _has_changed_since(record, opinion):
+                doubts["stale"] += 1
+            elif record.label != opinion.label:
+                store.append("revised", record.id, label=opinion.label)
+                is_plain = _is_from_a_list(record) and name != OWNER
+                doubts["unchecked"] += opinion.is_exported and not (opinion.stamp or is_plain)
+        changes = history.position - start
+    warn(*(_WARNINGS[doubt].format(count=n, owner=owner) for doubt, n in doubts.items() if n))
+    return changes
 
 
-def _refuse_a_leak(label: str, table: Table, settings: Settings) -> None:
-    if label not in table:
-        return
-    name = table.resolve(label)
-    if name == settings.truth_column:
-        raise CuedropError(f"{name!r} is the truth column. Name a column of opinions.")
-    if name not in settings.exclude:
-        raise CuedropError(
-            f"The project uses a column {name!r}, so the model would read these answers off it. "
-            "Start a project that excludes it or, if this is another column, rename it."
-        )
+def _name_for_owner(history: ProjectHistory, opinions: Sequence[Opinion]) -> str:
+    """What an export's `owner` is called here: `owner 2`, if `owner` is someone else.
+
+    Two owners are different people if they were asked the same query number at different times.
+    """
+    theirs = [one for one in opinions if fold(one.annotator) == OWNER and not one.is_ruling]
+    if not (stamps := [one.stamp for one in theirs if one.stamp]):
+        return OWNER
+    asked = {(one.row, one.stamp.asked_at) for one in theirs if one.stamp}
+    queries, said = {stamp.query for stamp in stamps}, {(one.row, one.label) for one in theirs}
+    taken = {fold(one.annotator) for one in opinions} - {OWNER}
+    for record in (record for record in history.records if record.origin != "ruling"):
+        stamp = Stamp.of(record)
+        if stamp.annotator != OWNER:
+            is_other = True
+        elif (record.row, stamp.asked_at) in asked:
+            return str(record.annotator)
+        elif _is_from_a_list(record):
+            is_other = (record.row, record.label) not in said
+        else:
+            is_other = record.origin != "import" or stamp.query in queries
+        if is_other:
+            taken.add(fold(str(record.annotator)))
+    names = (OWNER if number == 1 else f"{OWNER} {number}" for number in count(1))
+    return next(name for name in names if name not in taken)
 
 
-def _project_rows(data: Table, lines: list[int], table: Table, settings: Settings) -> list[int]:
-    """Find rows by the id column, else by a `row` column as exported, else by their order."""
-    if settings.id_column is not None and settings.id_column in data:
-        return _look_up(data, settings.id_column, lines, table[settings.id_column].written())
-    if "row" in data and "row" not in table:
-        rows = _look_up(data, "row", lines, map(str, range(len(table))))
-    elif len(data) == len(table):
-        rows = lines
+def _same_answer(history: ProjectHistory, opinion: Opinion, name: str, nth: int) -> Record | None:
+    """The record that an opinion repeats or corrects. It is this person's `nth` on its row."""
+    theirs = [
+        record
+        for record in history.about(opinion.row)
+        if record.annotator == name and (record.origin == "ruling") == opinion.is_ruling
+    ]
+    answered = [record for record in theirs if record.status == "answered"]
+    # The same person, saying the same of a row in two places, has still only one opinion.
+    repeated = [record for record in answered if record.label == opinion.label]
+    if (stamp := opinion.stamp) is not None:
+        # A line that had no answer when it was exported has been filled in, and undoes nothing.
+        records = theirs if opinion.was_answered else answered
+        same = [record for record in records if Stamp.of(record).asked_at == stamp.asked_at]
+        if len(same) > 1:  # One import gave them the same time.
+            numbered = [r for r in same if stamp.query in (str(r.id), Stamp.of(r).query)]
+            same = numbered or same[nth - 1 :]
+        elif same and nth > 1 and stamp.query not in (str(same[0].id), Stamp.of(same[0]).query):
+            same = []
+    elif opinion.is_exported:
+        same = [record for record in answered if str(record.id) == opinion.query]
+        same = same or answered[nth - 1 :]
     else:
-        key = "" if settings.id_column is None else f"the id column {settings.id_column!r}, or "
-        raise CuedropError(
-            f"Cannot tell which of the project's {len(table):,} rows these {len(data):,} are "
-            f"about. Add {key}a column 'row' that counts from 0."
-        )
-    unseen = (*settings.exclude, settings.truth_column)
-    shared = [name for name in table.names if name in data and name not in unseen]
-    if not shared and rows is lines:
-        warn("The rows were matched by their order alone, since no column is also the project's.")
-    _check_same_cells(data.take(lines), table.take(rows), shared)
-    return rows
+        listed = [record for record in answered if _is_from_a_list(record)]
+        same = [record for record in listed if str(record.source).split(":")[1] == str(nth)]
+    return next(iter(same or repeated[nth - 1 :]), None)
 
 
-def _look_up(data: Table, column: str, lines: list[int], keys: Iterable[str]) -> list[int]:
-    rows: dict[str, int | None] = {}
-    for row, key in enumerate(keys):
-        rows[key] = None if key in rows else row
-    found = []
-    for key in (data[column].text(line) for line in lines):
-        if (match := rows.get(key)) is None:
-            count = "several rows" if key in rows else "no row"
-            raise CuedropError(f"The project has {count} with {column} {key!r}. Mend or remove it.")
-        found.append(match)
-    return found
+def _is_from_a_list(record: Record) -> bool:
+    return record.origin == "import" and not Stamp.is_stored_in(record)
 
 
-def _check_same_cells(data: Table, table: Table, names: list[str]) -> None:
-    """One column may have been edited, or only share a name; if most differ, so do the rows."""
-
-    def differs(name: str) -> bool:
-        theirs, ours = data[name], table[name]
-        if theirs.kind == ours.kind and ours.kind in ("number", "date"):
-            return not np.allclose(theirs.numbers, ours.numbers, rtol=1e-12, equal_nan=True)
-        return not theirs.written().equals(ours.written())
-
-    differing = list(filter(differs, names))
-    if 2 * len(differing) > len(names):
-        raise CuedropError(
-            f"The column {differing[0]!r} differs from the project's, so the rows may be in "
-            "another order. Give a column 'row' that counts the project's rows from 0."
-        )
+def _has_changed_since(record: Record, opinion: Opinion) -> bool:
+    if record.status != "answered":
+        return True
+    return opinion.stamp is not None and Stamp.of(record).changed_at > opinion.stamp.changed_at
 
 
-def _hidden(data: Table, line: int, table: Table) -> tuple[str, ...]:
-    text = data["hidden"].text(line) if "hidden" in data else ""
-    try:
-        names = json.loads(text or "[]")
-    except ValueError:
-        names = None
-    if not isinstance(names, list):
-        raise CuedropError(f"The column 'hidden' must hold lists such as [\"age\"], not {text!r}.")
-    hidden = {table.resolve(name) for name in names}
-    return tuple(name for name in table.names if name in hidden)
+def _add(store: Store, query: int, opinion: Opinion, name: str, nth: int) -> None:
+    store.append(
+        "imported",
+        query,
+        row=opinion.row,
+        annotator=name,
+        label=opinion.label,
+        hidden=opinion.hidden,
+        source=json.dumps(opinion.stamp) if opinion.stamp else f"{opinion.row}:{nth}:{name}",
+        origin="ruling" if opinion.is_ruling else None,
+    )

@@ -1,36 +1,53 @@
-"""Splitting a truth column into a part to teach and a part to measure on."""
+"""True outcomes that become known after a project has begun."""
 
-from typing import Any
-
-import numpy as np
+from dataclasses import dataclass
 
 from cuedrop.errors import CuedropError
+from cuedrop.projects.exchange.layout import Layout
+from cuedrop.projects.exchange.split import save_outcomes
 from cuedrop.projects.labels import read_labels
-from cuedrop.projects.settings import Settings
-from cuedrop.tables import Table
+from cuedrop.projects.state import ProjectState
+from cuedrop.tables import Spellings, Table
 
 
-def split_outcomes(table: Table, settings: Settings) -> dict[str, Any]:
-    """The rows of each class that are taught, and those held out: the same share of each."""
-    taught: dict[str, list[int]] = {}
-    held_out: dict[str, list[int]] = {}
-    if settings.truth_column is not None:
-        known = _known(table, settings.truth_column, settings)
-        rng = np.random.default_rng(settings.seed)
-        for name in settings.classes:
-            rows = rng.permutation([row for row, label in known.items() if label == name]).tolist()
-            cut = round(settings.holdout * len(rows))
-            held_out[name], taught[name] = sorted(rows[:cut]), sorted(rows[cut:])
-    return {"taught": taught, "held_out": held_out}
+@dataclass(frozen=True)
+class AddedOutcomes:
+    """How many outcomes were new, corrected or `known` already; then the project's totals."""
 
+    added: int
+    corrected: int
+    known: int
+    taught: int
+    held_out: int
+    set_aside: int
 
-def _known(table: Table, column: str, settings: Settings) -> dict[int, str]:
-    known = read_labels(table, column, settings.classes)
-    if not known:
-        raise CuedropError(f"The truth column {column!r} is empty. Fill some rows, or exclude it.")
-    if len(known) == len(table):
-        raise CuedropError(
-            f"The truth column {column!r} gives every row's outcome, which leaves nothing to ask. "
-            "Leave it blank in the rows to be labelled, or exclude the column."
+    def __str__(self) -> str:
+        aside = f" It sets aside {self.set_aside:,} on rows that it chose itself."
+        return (
+            f"New outcomes: {self.added:,}. Corrected: {self.corrected:,}. "
+            f"Already known: {self.known:,}. The project now teaches {self.taught:,} and holds out "
+            f"{self.held_out:,}.{aside if self.set_aside else ''}"
         )
-    return known
+
+
+def add_outcomes(state: ProjectState, data: Table, label: str, mapping: Spellings) -> AddedOutcomes:
+    setup, label = state.setup, data.resolve(label)
+    layout = Layout(data, setup)
+    layout.refuse_a_leak(label)
+    labels = read_labels(data, label, setup.settings.classes, mapping)
+    if not labels:
+        raise CuedropError(f"The column {label!r} holds no outcomes. Name the one that does.")
+    outcomes: dict[int, str] = {}
+    for row, outcome in zip(layout.find_rows(list(labels)), labels.values(), strict=True):
+        if outcomes.setdefault(row, outcome) != outcome:
+            key = setup.settings.id_column
+            raise CuedropError(
+                f"The {f'{key} {setup.key(row)!r}' if key else f'row {row}'} has two outcomes, "
+                f"{outcomes[row]!r} and {outcome!r}. Keep the right one. Nothing was added."
+            )
+    with state.store.writing() as history:
+        news = {row: one for row, one in outcomes.items() if history.outcome(row) != one}
+        added = sum(history.outcome(row) is None for row in news)
+        save_outcomes(state.store, news, len(state.setup.table))
+        totals = map(len, (history.taught, history.held_out, history.set_aside))
+        return AddedOutcomes(added, len(news) - added, len(outcomes) - len(news), *totals)

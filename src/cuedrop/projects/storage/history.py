@@ -24,7 +24,13 @@ class ProjectHistory(History):
 
     def __init__(self) -> None:
         super().__init__()
-        self.table_batches = 1
+        self.added_batches: list[int] = []  # How many rows each has.
+        # Rows that were listed to be looked up: chosen ones to teach, and random ones to score on.
+        self.suggested: set[int] = set()
+        self.drawn: set[int] = set()
+        # Rows that were asked about before their outcome was known, and the outcomes before that.
+        self.asked_blind: set[int] = set()
+        self.known_from_the_start: set[int] = set()
         self.trial_answers = 0
         # This history as it stood when the trial's last planned answer came in.
         self.at_end_of_trial: ProjectHistory | None = None
@@ -36,6 +42,10 @@ class ProjectHistory(History):
         self.practice: dict[int, Record] = {}
         self._practice_ids: defaultdict[str | None, list[int]] = defaultdict(list)
         self._query_ids: defaultdict[str | None, list[int]] = defaultdict(list)
+
+    @property
+    def table_batches(self) -> int:
+        return 1 + len(self.added_batches)
 
     @property
     def in_trial(self) -> bool:
@@ -96,6 +106,10 @@ class ProjectHistory(History):
             record = self[event.query]
             if event.kind == "asked" and record.origin == "direct":
                 self._query_ids[record.annotator].append(record.id)
+            if event.kind == "asked" and self.outcome(record.row) is None:
+                if not self.asked_blind:
+                    self.known_from_the_start = set(self.outcomes())
+                self.asked_blind.add(record.row)
             self._keep_seen(record)
             if self.in_trial and self.trial_answers == self._planned_answers:
                 self.at_end_of_trial = self.copy()
@@ -129,7 +143,10 @@ class ProjectHistory(History):
                 plan = self.settings.plan
                 self._planned_answers = None if plan is None else plan.answers
             case "rows-added":
-                self.table_batches += 1
+                self.added_batches.append(event.details["rows"])
+            case "lookups":
+                self.suggested.update(event.details.get("suggested", ()))
+                self.drawn.update(event.details.get("drawn", ()))
             case "consented":
                 consent = Consent(self.settings.consent, event.at)
                 self.consents[event.details["annotator"]].append(consent)

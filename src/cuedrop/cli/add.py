@@ -1,0 +1,28 @@
+"""`cuedrop add`: new rows for a project."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cuedrop.cli._reading import Reading, tell, with_reading
+
+
+@with_reading
+def command(
+    project: Annotated[Path, typer.Argument(help="The project's file.")],
+    data: Annotated[str, typer.Argument(help="A table with the project's columns.")],
+    reading: Reading,
+) -> None:
+    """Add new rows to a project, even while it is served.
+
+    Rows that the project already has are left out, so adding a file twice adds nothing. The truth
+    column may be missing; any values in it are taken as outcomes.
+    """
+    from cuedrop.projects import Project
+
+    with Project.open(project) as opened:
+        truth = opened.settings.truth_column
+        like = [spec for spec in opened.table.specs if spec.name != truth]
+        tell(result := reading.read_quietly(data, like, as_text=list))
+        print(opened.add_rows(result.table))

@@ -1,0 +1,70 @@
+"""`cuedrop outcomes`: true outcomes as they become known, and the rows to look them up for."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cuedrop.cli._reading import Reading, tell, with_reading
+from cuedrop.cli._settings import MAP_OPTION, parse_mapping
+from cuedrop.cli._terminal import printable
+from cuedrop.errors import CuedropError
+
+if TYPE_CHECKING:
+    from cuedrop.projects import Project
+
+
+@with_reading
+def command(
+    project: Annotated[Path, typer.Argument(help="The project's file.")],
+    data: Annotated[str | None, typer.Argument(help="A table with one outcome a row.")] = None,
+    label: Annotated[str | None, typer.Option(metavar="COLUMN", help="The outcomes.")] = None,
+    mapping: Annotated[list[str] | None, MAP_OPTION] = None,
+    suggest: Annotated[
+        int | None, typer.Option(metavar="N", help="List the rows most worth looking up.")
+    ] = None,
+    draw: Annotated[
+        int | None, typer.Option(metavar="N", help="List random rows to look up, for scoring.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the list as a table to fill in.")
+    ] = None,
+    *,
+    reading: Reading,
+) -> None:
+    """Add true outcomes to a project, or list the rows to look them up for.
+
+    Outcomes may come for any row, also one that was answered. A later file corrects an earlier one.
+    """
+    if sum(job is not None for job in (data, suggest, draw)) != 1:
+        raise CuedropError("Give one of these: a table of outcomes, --suggest N or --draw N.")
+    if data is None and (label or mapping or reading != Reading()):
+        raise CuedropError("With --suggest or --draw no table is read, so only --out applies.")
+    if data is not None and (label is None or out is not None):
+        raise CuedropError("Name the column of outcomes with --label. Only a list takes --out.")
+    from cuedrop.projects import Project
+
+    with Project.open(project) as opened:
+        if data is None or label is None:
+            _list_rows(opened, suggest, draw, out)
+        else:
+            tell(result := reading.read_quietly(data, as_text=list))
+            print(opened.add_outcomes(result.table, label=label, mapping=parse_mapping(mapping)))
+
+
+def _list_rows(project: "Project", suggest: int | None, draw: int | None, out: Path | None) -> None:
+    from cuedrop.scoring import check_destinations
+    from cuedrop.tables import write_table
+
+    check_destinations(out)
+    rows = project.draw_lookups(draw or 0) if suggest is None else project.suggest_lookups(suggest)
+    if out is not None:
+        write_table(rows, out)
+        print(f"Wrote {out}. Fill in its column 'outcome', and add it with --label outcome.")
+    else:
+        key = project.settings.id_column
+        print(key or "row")
+        for row in rows["row"]:
+            print(row if key is None else printable(project.table[key].text(row), 200))
+    use = "held out, to score the model on" if suggest is None else "taught to the model"
+    typer.echo(f"The outcomes of these {len(rows):,} rows will be {use}.", err=True)

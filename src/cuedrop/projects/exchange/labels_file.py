@@ -1,0 +1,62 @@
+"""A project's answers as a table."""
+
+import json
+from collections.abc import Mapping, Sequence
+
+import polars as pl
+
+from cuedrop.audit.exports import LEADING_COLUMNS
+from cuedrop.learning import Record
+from cuedrop.projects.exchange.layout import exported_cells, exported_names
+from cuedrop.projects.exchange.opinions import Stamp, time_text
+from cuedrop.projects.state import Snapshot
+from cuedrop.scoring import beside
+
+_TYPES = {"query_id": pl.Int64, "row": pl.Int64, "revealed": pl.Boolean, "seconds": pl.Float64}
+
+
+def labels_frame(snapshot: Snapshot, every_query: bool) -> pl.DataFrame:
+    """One row a query: what became of it, then the row that it was about."""
+    setup, history = snapshot.setup, snapshot.history
+    records = [record for record in history.records if every_query or record.status == "answered"]
+    written = exported_names(setup, LEADING_COLUMNS)
+    names = {name: written[name] for name in setup.visibility.names}
+    schema = {name: _TYPES.get(name, pl.String) for name in LEADING_COLUMNS}
+    facts = pl.DataFrame([_facts(record, names) for record in records], schema, orient="row")
+    cells = exported_cells(setup, [record.row for record in records])
+    return beside(beside(facts, cells), pl.DataFrame(_later_facts(records, snapshot)))
+
+
+def _facts(record: Record, names: Mapping[str, str]) -> tuple[object, ...]:
+    stamp = Stamp.of(record)
+    revisions = [{"label": label, "at": time_text(at)} for label, at in record.revisions]
+    return (
+        record.id,
+        record.row,
+        record.annotator,
+        record.label,
+        record.status,
+        as_json([written for name, written in names.items() if name in record.hidden]),
+        as_json([written for name, written in names.items() if name not in record.hidden]),
+        record.revealed,
+        stamp.asked_at,
+        stamp.changed_at if record.status in ("answered", "skipped") else None,
+        record.seconds,
+        record.note or None,
+        as_json(revisions),
+        record.origin,
+    )
+
+
+def _later_facts(records: Sequence[Record], snapshot: Snapshot) -> list[pl.Series]:
+    """The columns that only some projects have. They come last, so that no other moves."""
+    columns = []
+    if plan := snapshot.setup.settings.plan:
+        arms = [None if record.arm is None else plan.arms[record.arm].name for record in records]
+        columns.append(pl.Series("arm", arms, pl.String))
+        columns.append(pl.Series("chance", [record.chance for record in records], pl.Float64))
+    return columns
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,58 @@
+"""Rows whose outcomes the owner should look up: chosen ones to teach, random ones to score on."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from cuedrop.errors import CuedropError, require_count
+from cuedrop.learning.arrays import Flags
+from cuedrop.learning.lookups import worth_looking_up
+from cuedrop.learning.randomness import Purpose, keyed_rng
+from cuedrop.projects.exchange.layout import exported_cells
+from cuedrop.projects.exchange.split import draw_lots
+from cuedrop.projects.state import ProjectState, Setup
+from cuedrop.projects.storage.history import ProjectHistory
+from cuedrop.scoring import beside
+
+
+def suggest(state: ProjectState, count: int) -> pl.DataFrame:
+    require_count("The number of rows", count, least=1)
+    snapshot = state.snapshot()
+    setup, history = snapshot.setup, snapshot.history
+    among = _unknown(history, len(setup.table), history.drawn)
+    # Rows that would be taught anyway, so that the held-out ones stay a fair sample.
+    spare = among & (draw_lots(setup.settings, len(among)) >= setup.settings.holdout)
+    rows = worth_looking_up(snapshot.learner(), count, spare if spare.sum() >= count else among)
+    with state.store.writing() as history:
+        is_free = _unknown(history, len(state.setup.table), history.drawn)
+        wanted = rows[is_free[rows]].tolist()
+        if news := sorted(set(wanted) - history.suggested):
+            state.store.append("lookups", suggested=news)
+    return _form(wanted, setup)
+
+
+def draw(state: ProjectState, count: int) -> pl.DataFrame:
+    require_count("The number of rows", count, least=1)
+    with state.store.writing() as history:
+        setup = state.setup
+        among = np.flatnonzero(_unknown(history, len(setup.table), history.suggested))
+        order = keyed_rng(setup.settings.seed, Purpose.LOOKUP).random(len(setup.table))
+        wanted = among[np.argsort(order[among])[:count]].tolist()
+        if news := sorted(set(wanted) - history.drawn):
+            state.store.append("lookups", drawn=news)
+    return _form(wanted, setup)
+
+
+def _unknown(history: ProjectHistory, rows: int, taken: set[int]) -> Flags:
+    flags = np.ones(rows, dtype=bool)
+    flags[[*history.outcomes(), *taken]] = False
+    if not flags.any():
+        raise CuedropError("No row is left to look up: each has an outcome, or is already listed.")
+    return flags
+
+
+def _form(rows: Sequence[int], setup: Setup) -> pl.DataFrame:
+    """The rows, with a column to fill in."""
+    own = pl.DataFrame({"row": rows, "outcome": None}, {"row": pl.Int64, "outcome": pl.String})
+    return beside(own, exported_cells(setup, rows))
