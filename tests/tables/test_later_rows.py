@@ -75,6 +75,14 @@ def test_one_and_two_are_not_taken_for_yes_and_no():
     assert later["x"].numbers.tolist() == [-1] * 3
 
 
+def test_a_spec_stored_without_its_unit_takes_none_from_the_first_batch(tmp_path, monkeypatch):
+    monkeypatch.setattr("cuedrop.tables.files.text.BLOCK_BYTES", 10)
+    (tmp_path / "t.csv").write_text("rate\n0.5\n35%\n")
+    like = [ColumnSpec.from_dict({"name": "rate", "kind": "number"})]
+    batches = read_batches(tmp_path / "t.csv", like=like)
+    assert [batch["rate"].numbers.tolist() for batch in batches] == [[0.5], [35]]
+
+
 def test_no_kind_is_advised_where_the_kinds_are_fixed():
     with pytest.warns(TableWarning, match=r"read as a gap. Mend it\.$"):
         as_table({"x": ["1", "ten"]}, like=Table({"x": [1, 2]}).specs)

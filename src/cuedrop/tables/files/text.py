@@ -9,8 +9,6 @@ from contextlib import closing
 from itertools import accumulate, dropwhile, islice
 from pathlib import Path
 
-import chardet
-
 from cuedrop.errors import CuedropError
 from cuedrop.tables.files import limits
 
@@ -90,6 +88,8 @@ class TextFile:
                 ) from error
 
     def _detect_encoding(self) -> str:
+        import chardet
+
         # A table's digits and ASCII words mislead chardet, so it is shown only the other words.
         chunks = dropwhile(_is_ascii_text, self._raw_chunks(2**16))
         text = b"".join(islice(chunks, 4))
@@ -100,9 +100,8 @@ class TextFile:
         if not encoding.startswith("utf"):
             words = [repr(word[:30]) for word in telling.decode(encoding, "replace").split(" ")[:3]]
             self.warnings.append(
-                f"{self.path} is not UTF-8, and was read as {encoding}. If "
-                f"{', '.join(words)} looks wrong, "
-                "name the code page with --encoding, such as cp1252 or cp850."
+                f"{self.path} is not UTF-8, and was read as {encoding}. If {', '.join(words)} "
+                "looks wrong, name the code page with --encoding, such as cp1252 or cp850."
             )
         return encoding
 

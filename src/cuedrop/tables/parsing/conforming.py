@@ -9,12 +9,11 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from cuedrop.tables.column import UNSEEN, Cells, Column, ColumnSpec, as_series, as_text
+from cuedrop.tables.column import UNSEEN, Cells, Column, ColumnSpec, Numbers, as_text
 from cuedrop.tables.names import fold
 from cuedrop.tables.parsing.context import Context
 from cuedrop.tables.parsing.gaps import with_gap_codes
 from cuedrop.tables.parsing.kinds import read_column
-from cuedrop.tables.parsing.levels import TRUTH_VALUES
 
 _FEWEST_TO_JUDGE = 3
 _WITHOUT_SIGN = (None, "plain", "fraction")
@@ -34,45 +33,49 @@ def read_like(spec: ColumnSpec, later: Cells | Column, context: Context) -> Colu
 
 
 def _converted(spec: ColumnSpec, cells: Cells, context: Context) -> Column:
-    if spec.kind != "number" or spec.unit is None:
+    if spec.kind != "number":
         return read_column(spec, cells, context)
     digits = _truth_as_digits(cells) if spec.unit == "fraction" else cells
     column = read_column(replace(spec, unit=None), digits, context)
     numbers, unit = column.numbers, column.spec.unit
-    about = f"Column {spec.name!r}"
     if (spec.unit, unit) == ("fraction", "%"):
-        numbers = np.where(
-            as_text(cells).str.contains("[%％]").fill_null(False), numbers / 100, numbers
-        )
-        context.warnings.append(
-            f"{about} has percent signs, where the earlier rows had numbers from 0 to 1. "
-            "So 35% was read as 0.35."
-        )
-    elif spec.unit == "%" and unit in _WITHOUT_SIGN:
-        if (np.abs(numbers) % 1 > 0)[np.abs(numbers) < 1].sum() > (np.abs(numbers) > 1).sum():
-            context.warnings.append(
-                f"{about} has numbers such as 0.35, where the earlier rows had percentages such "
-                "as 35%. They were not converted, so 0.35 counts as 0.35%. Write them with a "
-                "percent sign, or multiply fractions by 100."
-            )
-    elif unit not in (*_WITHOUT_SIGN, spec.unit) and (
-        unit == "%" or spec.unit not in _WITHOUT_SIGN
-    ):
-        earlier = "no sign" if spec.unit == "plain" else spec.unit
-        context.warnings.append(
-            f"{about} has {unit}, where the earlier rows had {earlier}. The signs were dropped, "
-            "and the amounts were not converted."
-        )
+        has_sign = as_text(cells).str.contains("[%％]").fill_null(False)
+        numbers = np.where(has_sign, numbers / 100, numbers)
+    if change := _change_of_unit(spec.unit, unit, numbers):
+        context.warnings.append(f"Column {spec.name!r} has {change}")
     return Column(replace(column.spec, unit=spec.unit), cells, numbers)
 
 
+def _change_of_unit(earlier: str | None, later: str | None, numbers: Numbers) -> str | None:
+    if earlier in (None, later):
+        return None
+    if (earlier, later) == ("fraction", "%"):
+        return "percent signs, where the earlier rows had fractions. So 35% was read as 0.35."
+    if earlier == "%" and later in _WITHOUT_SIGN:
+        sizes = np.abs(numbers)
+        if ((sizes > 0) & (sizes < 1)).sum() <= (sizes > 1).sum():
+            return None
+        return (
+            "numbers such as 0.35, where the earlier rows had percentages such as 35%. They were "
+            "not converted, so 0.35 counts as 0.35%. Write them with a percent sign, or multiply "
+            "fractions by 100."
+        )
+    # A currency sign that comes or goes changes no amount.
+    if later in _WITHOUT_SIGN or (earlier in _WITHOUT_SIGN and later != "%"):
+        return None
+    return (
+        f"{later}, where the earlier rows had {'no sign' if earlier == 'plain' else earlier}. "
+        "The signs were dropped, and the amounts were not converted."
+    )
+
+
 def _truth_as_digits(cells: Cells) -> Cells:
-    series = as_series(cells)
-    if series.dtype != pl.String or not series.str.contains("(?i)yes|no|true|false").any():
+    if not isinstance(cells, pl.Series) or cells.dtype != pl.String:
         return cells
-    digits = {word: str(int(TRUTH_VALUES[word])) for word in ("yes", "no", "true", "false")}
-    words = series.str.strip_chars().str.to_lowercase()
-    return words.replace_strict(digits, default=series)
+    if not cells.str.contains("(?i)yes|no|true|false").any():
+        return cells
+    digits = {"no": "0", "yes": "1", "false": "0", "true": "1"}
+    return cells.str.strip_chars().str.to_lowercase().replace_strict(digits, default=cells)
 
 
 def unusable_values(column: Column) -> list[str]:

@@ -12,8 +12,8 @@ from cuedrop.tables.names import fold
 from cuedrop.tables.parsing import gaps
 
 _NO_AND_YES = (("no", "yes"), ("false", "true"), ("n", "y"), ("f", "t"), ("0", "1"))
-TRUTH_VALUES = {word: bool(truth) for pair in _NO_AND_YES for truth, word in enumerate(pair)}
-_ANSWERS = frozenset(TRUTH_VALUES) - {"0", "1"}
+_TRUTH_VALUES = {word: bool(truth) for pair in _NO_AND_YES for truth, word in enumerate(pair)}
+_ANSWERS = frozenset(_TRUTH_VALUES) - {"0", "1"}
 _NUMERAL = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 
 
@@ -74,8 +74,8 @@ def _other_truth_words(positions: dict[str, float], keys: set[str]) -> dict[str,
         is_clear = len(positions) == 2 or len(pair[0]) > 1
         if is_clear and set(pair) <= set(positions):
             others = keys - set(positions) - gaps.GAP_WORDS
-            if others <= set(TRUTH_VALUES) or all(len(key) > 1 for key in others):
+            if others <= set(_TRUTH_VALUES) or all(len(key) > 1 for key in others):
                 return {
-                    key: positions[pair[TRUTH_VALUES[key]]] for key in others & set(TRUTH_VALUES)
+                    key: positions[pair[_TRUTH_VALUES[key]]] for key in others & set(_TRUTH_VALUES)
                 }
     return {}
