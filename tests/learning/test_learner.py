@@ -4,6 +4,7 @@ import pyarrow as pa
 import pytest
 
 from cuedrop import CuedropError, Learner, Table
+from cuedrop.learning import Mask
 
 CLASSES = ["no", "yes"]
 
@@ -155,3 +156,44 @@ def test_a_wrong_call_changes_nothing(frame):
             call()
     assert learner.pending == (query,)
     assert len(learner.ask_batch(500)) == 199
+
+
+def test_costs_move_the_decision_and_leave_the_probabilities():
+    values = np.random.default_rng(0).normal(size=(200, 1))
+    labels = np.where(values[:, 0] + np.random.default_rng(1).normal(size=200) > 1, "yes", "no")
+    plain, costly = (Learner(values, CLASSES, costs=costs) for costs in (None, {"yes": 4}))
+    for learner in (plain, costly):
+        learner.teach(range(200), labels)
+    chances = plain.predict_proba(values)[:, 1]
+    assert costly.predict_proba(values)[:, 1] == pytest.approx(chances)
+    assert (costly.predict(values) == "yes").tolist() == (chances > 1 / 5).tolist()
+    assert (costly.predict(values) != plain.predict(values)).any()
+
+
+def test_added_rows_are_asked_about_and_their_new_levels_are_learned(answer):
+    learner = Learner({"home": ["own", "rent"] * 5}, CLASSES, hiding="none")
+    rule = {"own": "yes", "rent": "no", "boat": "yes", "tent": "no"}
+    answer(learner, lambda query: rule[query.shown["home"]], 10)
+    learner.add_rows({"home": ["boat", "tent"] * 5})
+    asked = answer(learner, lambda query: rule[query.shown["home"]], 10)
+    assert sorted(query.row for query in asked) == list(range(10, 20))
+    assert learner.predict({"home": list(rule)}).tolist() == list(rule.values())
+
+
+def test_a_policy_may_choose_the_row_with_its_mask_and_knows_who_is_asked(frame):
+    class OldestWithoutAge:
+        trains_on_shown = True
+
+        def choose(self, turn, count):
+            rows = turn.situation.open_rows
+            oldest = rows[np.argsort(-frame["age"].to_numpy()[rows])[:count]]
+            hidden = ("age",) if turn.situation.annotator == "ann" else ()
+            return [(row, Mask(hidden)) for row in oldest]
+
+        def hide(self, case):
+            return Mask()
+
+    learner = Learner(frame, CLASSES, hiding=OldestWithoutAge())
+    ann, bob = learner.ask("ann"), learner.ask("bob")
+    assert (ann.hidden, bob.hidden) == (("age",), ())
+    assert frame["age"][[ann.row, bob.row]].tolist() == frame["age"].nlargest(2).tolist()

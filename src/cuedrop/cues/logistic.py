@@ -14,6 +14,7 @@ from cuedrop.errors import CuedropError
 _MAX_STEPS = 200
 # Bounds on the Newton decrement, about twice the loss that is still to be gained.
 _CONVERGED = 1e-13
+_NEGLIGIBLE = 1e-17
 _KEEP_CURVATURE = 1e-3
 _TRUST_FULL_STEP = 2.0
 _TRUSTED_STEPS = 6
@@ -37,13 +38,14 @@ def fit_logistic(
                 break
         else:
             step, _ = dpotrs(factor, gradient)
-        decrement = gradient.dot(step)
+        last, decrement = decrement, gradient.dot(step)
         if decrement > (_TRUST_FULL_STEP if count < _TRUSTED_STEPS else 1e-6):
             before = loss(design, targets, weights, theta)
             while loss(design, targets, weights, theta - step) > before:
                 step = step / 2
         theta = theta - step
-        if decrement < tolerance:
+        # The next decrement would be smaller again by about as much as this one was.
+        if decrement < tolerance or (count and decrement**2 < _NEGLIGIBLE * last):
             return np.asarray(theta)
     raise CuedropError(
         "The logistic regression did not converge. The answers are kept. "

@@ -52,7 +52,7 @@ class Trainer:
 
     def has_two_classes(self, labels_each: int) -> bool:
         counts = np.bincount(self.observations.labels).tolist()
-        return sum(count >= labels_each for count in counts) >= 2
+        return len(counts) >= 2 and sorted(counts)[-2] >= labels_each
 
     def _catch_up(self, rows: set[int]) -> None:
         history, observations, code = self.history, self._observations, self._classes.code
@@ -60,7 +60,7 @@ class Trainer:
         for row in sorted(rows):
             if self._is_news((False, row), label := history.taught.get(row)):
                 observations.put_outcome(row, code(label))
-        for query in sorted(record.id for row in rows for record in history.about(row)):
+        for query in sorted([query for row in rows for query in history.queries_about(row)]):
             record = history[query]
             said = record.label, record.hidden
             if self._is_news((True, query), said if self._trains_on(record) else None):

@@ -48,8 +48,11 @@ class History:
     def __getitem__(self, query: int) -> Record:
         return self.records[query - 1]
 
+    def queries_about(self, row: int) -> tuple[int, ...]:
+        return self._queries_by_row.get(row, ())
+
     def about(self, row: int) -> list[Record]:
-        return [self[query] for query in self._queries_by_row.get(row, ())]
+        return [self.records[query - 1] for query in self.queries_about(row)]
 
     def outcome(self, row: int) -> Hashable:
         """The row's true class, or None if it is not known."""
@@ -60,8 +63,10 @@ class History:
 
     def ruling(self, row: int) -> Record | None:
         """The owner's last word on a row. It stands in for the other answers to that row."""
-        rulings = (r for r in self.about(row) if r.origin == "ruling" and r.status == "answered")
-        return next(rulings, None)
+        for record in self.about(row):
+            if record.origin == "ruling" and record.status == "answered":
+                return record
+        return None
 
     def answers_of(self, annotator: str | None) -> Sequence[Record]:
         """The answers of a person or a team, in the order asked."""
@@ -98,7 +103,7 @@ class History:
             self._unlist(self[record.id])
             self.records[record.id - 1] = record
         self._list(record)
-        self._row_changed(row)
+        self._row_changed(row, is_held=record.status in _HOLDING)
 
     def copy(self) -> Self:
         """A history that later events leave alone. Records never change, so they are shared."""
@@ -139,10 +144,10 @@ class History:
         elif record.status == "skipped":
             del self._skipped[record.asked_of][record.id]
 
-    def _row_changed(self, row: int) -> None:
+    def _row_changed(self, row: int, *, is_held: bool = False) -> None:
         self.changed_rows.append(row)
         self._make_room(row + 1)
-        is_held = any(record.status in _HOLDING for record in self.about(row))
+        is_held = is_held or any(record.status in _HOLDING for record in self.about(row))
         self._open[row] = not is_held and self.outcome(row) is None
 
     def _make_room(self, rows: int) -> None:

@@ -96,5 +96,5 @@ class Record:
     def changed(self, **changes: Any) -> Self:
         """Like `dataclasses.replace`, but several times as fast: a long log makes many."""
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), **changes)
+        object.__setattr__(twin, "__dict__", self.__dict__ | changes)
         return twin
