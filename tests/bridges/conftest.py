@@ -109,6 +109,7 @@ class FakeLabelStudio:
                 return 201, {"task_ids": [task["id"] for task in tasks]}
             case "GET", ["api", "tasks"]:
                 tasks = [t for t in self.tasks.values() if t["project"] == int(query["project"])]
+                tasks = [included(task, query["include"].split(",")) for task in tasks]
                 return page(tasks, "tasks", "total", query)
             case "GET", ["api", "tasks", number] if int(number) in self.tasks:
                 task = self.tasks[int(number)]
@@ -124,6 +125,12 @@ def with_author(annotation):
     """A single task gives `completed_by` as an object, and a list gives a number."""
     author = annotation["completed_by"]
     return annotation | {"completed_by": author and {"id": author}}
+
+
+def included(task, names):
+    """The same names choose the fields of a task and those of its annotations."""
+    annotations = [{k: one[k] for k in names if k in one} for one in task["annotations"]]
+    return {k: annotations if k == "annotations" else task[k] for k in names if k in task}
 
 
 def page(items, key, total, query):

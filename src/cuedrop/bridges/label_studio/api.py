@@ -11,6 +11,8 @@ from cuedrop.errors import CuedropError
 Json = dict[str, Any]
 
 _PAGE_SIZE = 100
+_TASK_FIELDS = "id,data,created_at,annotations"
+_ANNOTATION_FIELDS = "result,was_cancelled,lead_time,completed_by,updated_by,updated_at"
 _TIMEOUT = httpx.Timeout(60.0, connect=5.0)
 _ADDRESS_MEND = "Give Label Studio's own address, such as http://localhost:8080."
 _TOKEN_MEND = (
@@ -52,7 +54,7 @@ class Api:
     def task_pages(self, project: int) -> Iterator[list[Json]]:
         """Each page is fetched when it is asked for. Naming the fields makes that much quicker."""
         options = {"project": project, "fields": "all", "resolve_uri": "false"}
-        options["include"] = "id,data,created_at,annotations"
+        options["include"] = f"{_TASK_FIELDS},{_ANNOTATION_FIELDS}"  # One list serves both.
         return self._pages("api/tasks/", "tasks", "total", options)
 
     def task(self, number: int) -> Json | None:
