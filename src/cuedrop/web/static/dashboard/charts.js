@@ -1,58 +1,46 @@
-// The dashboard's tables, bars and its one line chart.
+// One small chart with two axes, and the marks that go on it.
 
 import { html, svg } from "../shared/dom.js";
 
-const COLOURS = 6;
+const [WIDTH, LEFT, RIGHT, TOP] = [420, 46, 404, 22];
 
-export const percent = (share) => `${Math.round(100 * share)}%`;
-export const classColour = (place) => `var(--class-${place % COLOURS})`;
-export const muted = (...text) => html("p", { class: "muted" }, ...text);
-
-export function table(headings, rows) {
-  const head = html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading)));
-  const body = rows.map((cells) => html("tr", {}, cells.map((cell) => html("td", {}, cell))));
-  return html("table", {}, html("thead", {}, head), html("tbody", {}, body));
+/** Round values that span the given ones. */
+export function ticksOver(values, smallestStep = 0.01) {
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const rough = Math.max((most - least) / 4, smallestStep);
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
+  const [first, last] = [Math.floor(least / step), Math.ceil(most / step)];
+  const start = first === last && first > 0 ? first - 1 : first;
+  return Array.from({ length: Math.max(last - start, 1) + 1 }, (_, place) => (start + place) * step);
 }
 
-export function bar(share, background = "var(--muted)") {
-  return html("div", { class: "bar" }, html("span", { style: { width: percent(share), background } }));
-}
-
-/** Each row is a name, a bar and a figure. */
-export const bars = (rows) => html("div", { class: "bars" }, rows.flat().map((part) => html("div", {}, part)));
-
-/** `counts` holds a count for some of `classes`, whose order fixes the colours. */
-export function classBar(classes, counts) {
-  const sizes = classes.map((name) => (Object.hasOwn(counts, name) ? counts[name] : 0));
-  const label = classes.map((name, place) => `${sizes[place]} ${name}`).join(", ");
-  const parts = sizes.map((size, place) => html("span", { style: { flex: size, background: classColour(place) } }));
-  return html("div", { class: "bar", role: "img", "aria-label": label, title: label }, parts);
-}
-
-export function legend(names) {
-  const key = (place) => html("span", { class: "key", style: { background: classColour(place) } });
-  return html("p", { class: "legend muted" }, names.map((name, place) => html("span", {}, key(place), name)));
-}
-
-export function accuracyChart(points) {
-  const [left, right, top, bottom] = [36, 440, 8, 140];
-  const last = points.at(-1);
-  const accuracies = points.map(({ accuracy }) => accuracy);
-  const low = Math.min(Math.floor(10 * Math.min(...accuracies)) / 10, 0.9);
-  const high = Math.max(Math.ceil(10 * Math.max(...accuracies)) / 10, low + 0.1);
-  const x = (answers) => left + ((right - left) * answers) / Math.max(last.answers, 1);
-  const y = (accuracy) => bottom - ((bottom - top) * (accuracy - low)) / (high - low);
-  const gridline = (level) => [
-    svg("line", { x1: left, x2: right, y1: y(level), y2: y(level) }),
-    svg("text", { x: left - 6, y: y(level) + 4, "text-anchor": "end" }, percent(level)),
-  ];
-  const label = `Accuracy from ${percent(points[0].accuracy)} to ${percent(last.accuracy)}`;
+/** An axis is `{ title, ticks, format }`. `draw` is given functions that make marks from [x, y] pairs. */
+export function chart({ label, height = 200, across, up }, draw) {
+  const bottom = height - 38;
+  const scale = ({ ticks }, from, to) => (value) => from + ((to - from) * (value - ticks[0])) / (ticks.at(-1) - ticks[0]);
+  const [x, y] = [scale(across, LEFT, RIGHT), scale(up, bottom, TOP)];
+  const path = (points) => points.map(([a, b]) => `${x(a).toFixed(1)},${y(b).toFixed(1)}`).join(" ");
+  const marks = {
+    line: (points) => svg("polyline", { points: path(points) }),
+    guide: (points, kind) => svg("path", { d: `M${path(points)}`, class: kind }),
+    dot: ([a, b], title) => svg("circle", { cx: x(a), cy: y(b), r: 4 }, svg("title", {}, title)),
+  };
+  const text = (words, left, top, anchor) => svg("text", { x: left, y: top, "text-anchor": anchor }, words);
   return svg(
     "svg",
-    { viewBox: "0 0 444 160", role: "img", "aria-label": label },
-    [low, (low + high) / 2, high].flatMap(gridline),
-    svg("polyline", { points: points.map((point) => `${x(point.answers)},${y(point.accuracy)}`).join(" ") }),
-    svg("text", { x: left, y: 156 }, "0"),
-    svg("text", { x: right, y: 156, "text-anchor": "end" }, `${last.answers} answers`),
+    { viewBox: `0 0 ${WIDTH} ${height}`, role: "img", "aria-label": label },
+    up.ticks.map((tick) => svg("line", { x1: LEFT, x2: RIGHT, y1: y(tick), y2: y(tick) })),
+    up.ticks.map((tick) => text(up.format(tick), LEFT - 6, y(tick) + 4, "end")),
+    across.ticks.map((tick) => text(across.format(tick), x(tick), bottom + 17, "middle")),
+    text(up.title, 0, 11, "start"),
+    text(across.title, (LEFT + RIGHT) / 2, height - 4, "middle"),
+    draw(marks),
   );
+}
+
+/** `lines` are pairs of a line's kind and its name. */
+export function lineLegend(lines) {
+  const entry = ([kind, name]) => html("span", {}, html("span", { class: `stroke ${kind}` }), name);
+  return html("p", { class: "legend muted" }, lines.map(entry));
 }

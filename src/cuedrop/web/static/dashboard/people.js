@@ -1,0 +1,100 @@
+// The counts of answers, the people who gave them, and their links.
+
+import { reportTrouble, request } from "../shared/api.js";
+import { byId, fill, html } from "../shared/dom.js";
+import { attempt, onButton, redraw } from "./live.js";
+import { classBar, count, counted, estimate, legend, muted, percent, table, warning } from "./parts.js";
+
+const HEADINGS = ["Name", "Answered", "Right on known outcomes", "Classes", "Hidden lately", "Saw more", "Skipped", "Median time", "Link"];
+
+export function drawSummary({ answers, labelled_rows, rows, taught, held_out, class_counts, people, agreement, rulings }, classes) {
+  redraw(
+    "overview",
+    html("p", {}, html("span", { class: "figure" }, count(answers)), ` on ${count(labelled_rows)} of ${counted(rows, "row")}`),
+    classBar(classes, class_counts),
+    legend(classes.map((name) => `${name}: ${count(class_counts[name])}`)),
+    taught + held_out > 0 && muted(`Of the true outcomes, ${count(taught)} are taught to the model and ${count(held_out)} are held out to score it.`),
+  );
+  const lines = people.map((person) => personRow(person, classes));
+  const isUnmeasured = answers > 0 && people.every(({ accuracy }) => !accuracy);
+  redraw(
+    "people",
+    people.length ? table("Each person's progress", HEADINGS, lines, people.map(({ name }) => name)) : muted("No one has been invited yet."),
+    isUnmeasured && muted("To measure each person's accuracy, slip rows with known outcomes in among their rows: --spot-checks 0.1."),
+  );
+  redraw("agreement", describeAgreement(agreement, rulings));
+}
+
+function personRow(person, classes) {
+  const { name, answered, budget, imported, accuracy } = person;
+  const revoke = html("button", { class: "quiet", value: name, "aria-label": `Revoke the links of ${name}` }, "Revoke");
+  return [
+    name,
+    [
+      html("span", { class: "whole" }, budget ? `${answered} of ${budget}` : count(answered)),
+      budget && html("progress", { max: budget, value: answered, "aria-label": `Progress of ${name}` }),
+      imported > 0 && html("small", {}, ` and ${count(imported)} imported`),
+    ],
+    accuracy ? estimate(accuracy, percent, `, of ${count(accuracy.count)}`) : "–",
+    classBar(classes, person.class_counts),
+    person.hidden_share === null ? "–" : percent(person.hidden_share),
+    count(person.revealed),
+    count(person.skipped),
+    person.median_seconds === null ? "–" : `${person.median_seconds.toFixed(1)} s`,
+    name === "owner" ? "yours" : person.has_link ? revoke : "none",
+  ];
+}
+
+function describeAgreement({ pairs, agreed, same_mask_pairs, same_mask_agreed, kappa, disputed }, rulings) {
+  if (!pairs) return muted("No row has two opinions yet. Ask for some with --second-opinion 0.1.");
+  return [
+    html(
+      "p",
+      {},
+      html("span", { class: "figure" }, percent(agreed / pairs)),
+      ` of ${counted(pairs, "pair")} of answers agree`,
+      kappa !== null && ` (kappa ${kappa.toFixed(2)})`,
+    ),
+    muted(
+      `Where both saw the same attributes: ${count(same_mask_agreed)} of ${count(same_mask_pairs)}. `,
+      `Where the masks differed: ${count(agreed - same_mask_agreed)} of ${count(pairs - same_mask_pairs)}. `,
+      `People differ on ${counted(disputed, "row")}, and you have made ${counted(rulings, "ruling")}.`,
+    ),
+  ];
+}
+
+export function handleLinks(refreshSummary) {
+  byId("invite").onsubmit = async (event) => {
+    event.preventDefault();
+    await attempt(invite, (reason) => fill("invitation", warning(reason)));
+    refreshSummary();
+  };
+  onButton("people", async ({ value: name }) => {
+    if (!confirm(`End every link of ${name}? Their answers stay.`)) return;
+    await attempt(
+      () => revoke(name),
+      (reason) => {
+        const words = `The link of ${name} is still live: the server did not confirm the revocation. ${reason} Try again.`;
+        fill("invitation", warning(words));
+        reportTrouble(words);
+      },
+    );
+    refreshSummary();
+  });
+}
+
+async function invite() {
+  const { name, link, notice } = await request("owner/invite", { body: { name: byId("name").value } });
+  const field = html("input", { readonly: "", value: link });
+  const label = html("label", {}, `The link for ${name}. Copy it now: it cannot be shown again.`, field);
+  fill("invitation", notice && warning(notice), label);
+  byId("invite").reset();
+  field.focus();
+  field.select();
+}
+
+async function revoke(name) {
+  reportTrouble("");
+  await request("owner/revoke", { body: { name } });
+  fill("invitation", html("p", {}, `The links of ${name} no longer work.`));
+}

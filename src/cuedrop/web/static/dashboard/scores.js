@@ -1,0 +1,101 @@
+// How good the model is: the verdict, the scores, their curve, and the scores of each group.
+
+import { byId, html, show } from "../shared/dom.js";
+import { chart, lineLegend, ticksOver } from "./charts.js";
+import { redraw } from "./live.js";
+import { badge, capitalised, count, counted, estimate, formatScore, more, muted, percent, swatch, table } from "./parts.js";
+
+const NO_MODEL = "There is no model yet: it needs answers of two classes.";
+
+export function drawScores(insights, project) {
+  const { evaluation, stopping } = insights;
+  redraw("verdict", verdict(insights));
+  redraw("stopping", stopping.advice);
+  for (const part of document.querySelectorAll(".scored")) part.hidden = !evaluation;
+  const groups = Object.entries(evaluation?.groups ?? {});
+  show("groups-panel", groups.length > 0);
+  if (!evaluation) return redraw("curve", muted("The scores are drawn here once there is a model, and a held-out outcome."));
+
+  // Where every mistake costs the same, the cost only repeats the accuracy.
+  const metrics = Object.entries(project.metrics).filter(([name]) => name !== "cost" || evaluation.metric === "cost");
+  redraw("curve-metric", metrics.map(([value, { title }]) => html("option", { value, "data-key": value }, title)));
+  redraw("curve", curve(insights, byId("curve-metric").value, project.metrics));
+  redraw("scores", scores(evaluation, metrics, project.classes));
+  redraw(
+    "groups",
+    muted("The model does not read these columns, but others can stand in for them. Small groups have wide intervals."),
+    groups.map(([column, parts]) => groupTable(column, parts, metrics, byId("watched-class").value)),
+  );
+}
+
+function verdict({ evaluation, calibrated }) {
+  if (calibrated === null) return html("p", { class: "lead" }, NO_MODEL);
+  const unscored = [
+    "Nobody can tell yet: that takes the true outcomes of some random rows. ",
+    html("a", { href: "#data" }, "Draw some rows, and add their outcomes."),
+  ];
+  return [
+    html("p", { class: "lead" }, evaluation?.verdict ?? unscored),
+    !calibrated &&
+      html(
+        "p",
+        { class: "hint" },
+        badge("uncalibrated", "warning"),
+        " The probabilities rest on opinions alone, or on too few taught outcomes. They rank the rows, but are not true chances.",
+      ),
+  ];
+}
+
+const scoreCell = (name, found) => estimate(found, (value) => formatScore(name, value));
+
+function scores({ rows, scores, rivals, classes }, metrics, names) {
+  const line = ([name, { title }]) => [
+    capitalised(title),
+    scoreCell(name, scores[name]),
+    ...rivals.map((rival) => formatScore(name, rival.scores[name])),
+  ];
+  const classLine = (name, place) => {
+    const { rows, decided, recall, precision } = classes[name];
+    return [[swatch(place), name], count(rows), estimate(recall), count(decided), estimate(precision)];
+  };
+  return [
+    muted(`On ${counted(rows, "row")} that the model never learned from. Beside each score is its 95% interval.`),
+    table("The scores", ["Score", "The model", ...rivals.map(({ title }) => capitalised(title))], metrics.map(line)),
+    table("The scores of each class", ["Class", "Truly", "Found (recall)", "Predicted", "Right (precision)"], names.map(classLine)),
+    more("What the scores mean", metrics.map(([, { title, meaning }]) => muted(html("b", {}, `${capitalised(title)}. `), meaning))),
+  ];
+}
+
+function curve({ curve, evaluation: { rivals, rows } }, metric, metrics) {
+  const { title } = metrics[metric];
+  const points = curve.map(({ answers, scores }) => [answers, scores[metric]]).filter(([, score]) => score !== null);
+  if (!points.length) return muted(`The ${title} needs held-out outcomes of two classes.`);
+  const [answers, latest] = points.at(-1);
+  const levels = rivals.map(({ scores }) => scores[metric]);
+  const format = (value) => (metric.endsWith("accuracy") ? percent(value) : value.toFixed(2));
+  const across = { title: "Answers", ticks: ticksOver([0, answers], 1), format: count };
+  const up = { title: `${capitalised(title)} on ${counted(rows, "held-out row")}`, ticks: ticksOver([...points.map(([, score]) => score), ...levels]), format };
+  const label = `${up.title}, from ${format(points[0][1])} to ${format(latest)}`;
+  return [
+    chart({ label, across, up }, ({ line, guide, dot }) => [
+      ...rivals.map(({ name }, place) => guide([[0, levels[place]], [across.ticks.at(-1), levels[place]]], name)),
+      line(points),
+      dot(points.at(-1), formatScore(metric, latest)),
+    ]),
+    lineLegend([["model", "the model"], ...rivals.map(({ name, title }) => [name, title])]),
+  ];
+}
+
+function groupTable(column, groups, metrics, watched) {
+  const titles = metrics.map(([, { title }]) => capitalised(title));
+  const line = ({ name, rows, scores, classes, commonest_accuracy }) => [
+    name,
+    count(rows),
+    `${percent(classes[watched].rows / rows)} / ${percent(classes[watched].decided / rows)}`,
+    estimate(classes[watched].recall),
+    percent(commonest_accuracy, 1),
+    ...metrics.map(([metric]) => scoreCell(metric, scores[metric])),
+  ];
+  const headings = [column, "Rows", `Truly / predicted “${watched}”`, `Recall of “${watched}”`, "Commonest class", ...titles];
+  return html("div", { class: "stacked" }, table(`The scores by ${column}`, headings, groups.map(line)));
+}
