@@ -20,7 +20,7 @@ class Rival:
     """The model's score minus this rival's, on the same rows: for its decisions, and its AUC."""
 
 
-def format_score(metric: str, value: float) -> str:
+def format_score(metric: str, value: Estimate | float) -> str:
     """
     >>> format_score("accuracy", 0.915), format_score("roc_auc", 0.8)
     ('91.5%', '0.800')

@@ -13,8 +13,8 @@ export function drawReliance({ audit, weights, calibrated }, project) {
   redraw("weights", features.length ? weightBars(features, project.classes) : muted(lacking));
 }
 
-function finding({ annotator, verdict, summary, fits, cues }, { classes, explanations }) {
-  const predicted = Object.entries(fits).map(([name, { value }]) => [explanations[name], bar(value), percent(value)]);
+function finding({ annotator, verdict, summary, fits, cues }, { classes }) {
+  const predicted = Object.values(fits).map(({ name, value }) => [name, bar(value), percent(value)]);
   const total = (counts) => Object.values(counts).reduce((sum, part) => sum + part, 0);
   const band = ({ values, counts }) => [values, classBar(classes, counts), count(total(counts))];
   const [first, ...others] = cues.map(({ attribute, bands }) =>

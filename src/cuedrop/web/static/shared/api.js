@@ -21,9 +21,9 @@ export function reportTrouble(text) {
   if (byId("trouble").textContent !== text) byId("trouble").textContent = text;
 }
 
-/** Send one request: a POST if there is a body. `read` takes the successful response apart. */
+/** Send one request: a POST if there is a body, which may be a file. `read` takes the successful response apart. */
 export async function request(path, { body, signal, changeId, read = (response) => response.json() } = {}) {
-  const options = body && { method: "POST", body: JSON.stringify(body) };
+  const options = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
   const allHeaders = { ...headers, ...(changeId && { "Idempotency-Key": changeId }) };
   let response;
   try {

@@ -1,0 +1,120 @@
+"""`cuedrop status`: the dashboard's numbers, in the terminal."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cuedrop.cli._terminal import plain_console, printable
+
+if TYPE_CHECKING:
+    from cuedrop.evaluation import Estimate
+    from cuedrop.projects import Evaluation, Insights, Person, Summary
+
+
+def command(
+    project: Annotated[Path, typer.Argument(help="The project's file.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print every figure, as JSON.")] = False,
+) -> None:
+    """Show how far a project has come, how good its model is, and whether to stop."""
+    from cuedrop.projects import Project
+
+    with Project.open(project) as opened:
+        summary = opened.summary()
+        if not as_json:
+            _print_summary(summary)
+        insights, has_rate = opened.insights(), opened.settings.base_rate is not None
+    if as_json:
+        audit = [] if insights.audit is None else insights.audit.to_dicts()
+        found = asdict(insights) | {"audit": audit}
+        print(json.dumps({"summary": asdict(summary), "insights": found}, indent=2))
+    else:
+        _print_insights(insights, has_rate)
+
+
+def _print_summary(summary: "Summary") -> None:
+    classes = ", ".join(f"{name}: {count:,}" for name, count in summary.class_counts.items())
+    _say(
+        f"Answers: {summary.answers:,} ({classes}), on {summary.labelled_rows:,} of "
+        f"{summary.rows:,} rows."
+    )
+    _say(f"True outcomes: {summary.taught:,} taught and {summary.held_out:,} held out.")
+    if (agreement := summary.agreement).pairs:
+        _say(
+            f"Pairs of answers that agree: {agreement.agreed:,} of {agreement.pairs:,}. "
+            f"Disputed rows: {agreement.disputed:,}. Rulings: {summary.rulings:,}."
+        )
+    if summary.people:
+        headings = ["person", "answered", "imported", "skipped", "right on known outcomes"]
+        _print_table(headings, map(_person, summary.people))
+
+
+def _person(person: "Person") -> list[str]:
+    counts = [f"{count:,}" for count in (person.answered, person.imported, person.skipped)]
+    if (right := person.accuracy) is None:
+        return [person.name, *counts, "-"]
+    interval = f"{right.low:.0%} to {right.high:.0%}"
+    return [person.name, *counts, f"{right.value:.0%} ({interval}) of {right.count:,}"]
+
+
+def _print_insights(insights: "Insights", has_rate: bool) -> None:
+    print()
+    if insights.evaluation is not None:
+        _say(insights.evaluation.verdict)
+        _print_scores(insights.evaluation)
+        print()
+    elif insights.calibrated is None:
+        _say("There is no model yet: it needs answers of two classes.")
+    else:
+        _say(
+            "The model cannot be scored without the true outcomes of some random rows. "
+            "`cuedrop outcomes PROJECT --draw 100` lists some to look up."
+        )
+    if insights.calibrated is False:
+        _say("The probabilities are uncalibrated: they rest on opinions, or on too few outcomes.")
+        if not has_rate:
+            _say("A rough base rate would help: `cuedrop label PROJECT --base-rate CLASS=0.1-0.3`.")
+    _say(insights.stopping.advice)
+
+
+def _print_scores(found: "Evaluation") -> None:
+    from cuedrop.evaluation import METRICS
+    from cuedrop.projects.analysis.rivals import format_score
+
+    def cell(metric: str, score: "Estimate | float | None") -> str:
+        return "-" if score is None else format_score(metric, score)
+
+    scores = (
+        [metric.title, *(cell(name, one.scores[name]) for one in (found, *found.rivals))]
+        for name, metric in METRICS.items()
+        if name != "cost" or found.metric == "cost"
+    )
+    _print_table(["score", "the model (95% interval)", *(r.title for r in found.rivals)], scores)
+    classes = (
+        [name, f"{one.rows:,}", cell("accuracy", one.recall), cell("accuracy", one.precision)]
+        for name, one in found.classes.items()
+    )
+    _print_table(["class", "rows", "recall", "precision"], classes)
+    shown = [found.metric, "roc_auc"]
+    for column, groups in found.groups.items():
+        rows = ([g.name, f"{g.rows:,}", *(cell(m, g.scores[m]) for m in shown)] for g in groups)
+        _print_table([column, "rows", *(METRICS[name].title for name in shown)], rows)
+
+
+def _print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False)
+    for heading in headings:
+        table.add_column(printable(heading, 100), overflow="fold")
+    for row in rows:
+        table.add_row(*(printable(cell, 100) for cell in row))
+    print()
+    plain_console().print(table)
+
+
+def _say(text: str) -> None:
+    print(printable(text, len(text)))

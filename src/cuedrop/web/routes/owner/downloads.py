@@ -1,0 +1,86 @@
+"""Files that the owner takes away: exports, a backup, and lists of rows to look up."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Literal
+
+import polars as pl
+from fastapi import APIRouter
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field
+from starlette.background import BackgroundTask
+
+from cuedrop.projects import Project
+from cuedrop.tables import write_table
+from cuedrop.web.routes.context import ServedProject
+
+router = APIRouter()
+
+Export = Literal[
+    "labels.csv", "labels.xlsx", "labels.parquet",
+    "predictions.csv", "predictions.xlsx", "predictions.parquet",
+    "consensus.csv", "consensus.xlsx", "consensus.parquet",
+    "training.csv", "training.xlsx", "training.parquet",
+    "curve.csv", "curve.xlsx", "curve.parquet",
+    "model.json", "model.skops",
+    "backup.cuedrop",
+]  # fmt: skip
+
+
+class Lookups(BaseModel):
+    """Suggested rows are always taught, and random ones are always held out."""
+
+    kind: Literal["suggested", "random"]
+    count: Annotated[int, Field(ge=1, le=1000)] = 30
+
+    def rows(self, project: Project) -> pl.DataFrame:
+        method = "suggest_lookups" if self.kind == "suggested" else "draw_lookups"
+        frame: pl.DataFrame = project.in_background(method, self.count)
+        return frame
+
+
+class TableView(BaseModel):
+    columns: list[str]
+    rows: list[tuple[str | None, ...]]
+
+
+@router.get("/export/{file}", response_class=FileResponse)
+def export(file: Export, project: ServedProject) -> FileResponse:
+    """Download what `cuedrop export --every-note` or `cuedrop backup` writes."""
+
+    def write(path: Path) -> None:
+        if path.stem == "backup":
+            project.backup(path)
+        else:
+            project.in_background("export", every_note=True, **{path.stem: path})
+
+    return _download(project, file, write)
+
+
+@router.post("/lookups")
+def lookups(body: Lookups, project: ServedProject) -> TableView:
+    """List rows whose outcomes to look up. The project remembers which kind each one is."""
+    frame = body.rows(project).drop("outcome").cast(pl.String)
+    return TableView(columns=frame.columns, rows=frame.rows())
+
+
+@router.post("/lookups/{suffix}", response_class=FileResponse)
+def lookups_file(
+    suffix: Literal["csv", "xlsx", "parquet"], body: Lookups, project: ServedProject
+) -> FileResponse:
+    """The same list as a file, with a column `outcome` to fill in."""
+    return _download(project, f"{body.kind}-rows.{suffix}", partial(write_table, body.rows(project)))
+
+
+def _download(project: Project, name: str, write: Callable[[Path], object]) -> FileResponse:
+    folder = TemporaryDirectory(prefix="cuedrop-")
+    path = Path(folder.name, name)
+    try:
+        write(path)
+    except BaseException:
+        folder.cleanup()
+        raise
+    saved_as = f"{project.path.stem}-{name}"
+    return FileResponse(path, filename=saved_as, background=BackgroundTask(folder.cleanup))
