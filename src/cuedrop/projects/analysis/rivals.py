@@ -25,7 +25,7 @@ def format_score(metric: str, value: Estimate | float) -> str:
     >>> format_score("accuracy", 0.915), format_score("roc_auc", 0.8)
     ('91.5%', '0.800')
     """
-    return f"{value:.1%}" if metric.endswith("accuracy") else f"{value:.3f}"
+    return format(value, ".1%" if metric.endswith("accuracy") else ".3f")
 
 
 def verdict(card: Scorecard, metric: str, rivals: Sequence[Rival]) -> str:
