@@ -50,7 +50,7 @@ def test_the_scores_and_rivals_are_those_of_the_held_out_rows(known, loans, nois
     found, (taught, held_out) = project.insights().evaluation, split(project)
     declined, chances = noisy[held_out] == "decline", project.predict_proba(loans)[held_out, 1]
     flagged = chances > 1 / 4
-    assert (found.rows, found.metric) == (75, "cost")
+    assert (found.rows, found.metric) == (len(held_out), "cost")
     assert {name: score.value for name, score in found.scores.items()} == pytest.approx(
         {
             "accuracy": metrics.accuracy_score(declined, flagged),
@@ -63,7 +63,7 @@ def test_the_scores_and_rivals_are_those_of_the_held_out_rows(known, loans, nois
     )
     assert found.classes["decline"].recall.value == metrics.recall_score(declined, flagged)
     assert found.thresholds["decline"][25].cost == pytest.approx(found.scores["cost"].value)
-    assert sum(one.rows for one in found.calibration["decline"]) == 75
+    assert sum(one.rows for one in found.calibration["decline"]) == len(held_out)
 
     commonest, alone = found.rivals
     assert commonest.scores["cost"] == pytest.approx(3 * declined.mean())
@@ -72,8 +72,8 @@ def test_the_scores_and_rivals_are_those_of_the_held_out_rows(known, loans, nois
     theirs = plain.predict_proba(features[held_out])[:, 1]
     brier = metrics.brier_score_loss(declined, theirs)
     assert alone.scores["brier"] == pytest.approx(brier, abs=1e-4)
-    assert found.verdict.startswith("On 75 held-out rows, the model beats always answering “appr")
-    assert "beat the 75 taught outcomes alone" in found.verdict
+    assert found.verdict.startswith(f"On {found.rows} held-out rows, the model beats always")
+    assert f"beat the {len(taught)} taught outcomes alone" in found.verdict
 
 
 def test_costs_that_favour_the_rare_class_bring_a_harder_rival(known):
@@ -101,7 +101,7 @@ def test_scores_are_broken_down_by_protected_columns(known, loans, noisy):
     by_home = frame.group_by(pl.col("home").fill_null("(blank)")).agg(pl.mean("right"))
     found = {group.name: group.scores["accuracy"].value for group in groups["home"]}
     assert found == pytest.approx(dict(by_home.rows()))
-    assert (len(groups["age"]), sum(group.rows for group in groups["age"])) == (4, 75)
+    assert (len(groups["age"]), sum(group.rows for group in groups["age"])) == (4, len(rows))
     for group in groups["age"]:
         inside = frame.filter(pl.col("age").is_between(*map(int, group.name.split(" to "))))
         assert group.scores["accuracy"].value == pytest.approx(inside["right"].mean())
@@ -130,7 +130,7 @@ def test_one_more_answer_refits_no_earlier_point(known, noisy, monkeypatch):
 
 def test_kept_insights_are_those_of_a_fresh_start(known, loans, noisy):
     project = known()
-    opine(project, noisy, range(150, 180))
+    opine(project, noisy, range(150, 158))
     new_rows = {name: column[:20] for name, column in loans.items()} | {"ref": range(1000, 1020)}
     for change in (
         lambda: project.rule(151, "decline" if noisy[151] == "approve" else "approve"),

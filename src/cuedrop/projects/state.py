@@ -20,6 +20,8 @@ from cuedrop.tables import Table
 
 T = TypeVar("T")
 
+LINEAR_MODELS = ("annotator-aware", "logistic")
+
 
 @dataclass(frozen=True, eq=False)
 class Setup:
@@ -48,7 +50,7 @@ class Setup:
 
     @property
     def is_linear(self) -> bool:
-        return self.settings.model in ("annotator-aware", "logistic")
+        return self.settings.model in LINEAR_MODELS
 
     def asking_learner(self, worker: Worker) -> Learner:
         """The learner that annotators wait for. A slow model advises it from the worker."""

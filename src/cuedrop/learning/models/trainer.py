@@ -69,8 +69,13 @@ class Trainer:
     def _trains_on(self, record: Record) -> bool:
         if record.status != "answered" or record.row in self.history.held_out:
             return False
-        stands = self.history.ruling(record.row) in (None, record)
-        return stands and (self.counts is None or self.counts(record))
+        ruling = self.history.ruling(record.row)
+        if ruling is not None and self._counts(ruling):
+            return record is ruling
+        return self._counts(record)
+
+    def _counts(self, record: Record) -> bool:
+        return self.counts is None or self.counts(record)
 
     def _is_news(self, key: Key, content: Hashable) -> bool:
         """Note what an observation now says. With None it says nothing, and is removed."""

@@ -17,7 +17,7 @@ from cuedrop.projects.analysis.review import (
     describe_row,
     log_ruling,
 )
-from cuedrop.projects.analysis.summary import Answer, Summary, describe_answer, summarise
+from cuedrop.projects.analysis.summary import Answer, Summary, describe_answer, noted, summarise
 from cuedrop.projects.labels import match_class
 from cuedrop.projects.state import ProjectPart
 from cuedrop.projects.storage.tokens import Tokens
@@ -57,9 +57,9 @@ class Analysis(ProjectPart):
 
     def notes(self, *, limit: int | None = None, offset: int = 0) -> list[Answer]:
         """The queries that have a note, answered or not, the latest first."""
-        noted = [record for record in reversed(self._store.records()) if record.note]
-        setup = self._state.setup
-        return [describe_answer(record, setup) for record in noted[offset:][:limit]]
+        snapshot = self._state.snapshot()
+        latest = noted(snapshot.history)[::-1][offset:][:limit]
+        return [describe_answer(record, snapshot.setup) for record in latest]
 
     def review(
         self, queue: Queue = "disputed", *, limit: int | None = None, offset: int = 0

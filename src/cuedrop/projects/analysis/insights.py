@@ -9,7 +9,7 @@ from cuedrop.errors import CuedropError
 from cuedrop.projects.analysis.curves import CurvePoint, Stages
 from cuedrop.projects.analysis.doubts import Doubt, find_doubts, is_linear
 from cuedrop.projects.analysis.held_out import Evaluation, Examiner
-from cuedrop.projects.analysis.stopping import Stopping, advise
+from cuedrop.projects.analysis.stopping import IN_TRIAL, Stopping, advise
 from cuedrop.projects.state import Snapshot
 from cuedrop.tables import Table
 
@@ -72,12 +72,13 @@ class Analyst:
         # Taught outcomes flatter the model, so failing even on those is telling.
         known = examiner.held_out or examiner.taught
         unbeaten = None if model is None else known.unbeaten_answer(model)
+        classes = known.classes
         return Insights(
             answers=max(stages),
             audit=audit_answers(snapshot) if max(stages) else None,
             weights=learner.weights() if model is not None and is_linear(learner) else {},
             curve=tuple(stage.point for stage in stages.values() if stage and stage.point),
-            stopping=advise(stages, known.classes, unbeaten),
+            stopping=IN_TRIAL if snapshot.history.in_trial else advise(stages, classes, unbeaten),
             evaluation=None if model is None else examiner.evaluate(model),
             calibrated=None if model is None else learner.calibrated,
         )

@@ -23,6 +23,9 @@ class Stopping:
     advice: str
 
 
+IN_TRIAL = Stopping(False, None, "Keep going: the trial needs all of its planned answers.")
+
+
 def advise(
     stages: Mapping[int, Stage | None], classes: Sequence[str], unbeaten: str | None
 ) -> Stopping:

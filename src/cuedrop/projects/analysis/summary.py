@@ -14,6 +14,7 @@ from cuedrop.projects.analysis.agreement import Agreement, measure_agreement
 from cuedrop.projects.people import OWNER
 from cuedrop.projects.settings import Settings
 from cuedrop.projects.state import Setup, Snapshot
+from cuedrop.projects.storage.history import ProjectHistory
 
 _RECENT_QUERIES = 30
 
@@ -84,9 +85,13 @@ def summarise(snapshot: Snapshot, links: Mapping[str, bool]) -> Summary:
         people=_people(snapshot, links),
         agreement=measure_agreement(answers, setup),
         rulings=len(history.rulings()),
-        notes=sum(1 for record in history.records if record.note),
+        notes=len(noted(history)),
         revision=history.position,
     )
+
+
+def noted(history: ProjectHistory) -> list[Record]:
+    return [record for record in (*history.practice.values(), *history.records) if record.note]
 
 
 def count_classes(records: Sequence[Record], settings: Settings) -> dict[str, int]:

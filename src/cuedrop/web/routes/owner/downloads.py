@@ -48,15 +48,11 @@ class TableView(BaseModel):
 
 @router.get("/export/{file}", response_class=FileResponse)
 def export(file: Export, project: ServedProject) -> FileResponse:
-    """Download what `cuedrop export --every-note` or `cuedrop backup` writes."""
+    """Download what `cuedrop export` or `cuedrop backup` writes.
 
-    def write(path: Path) -> None:
-        if path.stem == "backup":
-            project.backup(path)
-        else:
-            project.in_background("export", every_note=True, **{path.stem: path})
-
-    return _download(project, file, write)
+    The labels also hold each query that has a note but no answer, such as a skipped one.
+    """
+    return _download(project, file, partial(_export, project))
 
 
 @router.post("/lookups")
@@ -71,7 +67,21 @@ def lookups_file(
     suffix: Literal["csv", "xlsx", "parquet"], body: Lookups, project: ServedProject
 ) -> FileResponse:
     """The same list as a file, with a column `outcome` to fill in."""
-    return _download(project, f"{body.kind}-rows.{suffix}", partial(write_table, body.rows(project)))
+    return _download(
+        project, f"{body.kind}-rows.{suffix}", partial(write_table, body.rows(project))
+    )
+
+
+def _export(project: Project, path: Path) -> None:
+    match path.stem:
+        case "backup":
+            project.backup(path)
+        case "labels":
+            is_answer = (pl.col("status") == "answered") & (pl.col("origin") != "practice")
+            queries = project.in_background("labels", every_query=True)
+            write_table(queries.filter(is_answer | pl.col("note").is_not_null()), path)
+        case part:
+            project.in_background("export", **{part: path})
 
 
 def _download(project: Project, name: str, write: Callable[[Path], object]) -> FileResponse:

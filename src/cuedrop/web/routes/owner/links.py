@@ -24,7 +24,11 @@ def invite(body: Invitee, project: ServedProject, site: ServedSite) -> Invitatio
     typed, person = body.name.strip(), project.known_as(body.name)
     notice = None
     if any(one.name == person for one in project.summary().people):
-        who = f"{person} is" if typed == person else f"“{typed}” is the same person as {person}, who is"
+        who = (
+            f"{person} is"
+            if typed == person
+            else f"“{typed}” is the same person as {person}, who is"
+        )
         notice = (
             f"{who} already in this project, so this link opens the answers of {person}. "
             "For someone else, choose another name."

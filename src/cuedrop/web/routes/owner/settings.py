@@ -7,6 +7,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
 from cuedrop.evaluation import METRICS, Metric
+from cuedrop.projects.state import LINEAR_MODELS
 from cuedrop.web.routes.context import ServedProject
 from cuedrop.web.routes.owner.uploads import MAX_UPLOAD_BYTES
 
@@ -38,7 +39,7 @@ def settings(project: ServedProject) -> SettingsView:
         costs=current.costs,
         classes=current.classes,
         metrics=METRICS,
-        model_suffix="json" if current.is_linear else "skops",
+        model_suffix="json" if current.model in LINEAR_MODELS else "skops",
         upload_limit=MAX_UPLOAD_BYTES,
     )
 

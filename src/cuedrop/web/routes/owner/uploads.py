@@ -4,16 +4,15 @@ import os
 from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request
 from pydantic import BaseModel, Field, Json
 
 from cuedrop.errors import CuedropError
-from cuedrop.tables import Column, ColumnSpec
+from cuedrop.tables import Column, ColumnSpec, find_class
 from cuedrop.tables.files.source import ReadOptions
 from cuedrop.tables.reading import ReadResult, read_whole
-from cuedrop.tables.spellings import find_class
 from cuedrop.web.routes.context import ServedProject
 
 MAX_UPLOAD_BYTES = 200_000_000
@@ -78,9 +77,7 @@ def add_outcomes(
     file: Upload,
     project: ServedProject,
     label: Annotated[str, Query(description="The column of outcomes.")],
-    mapping: Annotated[
-        Json[dict[str, str | None]] | None, Query(description='Such as {"yes": "approve"}.')
-    ] = None,
+    mapping: Annotated[Json[Any], Query(description='Such as {"yes": "approve"}.')] = None,
 ) -> Added:
     """Add or correct true outcomes, as `cuedrop outcomes` does."""
     read = _read(file)
@@ -102,4 +99,6 @@ def _spellings(column: Column, classes: Sequence[str]) -> list[Spelling]:
     counts = column.written().alias("text").drop_nulls().value_counts(sort=True)
     if len(counts) > _MOST_SPELLINGS:
         return []
-    return [Spelling(text=text, rows=n, label=find_class(text, classes)) for text, n in counts.rows()]
+    return [
+        Spelling(text=text, rows=n, label=find_class(text, classes)) for text, n in counts.rows()
+    ]
