@@ -1,32 +1,46 @@
 """`cuedrop export`: a project's answers, predictions and model."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from cuedrop.errors import CuedropError
 
 
+def _file(description: str) -> Any:
+    return typer.Option(metavar="FILE", help=description)
+
+
 def command(
     project: Annotated[Path, typer.Argument(help="The project's file.")],
-    labels: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="One row an answer: .csv, .xlsx, .parquet.")
-    ] = None,
-    predictions: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Every row, with its prediction.")
-    ] = None,
-    model: Annotated[Path | None, typer.Option(metavar="FILE", help="The model, as JSON.")] = None,
+    labels: Annotated[Path | None, _file("One row an answer.")] = None,
+    predictions: Annotated[Path | None, _file("Every row, with its prediction.")] = None,
+    model: Annotated[Path | None, _file("The model, as .json or .skops.")] = None,
+    training: Annotated[Path | None, _file("The training set, with its weights.")] = None,
+    consensus: Annotated[Path | None, _file("Every row, with what its answers add up to.")] = None,
+    curve: Annotated[Path | None, _file("The held-out scores as the answers came in.")] = None,
     every_query: Annotated[
         bool, typer.Option("--every-query", help="Add skipped and open queries to the labels.")
     ] = False,
 ) -> None:
-    """Write a project's answers, predictions or model."""
-    if not (labels or predictions or model):
-        raise CuedropError("Nothing to export. Give --labels, --predictions or --model a file.")
+    """Write a project's answers, predictions or model, all as of one moment.
+
+    A table's name ends in .csv, .tsv, .xlsx, .parquet or .jsonl.
+    """
+    paths = {
+        "labels": labels,
+        "predictions": predictions,
+        "model": model,
+        "training": training,
+        "consensus": consensus,
+        "curve": curve,
+    }
+    if not any(paths.values()):
+        raise CuedropError(f"Nothing to export. Give a file to one of --{', --'.join(paths)}.")
     from cuedrop.projects import Project
 
     with Project.open(project) as opened:
-        opened.export(labels=labels, predictions=predictions, model=model, every_query=every_query)
-    for path in filter(None, (labels, predictions, model)):
+        opened.export(**paths, every_query=every_query)
+    for path in filter(None, paths.values()):
         print(f"Wrote {path}")

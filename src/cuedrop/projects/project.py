@@ -11,7 +11,7 @@ from cuedrop.projects import settings as options
 from cuedrop.projects.analysis.analysis import Analysis
 from cuedrop.projects.analysis.insights import Analyst
 from cuedrop.projects.exchange.exchange import Exchange
-from cuedrop.projects.exchange.sources import PathLike, table_of
+from cuedrop.projects.exchange.files import PathLike, table_of
 from cuedrop.projects.exchange.split import split_outcomes
 from cuedrop.projects.labelling.answering import Answering
 from cuedrop.projects.labelling.asking import check_can_ask

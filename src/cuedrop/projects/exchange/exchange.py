@@ -1,5 +1,7 @@
 """The methods by which data comes into a project and leaves it."""
 
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 import polars as pl
@@ -9,14 +11,19 @@ from cuedrop.projects.exchange import lookups, new_rows, outcomes
 from cuedrop.projects.exchange.importing import save_opinions
 from cuedrop.projects.exchange.labels_file import labels_frame
 from cuedrop.projects.exchange.opinions import read_opinions
-from cuedrop.projects.exchange.sources import PathLike, text_of
-from cuedrop.projects.state import ProjectPart
-from cuedrop.scoring import cells_frame, check_destinations, predictions_frame, save_model
-from cuedrop.tables import Spellings, warn, write_table
+from cuedrop.projects.exchange.files import PathLike, text_of, write_frame
+from cuedrop.projects.exchange.consensus import consensus_frame
+from cuedrop.projects.exchange.model_tables import predictions_table, training_table
+from cuedrop.projects.analysis.insights import Analyst, curve_table
+from cuedrop.projects.state import ProjectPart, Snapshot
+from cuedrop.scoring import check_destinations, save_model
+from cuedrop.tables import Spellings, warn
 
 
 class Exchange(ProjectPart):
     """`data` is always a frame, a Table or a table's file. It is taken whole, or not at all."""
+
+    _analyst: Analyst
 
     def add_rows(self, data: Any) -> new_rows.AddedRows:
         """Add the rows that the project does not have yet, and warn if they differ from its own.
@@ -58,9 +65,19 @@ class Exchange(ProjectPart):
         return labels_frame(self._state.snapshot(), every_query)
 
     def predictions(self) -> pl.DataFrame:
-        """Every row of the table, in order, with its prediction and probabilities."""
-        learner = self._state.snapshot().fitted()
-        return predictions_frame(cells_frame(learner.table), learner.table, learner.model)
+        """Every row of the table, in order, with its prediction, probabilities and any outcome."""
+        snapshot = self._state.snapshot()
+        return predictions_table(snapshot, snapshot.fitted())
+
+    def training_set(self) -> pl.DataFrame:
+        """What the model is trained on, with weights. Hidden values are the model's guesses."""
+        snapshot = self._state.snapshot()
+        return training_table(snapshot, snapshot.fitted())
+
+    def consensus(self) -> pl.DataFrame:
+        """Every row of the table, in order, with what its answers add up to, and any ruling."""
+        snapshot = self._state.snapshot()
+        return consensus_frame(snapshot, snapshot.learner())
 
     def export(
         self,
@@ -68,15 +85,41 @@ class Exchange(ProjectPart):
         labels: PathLike | None = None,
         predictions: PathLike | None = None,
         model: PathLike | None = None,
+        training: PathLike | None = None,
+        consensus: PathLike | None = None,
+        curve: PathLike | None = None,
         every_query: bool = False,
     ) -> None:
-        """Write the files named: tables as CSV, xlsx or Parquet by suffix, the model as JSON."""
-        if labels is None and predictions is None and model is None:
-            raise CuedropError("Nothing to export. Name a file for labels, predictions or model.")
-        check_destinations(labels, predictions, model)
-        if labels is not None:
-            write_table(self.labels(every_query=every_query), labels)
-        if predictions is not None:
-            write_table(self.predictions(), predictions)
+        """Write the files named, all as of one moment, each in the format that its suffix names."""
+        paths = labels, predictions, model, training, consensus, curve
+        if all(path is None for path in paths):
+            raise CuedropError(
+                "Nothing to export. Name a file for labels, predictions, model, training, "
+                "consensus or curve."
+            )
+        check_destinations(*paths)
+        snapshot = self._state.snapshot()
+        needs_model = any(path is not None for path in (predictions, model, training))
+        learner = cache(snapshot.fitted if needs_model else snapshot.learner)
+        tables: list[tuple[PathLike | None, Callable[[], pl.DataFrame]]] = [
+            (labels, lambda: labels_frame(snapshot, every_query)),
+            (predictions, lambda: predictions_table(snapshot, learner())),
+            (training, lambda: training_table(snapshot, learner())),
+            (consensus, lambda: consensus_frame(snapshot, learner())),
+            (curve, lambda: curve_table(self._analyst.insights(snapshot))),
+        ]
+        # First work all of them out, so that one refusal leaves no mixture of old and new files.
+        frames = [(path, make()) for path, make in tables if path is not None]
         if model is not None:
-            save_model(self._state.snapshot().fitted().model, model)
+            save_model(learner().model, model)
+        for path, frame in frames:
+            write_frame(frame, path, _words(snapshot))
+
+
+def _words(snapshot: Snapshot) -> Iterator[str]:
+    """The classes, the people and the ids."""
+    setup = snapshot.setup
+    yield from setup.settings.classes
+    yield from {str(record.annotator) for record in snapshot.history.records}
+    if (key := setup.settings.id_column) is not None:
+        yield from setup.table[key].written().drop_nulls()

@@ -1,0 +1,66 @@
+"""What the model was trained on, and what it predicts, as tables."""
+
+import numpy as np
+import polars as pl
+
+from cuedrop.learning import Learner
+from cuedrop.learning.arrays import Floats
+from cuedrop.learning.encoding import OneHot, Scaled
+from cuedrop.projects.exchange.consensus import sparse
+from cuedrop.projects.exchange.labels_file import as_json
+from cuedrop.projects.state import Snapshot
+from cuedrop.scoring import beside, cells_frame, predictions_frame
+from cuedrop.tables import Column
+
+
+def predictions_table(snapshot: Snapshot, learner: Learner) -> pl.DataFrame:
+    table, history = snapshot.setup.table, snapshot.history
+    frame = predictions_frame(cells_frame(table), table, learner.model)
+    sides = {"taught": history.taught, "held out": history.held_out, "set aside": history.set_aside}
+    rows = [row for side in sides.values() for row in side]
+    known = {
+        "outcome": [label for side in sides.values() for label in side.values()],
+        "split": [name for name, side in sides.items() for _ in side],
+    }
+    own = pl.DataFrame({name: sparse(len(table), rows, cells) for name, cells in known.items()})
+    return beside(frame, own)
+
+
+def training_table(snapshot: Snapshot, learner: Learner) -> pl.DataFrame:
+    """One line for each taught outcome and each answer that trains, with its attributes."""
+    seen, table = learner.observations, snapshot.setup.table
+    encoder, visible = seen.pool.encoder, seen.pool.visibility.visible_names
+    unseen = ~seen.shown & seen.guessed[:, None]
+    columns = []
+    for part, span in zip(encoder.parts, encoder.spans.values(), strict=True):
+        column = table[part.spec.name].take(seen.rows)
+        if column.name in visible and (hidden := unseen[:, visible.index(column.name)]).any():
+            numbers = np.where(hidden, _decoded(part, seen.features[:, span]), column.numbers)
+            column = Column(column.spec, numbers, numbers)
+        columns.append(column.typed())
+    records = [snapshot.history[query] if query else None for query in seen.queries.tolist()]
+    own = pl.DataFrame(
+        [
+            pl.Series("row", seen.rows, pl.Int64),
+            pl.Series("query_id", [record and record.id for record in records], pl.Int64),
+            pl.Series("origin", [r.origin if r else "outcome" for r in records], pl.String),
+            pl.Series("answered_by", [r and r.annotator for r in records], pl.String),
+            pl.Series("label", learner.classes, pl.String).gather(seen.labels),
+            pl.Series("weight", learner.belief.weights, pl.Float64),
+        ]
+    )
+    frame = beside(own.with_columns(guessed=pl.lit("")), pl.DataFrame(columns))
+    written = dict(zip(encoder.spans, frame.columns[own.width + 1 :], strict=True))
+    guessed = [as_json([written[visible[at]] for at in np.flatnonzero(one)]) for one in unseen]
+    return frame.with_columns(guessed=pl.Series(guessed, dtype=pl.String))
+
+
+def _decoded(part: Scaled | OneHot, features: Floats) -> Floats:
+    """Features as a column's numbers. A guess that is spread over levels gives the likeliest."""
+    levels = len(part.spec.levels)
+    if isinstance(part, Scaled):
+        numbers = part.mean + part.scale * features[:, 0]
+        return np.asarray(numbers.round().clip(0, levels - 1) if levels else numbers)
+    firsts = np.array([list(part.slots).index(slot) for slot in range(len(part.shares))])
+    likeliest = firsts[(features + np.array(part.shares)).argmax(axis=1)]
+    return np.where(likeliest == levels, np.nan, likeliest)
