@@ -1,10 +1,14 @@
 import json
+import random
 from datetime import datetime
 
 import polars as pl
 import pytest
+from sklearn.ensemble import RandomForestClassifier
 
 from cuedrop import CuedropError, load_model, read_table
+from cuedrop.projects.exchange import exchange
+from cuedrop.projects.exchange.labels_file import labels_frame
 
 
 def test_an_answer_is_exported_with_who_when_how_long_and_its_revisions(start, loans):
@@ -78,3 +82,78 @@ def test_another_file_is_no_model(tmp_path, content):
     (tmp_path / "model.json").write_bytes(content)
     with pytest.raises(CuedropError, match="not a cuedrop model"):
         load_model(tmp_path / "model.json")
+
+
+def test_the_held_out_score_can_be_worked_out_from_the_files(start, truth, label, cli, tmp_path):
+    project = start()
+    label(project, 30)
+    project.add_outcomes({"row": range(200), "y": truth[:200]}, label="y")
+    flags = ["--predictions", tmp_path / "all.csv", "--curve", tmp_path / "curve.csv"]
+    assert cli("export", project.path, *flags).code == 0
+    test = pl.read_csv(tmp_path / "all.csv").filter(split="held out")
+    right = (test["prediction"] == test["outcome"]).mean()
+    assert project.insights().evaluation.scores["accuracy"].value == pytest.approx(right)
+    assert pl.read_csv(tmp_path / "curve.csv")["accuracy"][-1] == pytest.approx(right)
+
+
+def test_the_training_set_trains_the_same_model_elsewhere(start, loans, label):
+    project = start(protected=["home"], model=RandomForestClassifier(5, random_state=0))
+    cards = label(project, 40)
+    training, names = project.training_set(), ["income", "debt", "age"]
+    assert training.columns[7:] == names
+    for line, card in zip(training.iter_rows(named=True), cards, strict=True):
+        assert json.loads(line["guessed"]) == [name for name in names if name in card.hidden]
+        assert [line[n] != loans[n][card.row] for n in names] == [n in card.hidden for n in names]
+    elsewhere = RandomForestClassifier(5, random_state=0)
+    elsewhere.fit(training[names].to_numpy(), training["label"], training["weight"])
+    agree = elsewhere.predict(pl.DataFrame(loans)[names].to_numpy()) == project.predict(loans)
+    assert agree.mean() > 0.98
+
+
+def test_the_training_set_has_taught_outcomes_and_rulings_but_nothing_held_out(start, truth, label):
+    project = start()
+    cards = label(project, 20)
+    project.add_outcomes({"row": range(300), "y": truth}, label="y")
+    sides = project.predictions()["split"]
+    ruled = next(card.row for card in cards if sides[card.row] == "taught")
+    project.rule(ruled, "approve")
+    training = project.training_set()
+    assert set(training["row"]) == set((sides == "taught").arg_true())
+    assert training.filter(row=ruled)["origin"].to_list() == ["outcome", "ruling"]
+    assert set(training["home"]) == {"own", "rent", "other"}
+
+
+def test_the_consensus_goes_by_who_is_right_and_not_by_numbers(start, truth):
+    project, rng = start(), random.Random(0)
+    said = {"careful": truth[:200], "sound": truth[:150]}
+    said |= {name: rng.choices(["approve", "decline"], k=200) for name in ("dice", "coin")}
+    for name, labels in said.items():
+        project.import_answers({"row": range(len(labels)), name: labels}, label=name)
+    project.rule(0, wrong := {"approve": "decline", "decline": "approve"}[truth[0]])
+    found = project.consensus()
+    assert found["answers"].to_list() == [4] * 150 + [3] * 50 + [0] * 100
+    assert found["consensus"].to_list() == truth[:200] + [None] * 100
+    assert found["probability"][:150].min() > found["probability"][150:200].max() > 0.9
+    assert found.select("ruling", "label").rows()[:2] == [(wrong, wrong), (None, truth[1])]
+
+
+def test_a_consensus_needs_no_model(start):
+    project = start()
+    assert project.consensus()["consensus"].null_count() == 300
+    project.import_answers({"row": [5], "ann": ["approve"]}, label="ann")
+    assert project.consensus().drop_nulls("consensus").select("row", "label").rows() == [
+        (5, "approve")
+    ]
+
+
+def test_the_files_of_one_export_are_of_one_moment(start, label, tmp_path, monkeypatch):
+    project = start()
+    label(project, 12)
+
+    def while_people_answer(*arguments):
+        label(project, 1)
+        return labels_frame(*arguments)
+
+    monkeypatch.setattr(exchange, "labels_frame", while_people_answer)
+    project.export(labels=tmp_path / "labels.csv", training=tmp_path / "training.csv")
+    assert [len(pl.read_csv(path)) for path in tmp_path.glob("*.csv")] == [12, 12]

@@ -1,6 +1,6 @@
 import pytest
 
-from cuedrop import CuedropError
+from cuedrop import CuedropError, audit_decisions
 from cuedrop.projects import NotYoursError
 
 
@@ -66,3 +66,28 @@ def test_each_column_is_a_person_and_the_projects_own_export_adds_nothing(start,
         project.import_answers({"row": [9], name: ["approve"]}, label=name)
     assert project.import_answers(project.labels(), label="label", annotator="annotator") == 0
     assert project.labels()["annotator"].to_list() == ["ann"] * 5 + ["first", "second"]
+
+
+@pytest.mark.parametrize("others", [{"site": ["north"] * 40}, {"site": ["a"] * 20 + ["b"] * 20}])
+def test_a_sorted_file_is_refused_whatever_else_agrees(start, others):
+    size = [number * 17 % 40 for number in range(40)]
+    project = start(data={"size": size, **others})
+    in_order = {"size": sorted(size[:20]) + sorted(size[20:]), **others, "said": ["approve"] * 40}
+    with pytest.raises(CuedropError, match="another order"):
+        project.import_answers(in_order, label="said")
+
+
+def test_one_edited_column_does_not_stop_an_import(start, loans, truth):
+    data = {**loans, "debt": [100 * debt for debt in loans["debt"]], "said": truth}
+    assert start().import_answers(data, label="said") == 300
+
+
+def test_case_and_spacing_make_no_other_person_but_zeros_do(start):
+    people = ["Kim  Lee", "kim lee", "007", "7", "None"]
+    said = {"row": range(5), "who": people, "said": ["approve"] * 5}
+    project = start()
+    project.import_answers(said, label="said", annotator="who")
+    assert project.labels()["annotator"].to_list() == ["Kim  Lee", "Kim  Lee", "007", "7", "None"]
+    audit = audit_decisions(said | {"size": [3, 1, 2, 5, 3]}, label="said", annotator="who")
+    found = {one.annotator: one.answers for one in audit}
+    assert found == {"Kim  Lee": 2, "007": 1, "7": 1, "None": 1}

@@ -5,10 +5,9 @@ from typing import get_args
 import polars as pl
 
 from cuedrop.audit import Audit
-from cuedrop.errors import CuedropError, require_count, unknown_name
+from cuedrop.errors import require_count, unknown_name
 from cuedrop.projects.analysis.agreement import disputed_rows, shared_rows
-from cuedrop.projects.analysis.curves import curve_frame
-from cuedrop.projects.analysis.insights import Analyst, Insights, audit_answers
+from cuedrop.projects.analysis.insights import Analyst, Insights, audit_answers, curve_table
 from cuedrop.projects.analysis.review import (
     Queue,
     Review,
@@ -36,14 +35,7 @@ class Analysis(ProjectPart):
 
     def curve(self) -> pl.DataFrame:
         """The held-out scores as the answers came in, beside those of the rivals."""
-        found = self.insights()
-        if found.evaluation is None:
-            lacking = "a model" if found.calibrated is None else "held-out outcomes"
-            raise CuedropError(
-                f"There is no curve yet: it needs {lacking}. Label more rows, and add the "
-                "outcomes of some random ones."
-            )
-        return curve_frame(found.curve, found.evaluation)
+        return curve_table(self.insights())
 
     def audit(self) -> Audit:
         """Which attributes each person relies on, judged from what they were shown."""

@@ -4,9 +4,11 @@ import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import polars as pl
+
 from cuedrop import audit as auditing
 from cuedrop.errors import CuedropError
-from cuedrop.projects.analysis.curves import CurvePoint, Stages
+from cuedrop.projects.analysis.curves import CurvePoint, Stages, curve_frame
 from cuedrop.projects.analysis.doubts import Doubt, find_doubts, is_linear
 from cuedrop.projects.analysis.held_out import Evaluation, Examiner
 from cuedrop.projects.analysis.stopping import IN_TRIAL, Stopping, advise
@@ -82,6 +84,16 @@ class Analyst:
             evaluation=None if model is None else examiner.evaluate(model),
             calibrated=None if model is None else learner.calibrated,
         )
+
+
+def curve_table(found: Insights) -> pl.DataFrame:
+    if found.evaluation is None:
+        lacking = "a model" if found.calibrated is None else "held-out outcomes"
+        raise CuedropError(
+            f"There is no curve yet: it needs {lacking}. Label more rows, and add the "
+            "outcomes of some random ones."
+        )
+    return curve_frame(found.curve, found.evaluation)
 
 
 def audit_answers(snapshot: Snapshot) -> auditing.Audit:

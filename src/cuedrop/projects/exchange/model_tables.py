@@ -44,7 +44,7 @@ def training_table(snapshot: Snapshot, learner: Learner) -> pl.DataFrame:
             pl.Series("row", seen.rows, pl.Int64),
             pl.Series("query_id", [record and record.id for record in records], pl.Int64),
             pl.Series("origin", [r.origin if r else "outcome" for r in records], pl.String),
-            pl.Series("answered_by", [r and r.annotator for r in records], pl.String),
+            pl.Series("annotator", [r and r.annotator for r in records], pl.String),
             pl.Series("label", learner.classes, pl.String).gather(seen.labels),
             pl.Series("weight", learner.belief.weights, pl.Float64),
         ]
