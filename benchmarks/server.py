@@ -1,6 +1,7 @@
 """`cuedrop label` as a process on loopback, with simulated annotators who answer over HTTP.
 
-    python benchmarks/server.py [job] [latency] [crowd] [reopen] [kill] [--table FILE]
+    python benchmarks/server.py [latency] [crowd] [reopen] [months] [add] [kill]
+    python benchmarks/server.py job --table FILE
 
 `job` needs --table: a CSV file of about 30,000 rows whose last column is a two-class target.
 """
@@ -20,6 +21,7 @@ from typing import Any
 
 import httpx
 import numpy as np
+import polars as pl
 from printing import duration
 
 from cuedrop import Project, write_table
@@ -137,6 +139,54 @@ def reopen(folder: Path) -> None:
         print(f"10,000 answers: {spread([owner.answer() for _ in range(200)])}")
 
 
+def months(folder: Path) -> None:
+    """The owner's dashboard asks for its figures without a pause, which no real page does."""
+
+    def watch(owner: Person, stop: threading.Event) -> list[float]:
+        times = []
+        while not stop.is_set():
+            start = time.monotonic()
+            for route in ("summary", "insights"):
+                owner.http.get(f"/api/owner/{route}", timeout=600).raise_for_status()
+            times.append(time.monotonic() - start)
+        return times
+
+    for answers in (1_000, 20_000):
+        path = project_with(folder, 30_000, answers)
+        with Project.open(path) as project:
+            known = project.draw_lookups(400)
+            truth = np.array(CLASSES)[(known["x0"].cast(float) > 0).to_numpy() * 1].tolist()
+            project.add_outcomes({"row": known["row"], "truth": truth}, label="truth")
+        for model in ("annotator-aware", "boosting"):
+            stop = threading.Event()
+            with serving(path, "--model", model) as (_, owner), ThreadPoolExecutor(1) as threads:
+                team, watching = invite(owner, TEAM), threads.submit(watch, owner, stop)
+                times = [time.sleep(0.03) or person.answer() for person in team * 130]
+                stop.set()
+                refreshes = watching.result()
+            print(
+                f"{answers:,} answers, {model}, dashboard open: {spread(times)}; its figures took "
+                f"{duration(refreshes[0])} at first, then a median of "
+                f"{duration(np.median(refreshes[1:] or refreshes))}"
+            )
+
+
+def add(folder: Path) -> None:
+    values = np.random.default_rng(0).normal(size=(1_100_000, 20)).round(3)
+    rows = pl.DataFrame(values).with_row_index("ref")
+    Project.create(folder / "big.cuedrop", rows.head(1_000_000), CLASSES, id_column="ref").close()
+    rows.tail(100_000).write_csv(folder / "new.csv")
+    command = [sys.executable, "-m", "cuedrop", "add", folder / "big.cuedrop", folder / "new.csv"]
+    with serving(folder / "big.cuedrop") as (_, owner):
+        start = time.monotonic()
+        subprocess.run(command, check=True, capture_output=True)
+        took = time.monotonic() - start
+        print(
+            f"100,000 rows onto a million, while served: {duration(took)}; "
+            f"the next answer then took {duration(owner.answer())}"
+        )
+
+
 def kill(folder: Path) -> None:
     def work(person: Person) -> None:
         with suppress(httpx.TransportError):
@@ -160,7 +210,8 @@ def kill(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {"latency": latency, "crowd": crowd, "reopen": reopen, "kill": kill}
+    parts = {"latency": latency, "crowd": crowd, "reopen": reopen}
+    parts |= {"months": months, "add": add, "kill": kill}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--table", type=Path)
