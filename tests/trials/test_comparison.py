@@ -63,7 +63,7 @@ def test_the_difference_is_of_models_trained_on_their_own_arms_answers():
         return roc_auc_score(TRUTH, learner.snapshot().probabilities(FEATURES)[:, 1])
 
     [comparison] = compare_arms(evidence(second_is_right))
-    expected = np.mean([auc(1, count) - auc(0, count) for count in (36, 48, 60)])
+    expected = np.mean([auc(1, count) - auc(0, count) for count in range(36, 61, 3)])
     assert comparison.difference.value == pytest.approx(expected, abs=1e-4)
 
 

@@ -9,7 +9,7 @@ from cuedrop.trials.evidence import Evidence
 
 LONGEST_SECONDS = 300
 """A question that was open for longer counts as this long: somebody took a break."""
-_TENTHS = [tenth / 10 for tenth in range(11)]
+_TWENTIETHS = [twentieth / 20 for twentieth in range(21)]
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class ArmResult:
 def describe_arm(evidence: Evidence, arm: int) -> ArmResult:
     answers = evidence.answers(arm)
     records = [record for record in evidence.records if record.arm == arm]
-    counts = sorted(set(counts_at(_TENTHS, len(answers))))
+    counts = sorted(set(counts_at(_TWENTIETHS, len(answers))))
     scores = map(float, map(evidence.score, evidence.predictions(arm, answers, counts)))
     curve = dict(zip(counts, scores, strict=True))
     seconds = [record.seconds for record in answers if record.seconds is not None]

@@ -1,12 +1,11 @@
 """Each arm against the first, with an interval for the luck of the rows and of the answers.
 
-An arm's score is the mean of its model's scores after 60%, 80% and all of its answers: one model's
-score jumps from answer to answer, and the first answers say little about the way of asking.
+An arm's score is the mean of its model's scores over the last two fifths of its answers: one
+model's score jumps from answer to answer, and the first answers say little about a way of asking.
 
-The luck of the answers is measured by refitting to random halves of them. A half drawn without
-replacement varies about as much as a fresh whole would. The bootstrap would repeat answers, which
-a model of the annotator takes for consistency, and the jackknife overstates the spread of actively
-chosen answers up to threefold.
+The luck of the answers is measured by refitting to random halves of them. The bootstrap would
+repeat answers, which a model of the annotator takes for consistency, and the jackknife overstates
+the spread of actively chosen answers up to threefold.
 """
 
 from collections import Counter
@@ -26,8 +25,10 @@ from cuedrop.trials.plan import Plan
 
 Verdict: TypeAlias = Literal["running", "helped", "hurt", "unclear"]
 
-JUDGED_AT = (0.6, 0.8, 1.0)
-HALVES = 20
+JUDGED_AT = tuple(twentieth / 20 for twentieth in range(12, 21))
+# Measuring luck takes many refits, so it reads only two of those points: 70% and 90%.
+_SPARSE = slice(2, None, 4)
+HALVES = 16
 REWEIGHTINGS = 200
 _CELLS_AT_ONCE = 2_000_000
 
@@ -64,9 +65,10 @@ def compare_arms(evidence: Evidence) -> tuple[Comparison, ...]:
     rng = np.random.default_rng([plan.seed, plan.answers])
     arms = range(len(plan.arms))
     models = [_judged_models(evidence, arm) for arm in arms]
-    scores = [float(np.mean([evidence.score(model) for model in own])) for own in models]
-    of_rows = _luck_of_rows(evidence, models, rng)
-    control, *others = (_luck_of_answers(evidence, arm, rng) for arm in arms)
+    curves = np.array([[evidence.score(model) for model in own] for own in models])
+    scores = curves.mean(axis=1).tolist()
+    of_rows = _luck_of_rows(evidence, [own[_SPARSE] for own in models], rng)
+    control, *others = (_luck_of_answers(evidence, arm, curves[arm], rng) for arm in arms)
     return tuple(
         _judge(plan, arm, scores[arm] - scores[0], rows, control and own and control + own)
         for arm, rows, own in zip(arms[1:], of_rows, others, strict=True)
@@ -110,17 +112,36 @@ def _luck_of_rows(
     return [Luck(float(variance), few - 1) for variance in variances]
 
 
-def _luck_of_answers(evidence: Evidence, arm: int, rng: np.random.Generator) -> Luck | None:
+def _luck_of_answers(
+    evidence: Evidence, arm: int, curve: Floats, rng: np.random.Generator
+) -> Luck | None:
+    """2 (H - J), where H is the variance among halves and J that of the curve's own jitter.
+
+    Halves share half their answers, so two separate trials of that size would differ by 2 H. Twice
+    the answers need not lessen that: an AUC can rest on small weights that stay pure noise. The
+    jitter from one point of the curve to the next is taken off, because the mean over the curve
+    cancels it. It is large where the sampler keeps correcting its model, which a half cannot do.
+    """
+    halves = _spread_of_halves(evidence, arm, rng)
+    if halves is None:
+        return None
+    jitter = float(np.square(np.diff(curve)).mean()) / 2
+    return Luck(max(2 * (halves.variance - jitter), halves.variance / 4), halves.freedom)
+
+
+def _spread_of_halves(evidence: Evidence, arm: int, rng: np.random.Generator) -> Luck | None:
     answers = evidence.answers(arm)
     unit_of, strata = _units(evidence.plan, answers)
     units = len(strata)
     if units < 2:
         return None
-    counts = counts_at(JUDGED_AT, len(answers))
+    counts = counts_at(JUDGED_AT[_SPARSE], len(answers))
+    # A sampler never returns to what the opening answers settled, so a half would lack it for good.
+    opening = np.arange(len(answers)) < len(answers) // 10 * (evidence.plan.design == "blocks")
     scores, scales = np.empty(HALVES), np.empty(HALVES)
     for draw in range(HALVES):
         half = np.lexsort([rng.random(units), strata])[draw % 2 :: 2]
-        kept = np.flatnonzero(np.isin(unit_of, half))
+        kept = np.flatnonzero(np.isin(unit_of, half) | opening)
         models = evidence.predictions(
             arm, [answers[place] for place in kept], kept.searchsorted(counts).tolist()
         )

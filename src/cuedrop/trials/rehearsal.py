@@ -9,7 +9,7 @@ import numpy as np
 
 from cuedrop.learning import Learner
 from cuedrop.learning.queries.events import Event
-from cuedrop.learning.queries.history import History
+from cuedrop.learning.queries.history import History, rows_by_class
 from cuedrop.simulation import Problem
 from cuedrop.simulation.annotators import Annotator
 from cuedrop.trials.assignment import Assigner
@@ -21,18 +21,22 @@ def rehearse(problem: Problem, plan: Plan, team: Sequence[Annotator], outcomes: 
     """Hold out `outcomes` rows, and let the team take turns to answer about the others.
 
     The held-out rows are drawn with replacement, so that they vary from seed to seed as new rows
-    would, and not only as far as a small table lets them.
+    would, and not only as far as a small table lets them. The annotators form their rules on the
+    whole table, so that every seed has the same people.
     """
     rng = np.random.default_rng(plan.seed)
     held_out = _draw_held_out(problem, outcomes, rng)
-    rows = np.setdiff1d(np.arange(len(problem.labels)), held_out)
-    pool, truth = problem.table.take(rows), problem.labels[rows]
+    table, truth = problem.table, problem.labels
     people = {
-        f"simulated {number}": deepcopy(annotator).fit(pool, truth.copy(), own)
+        f"simulated {number}": deepcopy(annotator).fit(table, truth.copy(), own)
         for number, (annotator, own) in enumerate(zip(team, rng.spawn(len(team)), strict=True), 1)
     }
-    learners = [Learner(pool, problem.classes, **arm.strategy, seed=plan.seed) for arm in plan.arms]
+    learners = [
+        Learner(table, problem.classes, **arm.strategy, seed=plan.seed) for arm in plan.arms
+    ]
     history = History()
+    known = rows_by_class({row: problem.classes[truth[row]] for row in held_out})
+    history.apply(Event("outcomes", None, {"held_out": known}))
     assigner, reader = Assigner(plan, learners, history), learners[0].following(history)
     for person in islice(cycle(people), plan.answers * len(people)):
         if history.next_id <= plan.answers and (arm := assigner.arm_for(person)) is not None:
@@ -43,8 +47,8 @@ def rehearse(problem: Problem, plan: Plan, team: Sequence[Annotator], outcomes: 
         plan=plan,
         learners=learners,
         records=history.records,
-        features=learners[0].encode(problem.table.take(held_out)),
-        labels=problem.labels[held_out],
+        features=learners[0].encode(table)[held_out],
+        labels=truth[held_out],
     )
 
 
