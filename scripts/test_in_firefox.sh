@@ -13,5 +13,5 @@ export CUEDROP_FIREFOX
 # The pinned Playwright sends a WebDriver BiDi command that Firefox 153 and 157 lack. 1.60 does not.
 older=$(mktemp -d)
 trap 'rm -rf "$older"' EXIT
-"$python" -m pip install --quiet --disable-pip-version-check --no-deps --target "$older" playwright==1.60.0
+"$python" -m pip install --quiet --disable-pip-version-check --target "$older" playwright==1.60.0
 PYTHONPATH=$older${PYTHONPATH:+:$PYTHONPATH} "$python" -m pytest tests/web -m browser "$@"

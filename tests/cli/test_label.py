@@ -84,3 +84,17 @@ def test_links_are_listed_and_revoked(cli, tmp_path):
         cli("invite", path, "Ann", "--revoke")
         assert project.authenticate(token) is None
     assert cli("invite", path, "--list").out.split() == ["Ann", "no", "link", "0", "answered"]
+
+
+def test_a_study_takes_its_consent_text_from_a_file(cli, tmp_path):
+    text, project = tmp_path / "consent.txt", tmp_path / "study.cuedrop"
+    options = ["sample:car-evaluation", "--classes", "buy,pass", "--project", project, "--port", 0]
+    options += ["--consent", text, "--practice", 1, "--confidence"]
+    for content, advice in [("Ça va?".encode("cp1252"), "UTF-8"), (b"x" * 20_001, "Shorten")]:
+        text.write_bytes(content)
+        assert advice in cli("label", *options).err
+    text.write_bytes("We time you.\r\nÇa va?\r\n".encode("utf-8-sig"))
+    with labelling(*options) as (_, link):
+        session = post(link, "consent")
+        assert (session["consent"], session["asks_confidence"]) == ("We time you.\nÇa va?", True)
+        assert post(link, "ask")["practice"]

@@ -4,6 +4,7 @@ import csv
 import math
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import typer
@@ -38,6 +39,8 @@ def parse_settings(
         settings["fixed_rows"] = Reading().read_quietly(settings["fixed_rows"]).table
     if "guide" in settings:
         settings["guide"] = read_guide(settings["guide"])
+    if "consent" in settings:
+        settings["consent"] = _read_consent(settings["consent"])
     if "base_rate" in settings:
         settings["base_rate"] = parse_base_rate(settings["base_rate"], classes)
     if "costs" in settings:
@@ -45,6 +48,26 @@ def parse_settings(
     for name in settings.keys() & _COLUMN_LISTS:
         settings[name] = parse_columns(settings[name], table)
     return settings
+
+
+def _read_consent(path: Path) -> str:
+    from cuedrop.projects.settings import MAX_CONSENT
+
+    not_text = CuedropError(f"The consent text {path} is not plain UTF-8 text. Save it as that.")
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_CONSENT + 1)
+    except OSError as error:
+        raise CuedropError(f"Cannot read the consent text {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise not_text from error
+    if "\0" in text:
+        raise not_text
+    if len(text) > MAX_CONSENT:
+        raise CuedropError(
+            f"The consent text {path} has over {MAX_CONSENT:,} characters. Shorten it."
+        )
+    return text.strip()
 
 
 def split(text: str) -> list[str]:

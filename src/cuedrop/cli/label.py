@@ -66,6 +66,15 @@ def command(
     trial_design: Annotated[
         str | None, _option("NAME", "What is randomised: blocks (the default) or people.")
     ] = None,
+    consent: Annotated[
+        Path | None, _option("FILE", "A plain text that everyone must accept first.")
+    ] = None,
+    practice: Annotated[
+        int | None, _option("N", "Rows that come first and do not count. Default: 0.")
+    ] = None,
+    confidence: Annotated[
+        bool | None, Option(help="Ask how sure each answer is. Default: do not.")
+    ] = None,
     plugin: Annotated[
         list[str] | None, _option("MODULE:NAME", "Let a resumed project import this again.")
     ] = None,
@@ -135,6 +144,9 @@ def command(
         "trial_answers": trial_answers,
         "trial_score": trial_score,
         "trial_design": trial_design,
+        "consent": consent,
+        "practice": practice,
+        "confidence": confidence,
         "base_rate": base_rate,
         "costs": cost,
         "model": model,

@@ -16,6 +16,7 @@ from cuedrop.trials.plan import Plan, model_for
 
 # Stands before the name of a classifier's type, where the user brings their own.
 OWN_MODEL = "own:"
+MAX_CONSENT = 20_000
 
 _CHANGEABLE = (
     "sampler",
@@ -44,7 +45,11 @@ Natural: TypeAlias = Annotated[int, Field(ge=0, description="a whole number from
 Seconds: TypeAlias = Annotated[float, Field(ge=1, le=1e9, description="a number of seconds from 1")]
 Text: TypeAlias = Annotated[
     str | None,
-    Field(pattern=r"\S", max_length=20_000, description="a text of 1 to 20,000 characters"),
+    Field(
+        pattern=r"\S",
+        max_length=MAX_CONSENT,
+        description=f"a text of 1 to {MAX_CONSENT:,} characters",
+    ),
 ]
 Names: TypeAlias = Annotated[Sequence[str], BeforeValidator(tuple)]
 

@@ -19,6 +19,8 @@ def labels_frame(snapshot: Snapshot, every_query: bool) -> pl.DataFrame:
     """One row a query: what became of it, then the row that it was about."""
     setup, history = snapshot.setup, snapshot.history
     records = [record for record in history.records if every_query or record.status == "answered"]
+    if every_query:
+        records = [*history.practice.values(), *records]
     written = exported_names(setup, LEADING_COLUMNS)
     names = {name: written[name] for name in setup.visibility.names}
     schema = {name: _TYPES.get(name, pl.String) for name in LEADING_COLUMNS}
@@ -55,7 +57,20 @@ def _later_facts(records: Sequence[Record], snapshot: Snapshot) -> list[pl.Serie
         arms = [None if record.arm is None else plan.arms[record.arm].name for record in records]
         columns.append(pl.Series("arm", arms, pl.String))
         columns.append(pl.Series("chance", [record.chance for record in records], pl.Float64))
+    ratings = [record.confidence for record in records]
+    if snapshot.setup.settings.confidence or any(ratings):
+        columns.append(pl.Series("confidence", ratings, pl.Int64))
+    if snapshot.setup.settings.consent or snapshot.history.consents:
+        times = [_consent_time(record, snapshot) for record in records]
+        columns.append(pl.Series("consented_at", times, pl.String))
     return columns
+
+
+def _consent_time(record: Record, snapshot: Snapshot) -> str | None:
+    """When its annotator had last accepted the consent text, at the query's latest change."""
+    given = snapshot.history.consents.get(str(record.annotator), ())
+    times = [at for _, at in given if at and record.changed_at and at <= record.changed_at]
+    return time_text(times[-1]) if times else None
 
 
 def as_json(value: object) -> str:

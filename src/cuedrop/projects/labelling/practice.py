@@ -24,6 +24,9 @@ def put_practice(state: ProjectState, person: str) -> Record:
 
 def _question(history: ProjectHistory, setup: Setup, done: list[int]) -> dict[str, object]:
     """Everyone gets the same rows and masks, whatever the hiding policy or a trial's arm."""
+    for earlier in history.practice.values():  # New rows or outcomes would change the draw.
+        if history.number(earlier) == len(done) + 1:
+            return {"row": earlier.row, "hidden": earlier.mask}
     rng = np.random.default_rng([setup.settings.seed, len(done)])
     # Rows with an outcome come first, since the sampler has no use for them.
     known = sorted({*history.taught, *history.held_out}.difference(done))
