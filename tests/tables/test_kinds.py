@@ -1,6 +1,6 @@
 import json
 import pickle
-from datetime import date
+from datetime import date, datetime
 
 import numpy as np
 import pandas as pd
@@ -115,3 +115,18 @@ def test_two_digit_years_are_not_guessed_silently(read):
 def test_percentages_beside_plain_numbers_are_doubted(read):
     with pytest.warns(TableWarning, match="mixes plain numbers and %"):
         read("rate,x\n12%,1\n0.12,2\n")
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ("Sept. 13th, 2024", date(2024, 9, 13)),
+        ("31JAN24", date(2024, 1, 31)),
+        ("31. 1. 69", date(1969, 1, 31)),
+        ("Mon, 13 May 2024 10:20:30 GMT", datetime(2024, 5, 13, 10, 20, 30)),
+        ("1/31/2024 3:04 PM", datetime(2024, 1, 31, 15, 4)),
+        ("1.2.3", "1.2.3"),
+    ],
+)
+def test_spellings_of_dates(written, value):
+    assert Table({"x": [written, None]})["x"].value(0) == value

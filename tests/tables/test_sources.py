@@ -164,6 +164,12 @@ def test_sqlite_by_address_and_with_mixed_cells(sqlite, monkeypatch):
         read_table("sample:german-credit", query=query)
 
 
+def test_a_sqlite_file_is_not_taken_for_a_project(sqlite, cli):
+    flags = ["--query", EVERY_LOAN, "--label", "repaid", "--out", sqlite]
+    assert "never overwritten" in cli("audit", sqlite, *flags).err
+    assert len(json.loads(cli("audit", sqlite, *flags[:4], "--json").out)) == 1
+
+
 def test_postgresqls_own_types(postgresql):
     query = """SELECT n * 1.125::numeric AS amount, n = 1 AS flag, date '2024-01-30' + n AS seen,
         n * interval '1 minute' AS took, md5(n::text)::uuid AS key, to_jsonb(n) AS extra,
@@ -210,6 +216,7 @@ def test_the_commands_neither_print_nor_store_a_password(postgresql, cli, tmp_pa
     (tmp_path / "postgres.cuedrop").touch()
     runs.append(cli("label", address, "--query", EVERY_LOAN, "--classes", "no,yes"))
     assert "postgres.cuedrop already exists" in runs[-1].err
+    runs.append(cli("add", address, "loans.cuedrop"))  # in the wrong order
     assert json.loads(runs[0].out)["source"]["file"] == source_name(postgresql)
     assert not any("hunter" in run.out + run.err for run in runs)
     written = [path for path in tmp_path.rglob("*") if path.is_file()]

@@ -6,6 +6,7 @@ import sys
 import warnings
 from importlib import import_module
 from io import TextIOWrapper
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -53,5 +54,16 @@ def main(arguments: list[str] | None = None) -> None:
             warnings.showwarning = lambda text, *_, **__: print(f"Warning: {text}", file=sys.stderr)
             build_app()(arguments, prog_name="cuedrop")
     except CuedropError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        message = _without_passwords(str(error), sys.argv[1:] if arguments is None else arguments)
+        print(f"Error: {message}", file=sys.stderr)
         raise SystemExit(2) from None
+
+
+def _without_passwords(message: str, arguments: list[str]) -> str:
+    """A database's address may have been typed where a file belongs, and be quoted as a path."""
+    for address in (argument for argument in arguments if argument.startswith("postgres")):
+        from cuedrop.tables import source_name
+
+        for spelling in (address, str(Path(address))):
+            message = message.replace(spelling, source_name(address))
+    return message

@@ -43,7 +43,7 @@ def command(
     from cuedrop.scoring import check_destinations
     from cuedrop.tables.summary import left_out_note
 
-    check_destinations(out, None if is_project(source) else source)
+    check_destinations(out, source=source)
     if is_project(source):
         if label or annotator or truth or mapping or hidden or exclude or reading != Reading():
             raise CuedropError(f"{source} is a project, so it takes only --out and --json.")

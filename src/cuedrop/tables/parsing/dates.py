@@ -15,11 +15,17 @@ _TIME = (
     r"(?: ?(?:z|utc|gmt|[-+][0-9]{2}(?::?[0-9]{2})?))?$"
 )
 _TIME_FORMATS = ("%H:%M:%S", "%H:%M", "%I:%M:%S%p", "%I:%M%p")
-_COMPACT = "%Y%m%d"
+_COMPACT, _COMPACT_SHAPE = "%Y%m%d", "^[12][0-9]{7}$"
 _PLAIN = ("%Y-%m-%d", "%d-%B-%Y", "%d-%B-%y", "%B-%d-%Y", "%B-%d-%y")
 _BY_ORDER = {"dmy": ("%d-%m-%Y", "%d-%m-%y"), "mdy": ("%m-%d-%Y", "%m-%d-%y"), "ymd": ("%y-%m-%d",)}
 # Polars alone would take the version 1.2.3 for a date in the year 3.
-_SHAPES = {"%Y": r"\d{4}", "%y": r"\d\d", "%m": r"\d\d?", "%d": r"\d\d?", "%B": "[a-z]+"}
+_SHAPES = {
+    "%Y": "[0-9]{4}",
+    "%y": "[0-9]{2}",
+    "%m": "[0-9]{1,2}",
+    "%d": "[0-9]{1,2}",
+    "%B": "[a-z]+",
+}
 _SERIAL_OF_1970 = 25_569
 _SUSPECT_DAYS = 65 * 365.25  # From 2035 on, a two-digit year may well be a birth year.
 
@@ -73,10 +79,10 @@ def parse_dates(
 
 def _split(cells: pl.Series) -> pl.DataFrame:
     """Each cell beside its day, with hyphens between the parts, and the seconds into that day."""
-    text = half_width(pl.col("cell")).str.strip_chars().str.to_lowercase()
+    text = pl.col("text")
     day = (
         text.str.replace_all(f"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? |{_TIME}|日", "")
-        .str.replace(r"(\d)(?:st|nd|rd|th)\b|(sep)t\b", "$1$2")
+        .str.replace_all(r"(\d)(?:st|nd|rd|th)\b|(sep)t\b", "$1$2")
         .str.replace(r"^(\d+)\.?[-/ ]?([a-z]+)[.,]?[-/ ]?(\d+)$", "$1-$2-$3")
         .str.replace(r"^([a-z]+)\.?[-/ ](\d+),?[-/ ](\d+)$", "$1-$2-$3")
         .str.replace_all(r"\. ?|[/年月]", "-")
@@ -84,22 +90,24 @@ def _split(cells: pl.Series) -> pl.DataFrame:
     clock = text.str.extract(_TIME, 1) + text.str.extract(_TIME, 2).fill_null("")
     time = pl.coalesce(clock.str.to_time(spelling, strict=False) for spelling in _TIME_FORMATS)
     seconds = (time.cast(pl.Int64) // 10**9).fill_null(0)
-    return cells.to_frame("cell").lazy().with_columns(day=day, seconds=seconds).collect()
+    tidy = half_width(pl.col("cell")).str.strip_chars().str.to_lowercase()
+    return cells.to_frame("cell").with_columns(text=tidy).with_columns(day=day, seconds=seconds)
 
 
 def _days(parts: pl.DataFrame, *formats: str) -> pl.Series:
     """Each cell as days since 1970, by the first of the formats that fits it."""
-
-    def parsed(spelling: str) -> pl.Expr:
+    days = pl.repeat(None, len(parts), dtype=pl.Int64, eager=True)
+    for spelling in formats:
         shape = re.sub("%.", lambda code: _SHAPES[code[0]], spelling)
-        shape = r"[12]\d{7}" if spelling == _COMPACT else shape
-        day = pl.col("day").str.extract(f"^{shape}$", 0).str.to_date(spelling, strict=False)
-        # As in POSIX, 69 is 1969. Polars' century turns a year later.
-        is_late = (day.dt.year() == 2069) & ("%y" in spelling)
-        return pl.when(is_late).then(day.dt.offset_by("-100y")).otherwise(day)
-
-    seconds = pl.coalesce(map(parsed, formats)).dt.epoch("s") + pl.col("seconds")
-    return parts.select(seconds / SECONDS_A_DAY).to_series()
+        fitting = parts["day"].str.extract(
+            _COMPACT_SHAPE if spelling == _COMPACT else f"^{shape}$", 0
+        )
+        if fitting.count():
+            day = fitting.str.to_date(spelling, strict=False)
+            if "%y" in spelling:  # As in POSIX, 69 is 1969. Polars' century turns a year later.
+                day = day.dt.offset_by("-100y").zip_with(day.dt.year() == 2069, day)
+            days = days.fill_null(day.dt.epoch("s"))
+    return (days + parts["seconds"]) / SECONDS_A_DAY
 
 
 def _serial_days(cells: pl.Series) -> pl.Series:
