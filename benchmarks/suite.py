@@ -1,101 +1,96 @@
-"""What hiding and a base rate gain over plain entropy sampling, on a folder of labelled tables.
+"""What the default gains on a folder of labelled tables, with simulated annotators.
 
-Each table is a CSV file whose last column is a two-class target. Each is sampled down to 3,000
-rows, and its curves are read at every 25th label. The 1st, 3rd, ... tables in alphabetical order
-are the development half; the others are the confirmation half. Finished runs are saved, so the
-same command resumes. All annotators are simulated.
+Each table is a CSV file whose last column is a two-class target. It is sampled down to 3,000 rows,
+and its curves are read at every 25th answer. Finished runs are saved, so the same command resumes.
 
     python benchmarks/suite.py DATA_DIR
-    python benchmarks/suite.py DATA_DIR --half development --arms adaptive --repeats 3
+    python benchmarks/suite.py DATA_DIR --release OLD/src --prototype prototype.py --each-table
 """
 
 import argparse
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from printing import print_table
+from rivals import curve_of, fingerprint, kept_runs, prototype_learner, released_learner
 
-from cuedrop import CuedropError
-from cuedrop.learning import SAMPLERS, Situation
-from cuedrop.simulation import Arm, Results, Score, simulate
+from cuedrop.evaluation import METRICS, estimate_mean
+from cuedrop.simulation import Arm, Problem, Team, load_problem
+from cuedrop.simulation.base_rates import told
+from cuedrop.simulation.running.plan import Plan
+from cuedrop.simulation.running.repeat import Repeat, set_up
 
-ANNOTATORS = ["take-the-best", "tuned", "sloppy", "tree", "tally", "expert"]
-
-
-class AdjustedEntropy:
-    """Entropy sampling on the probabilities that the base rate has adjusted."""
-
-    def rank(self, situation: Situation, count: int) -> np.ndarray:
-        return SAMPLERS["entropy"].rank(replace(situation, predictor=situation.adjusted()), count)
+SHOWN = [list(METRICS).index(name) for name in ("accuracy", "roc_auc")]
 
 
-PUBLISHED = {
-    "adaptive": Arm(name="adaptive (default)"),
-    "adaptive+rate": Arm(base_rate="true", name="adaptive + base rate"),
-    "dropout": Arm(hiding="dropout", name="the paper's rule"),
-    "inverse-density": Arm(sampler="inverse-density", hiding="none", name="inverse density"),
-    "rate": Arm(hiding="none", base_rate="true", name="base rate alone"),
-    "rotate": Arm(hiding="rotate", name="rotate"),
-    "adaptive+high-rate": Arm(base_rate="true+10", name="adaptive + rate 10 too high"),
-    "adaptive+low-rate": Arm(base_rate="true-10", name="adaptive + rate 10 too low"),
-    "adaptive+seen-rate": Arm(
-        sampler=AdjustedEntropy(), base_rate="true", name="adaptive + rate, seen by the sampler"
-    ),
-}
-ARMS = PUBLISHED | {
-    "random": Arm(sampler="random", hiding="none", name="random sampling"),
-    "dropout-signed": Arm(hiding="dropout-signed", name="dropout-signed"),
-    "rotate+rate": Arm(hiding="rotate", base_rate="true", name="rotate + base rate"),
-}
-HALVES = {"all": slice(None), "development": slice(0, None, 2), "confirmation": slice(1, None, 2)}
+@dataclass(frozen=True)
+class Setting:
+    annotator: str
+    rate: str | None = None
+    outcomes: int = 0
+
+    @property
+    def given(self) -> str:
+        if self.outcomes:
+            return f"{self.outcomes} outcomes"
+        return f"{self.rate} rate" if self.rate else "nothing"
 
 
-def by_table(results: Results, arm: Arm, annotator: str) -> list[Score]:
-    return [results.score(arm.name, annotator=annotator, table=p.name) for p in results.problems]
+ALONE = ["take-the-best", "sloppy", "tree", "tally", "narrow", "novice", "biased", "expert"]
+SETTINGS = [
+    *(Setting(annotator) for annotator in ALONE),
+    *(Setting(annotator, "rough") for annotator in ("take-the-best", "sloppy", "expert")),
+    *(Setting(annotator, outcomes=count) for count in (30, 100) for annotator in ALONE[:2]),
+]
 
 
-def gain(results: Results, arm: Arm, annotator: str) -> str:
-    score = results.score(arm.name, annotator=annotator)
-    return f"area {score.area:.1f}" if arm is results.baseline else f"{score.gain:+.2f}"
+class Suite:
+    """Gives each learner's accuracy and AUC, averaged along the curve of one repeat."""
+
+    def __init__(self, keep: Callable[..., Any], rivals: dict[str, Callable[..., Any]]) -> None:
+        self._keep, self._rivals = keep, rivals
+        self._yardstick = fingerprint("simulation/annotators", "simulation/running", "cues")
+        self._ours = fingerprint("learning")
+
+    def areas(self, problem: Problem, setting: Setting, plan: Plan, number: int) -> np.ndarray:
+        """Rows: the commonest class, the baseline, the default, and then each rival."""
+        repeat = set_up(problem, Team(setting.annotator), plan, number)
+        key = self._yardstick, problem.name, plan, number
+        # Outcomes alone are the same for every annotator, and the baseline is told no rate.
+        plain = Arm(hiding="none", asks=not setting.outcomes)
+        baseline = self._keep((key, plain.asks and setting.annotator), partial(repeat.run, plain))
+        default = partial(repeat.run, Arm(base_rate=setting.rate))
+        curves = [baseline.commonest[:, None], baseline.scores]
+        curves.append(self._keep((key, setting, self._ours), default).scores)
+        for name, make in self._rivals.items():
+            run = partial(curve_of, make, repeat, baseline.labels, _rate(repeat, setting))
+            curves.append(self._keep((key, setting, name), run))
+        return np.array([curve[SHOWN].mean(axis=1) for curve in curves])
 
 
-def worst_table(results: Results, arm: Arm, annotator: str) -> str:
-    worst = min(by_table(results, arm, annotator), key=lambda score: score.gain.value)
-    return f"{worst.gain.value:+.1f} {worst.table}"
+def _rate(repeat: Repeat, setting: Setting) -> dict[int, float] | None:
+    shares = np.bincount(repeat.pool_labels) / len(repeat.pool)
+    rate = told(setting.rate, repeat.problem.classes, shares, repeat.number)
+    return rate and dict(enumerate(rate.values()))
 
 
-def labels_needed(results: Results, arm: Arm, annotator: str) -> str:
-    reached = sum(score.labels_needed is not None for score in by_table(results, arm, annotator))
-    median = results.score(arm.name, annotator=annotator).labels_needed
-    return f"{median or 'never'} ({reached}/{len(results.problems)})"
+def pair(values: np.ndarray, sign: str = "+") -> str:
+    return " / ".join(f"{value:{sign}.1f}" for value in values)
 
 
-def print_cells(
-    title: str, results: Results, arms: Sequence[Arm], cell: Callable[[Results, Arm, str], str]
-) -> None:
-    rows = [[arm.name, *(cell(results, arm, who) for who in results.annotators)] for arm in arms]
-    print_table(title, ["arm", *results.annotators], rows)
-
-
-def print_each_table(results: Results) -> None:
-    for annotator in results.annotators:
-        rows = []
-        for problem in results.problems:
-            one = results.only(tables=[problem.name])
-            rows.append([problem.name, *(gain(one, arm, annotator) for arm in one.arms)])
-        print_table(f"Each table: {annotator}", ["table", *(a.name for a in results.arms)], rows)
-
-
-def print_report(results: Results, halves: dict[str, list[Path]]) -> None:
-    for half, paths in halves.items():
-        title = f"Gain over plain entropy, {half} ({len(paths)} tables), with 95% intervals"
-        print_cells(title, results.only(tables=[p.stem for p in paths]), results.arms, gain)
-    others = [arm for arm in results.arms if arm is not results.baseline]
-    print_cells("The worst table's gain", results, others, worst_table)
-    title = "Median labels to reach plain entropy's final accuracy (tables that reach it)"
-    print_cells(title, results, results.arms, labels_needed)
+def cells(areas: np.ndarray, names: list[str]) -> Iterator[str]:
+    """From (repeats, tables, learners, metrics)."""
+    gains, (commonest, baseline) = areas[:, :, 2:] - areas[:, :, 1:2], areas.mean(axis=(0, 1))[:2]
+    yield from (f"{commonest[0]:.1f}", pair(baseline, ""), f"**{pair(gains.mean(axis=(0, 1))[0])}**")
+    estimates = [estimate_mean(by_repeat) for by_repeat in gains[:, :, 0].mean(axis=1).T]
+    yield pair(np.array([estimate.high - estimate.value for estimate in estimates]), "")
+    by_table = gains[:, :, 0, 0].mean(axis=0)
+    yield f"{by_table.min():+.1f} {names[by_table.argmin()]}"
+    yield from map(pair, gains.mean(axis=(0, 1))[1:])
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -103,15 +98,13 @@ def build_parser() -> argparse.ArgumentParser:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("data", type=Path, metavar="DATA_DIR")
-    parser.add_argument("--arms", nargs="+", choices=ARMS, default=list(PUBLISHED))
-    parser.add_argument("--annotators", nargs="+", default=ANNOTATORS)
-    parser.add_argument("--half", choices=HALVES, default="all")
+    parser.add_argument("--release", type=Path, metavar="SRC", help="an earlier cuedrop's src/")
+    parser.add_argument("--prototype", type=Path, metavar="FILE", help="a script with a Learner")
+    parser.add_argument("--annotators", nargs="+", choices=ALONE, default=ALONE)
     parser.add_argument("--repeats", type=int, default=10)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--each-table", action="store_true", help="also print every table's gains")
-    parser.add_argument("--workers", type=int)
-    parser.add_argument("--scheduler", metavar="ADDRESS")
-    parser.add_argument("--checkpoint", default="out/suite.sqlite", metavar="FILE")
+    parser.add_argument("--checkpoint", type=Path, default=Path("out/suite"), metavar="FILE")
     return parser
 
 
@@ -119,28 +112,36 @@ def main() -> None:
     parser = build_parser()
     options = parser.parse_args()
     paths = sorted(options.data.glob("*.csv"))
-    if len(paths) < 2:
-        parser.error(f"{options.data} must hold two or more CSV files.")
-    try:
-        results = simulate(
-            paths[HALVES[options.half]],
-            annotators=options.annotators,
-            arms=[ARMS[name] for name in options.arms],
-            repeats=options.repeats,
-            seed=options.seed,
-            every=25,
-            max_rows=3000,
-            workers=options.workers,
-            scheduler=options.scheduler,
-            checkpoint=options.checkpoint,
-        )
-    except CuedropError as error:
-        parser.error(str(error))
-    print(f"Simulated annotators; {options.repeats} repeats, over which the intervals are paired.")
-    shown = HALVES if options.half == "all" else [options.half]
-    print_report(results, {half: paths[HALVES[half]] for half in shown})
+    if not paths or options.repeats < 2:
+        parser.error("Give a folder that holds CSV files, and two or more repeats.")
+    problems = [load_problem(path).sampled(3000, options.seed) for path in paths]
+    names = [problem.name for problem in problems]
+    rivals = {}
+    if options.release:
+        rivals["release"] = released_learner(options.release)
+    if options.prototype:
+        rivals["prototype"] = prototype_learner(options.prototype)
+    areas = {}
+    with kept_runs(options.checkpoint) as keep:
+        suite = Suite(keep, rivals)
+        for setting in (one for one in SETTINGS if one.annotator in options.annotators):
+            plan = Plan(queries=350, every=25, seed=options.seed, outcomes=setting.outcomes)
+            repeats = range(options.repeats)
+            found = [[suite.areas(one, setting, plan, n) for one in problems] for n in repeats]
+            areas[setting] = np.array(found)
+    header = ["annotator", "given", "commonest class", "baseline", "gain", "±", "worst table"]
+    print_table(
+        f"Accuracy / AUC on {len(names)} tables, {options.repeats} repeats, simulated annotators",
+        [*header, *(f"{name}'s gain" for name in rivals)],
+        ([one.annotator, one.given, *cells(found, names)] for one, found in areas.items()),
+    )
     if options.each_table:
-        print_each_table(results)
+        gains = [(found[:, :, 2] - found[:, :, 1]).mean(axis=0) for found in areas.values()]
+        print_table(
+            "The default's gain on each table",
+            ["table", *(f"{one.annotator}, {one.given}" for one in areas)],
+            ([name, *(pair(gain[place]) for gain in gains)] for place, name in enumerate(names)),
+        )
 
 
 if __name__ == "__main__":

@@ -35,13 +35,14 @@ class Adaptive:
     def hide(self, case: Case) -> Mask:
         recent = case.belief.recent(case.annotator)
         habit, draw = recent.habit, case.rng.random()
-        if not habit.answers or draw >= habit.by_cues:
+        chance = habit.by_cues * (1 - habit.explanations.guessing)
+        if not habit.answers or draw >= chance:
             return _whole(f"the chance that one cue decides is {habit.explanations.one_cue:.0%}")
         first = int(habit.order.ranks.argmin())
         cue = case.names[first]
         if not case.hideable[first] or len(case.names) == 1:
             return _whole(f"{cue} decides, and must be shown")
-        if draw < habit.by_cues * self.checks:
+        if draw < chance * self.checks:
             return _whole(f"this row checks that {cue} still decides")
         masks = self._candidates(case, recent, first)
         if not len(masks):

@@ -21,6 +21,8 @@ from cuedrop.tables import Column
 _MOST_CELLS = 40_000
 _FEWEST_KEPT = 200
 _GUESSING_ODDS = 0.1
+# To explain less than this share of the answers' entropy is no better than guessing.
+_NEGLIGIBLE = 0.03
 
 
 class Explanations(NamedTuple):
@@ -48,8 +50,9 @@ class Habit:
 
     @property
     def by_cues(self) -> float:
-        """How far to treat them as someone who goes by the first cue shown, from 0 to 1."""
-        return self.explanations.one_cue + self.explanations.few_cues / 2
+        """Unless they guess, how far they go by the first cue shown, from 0 to 1."""
+        one_cue, few_cues, weighted_sum, _ = self.explanations
+        return (one_cue + few_cues / 2) / (one_cue + few_cues + weighted_sum + 1e-100)
 
     @property
     def slip(self) -> float:
@@ -120,4 +123,5 @@ def _guessing_score(answers: Answers) -> float:
     """
     counts = np.bincount(answers.labels)
     others = (counts[answers.labels] - 0.5) / (len(answers) - 1 + answers.class_count / 2)
-    return float(np.log(others).sum() + np.log(_GUESSING_ODDS * (len(answers) + 1)))
+    score = (1 - _NEGLIGIBLE) * np.log(others).sum()
+    return float(score + np.log(_GUESSING_ODDS * (len(answers) + 1)))

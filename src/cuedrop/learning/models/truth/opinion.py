@@ -15,7 +15,8 @@ _TALLY_STEEPNESS = 1.5
 # Beside the tally, the plain fit to the answers still adds a little.
 PLAIN_PART = 0.3
 # Each cue has this much of the say of the one before it in how common the classes are.
-_NEXT_CUE = 0.2
+_NEXT_CUE = 0.4
+_SKEW_SAY = 1.3
 _STEP_LIKE = 5
 
 
@@ -54,10 +55,12 @@ def _cut(logits: Floats, said: Floats) -> Floats:
     """The intercepts with which each class wins its share of the rows."""
     shares = said + 0.01
     if len(said) == 2:
-        # Cues split the rows more evenly than the truth does. A second witness is the score's
-        # skew: the rarer class lies in its long tail.
+        # Many cuts lie near the median and say nothing of shares. A second witness is the score's
+        # skew, since the rarer class lies in its long tail. The bolder of the two has more say.
         above_mean = np.bincount(logits.argmax(axis=0), minlength=2) / logits.shape[1]
-        shares = (shares * (above_mean + 0.01)) ** 0.8
+        log_odds = np.diff(np.log([shares, above_mean + 0.01]))[:, 0] * [1, _SKEW_SAY]
+        total = log_odds @ np.abs(log_odds)
+        shares = np.exp([0, np.sign(total) * np.sqrt(abs(total))])
     return offsets_for(_STEP_LIKE * logits, shares / shares.sum()) / _STEP_LIKE
 
 
