@@ -33,7 +33,7 @@ class AwareBelief(PlainBelief):
     @cached_property
     def predictor(self) -> Predictor:
         seen, known = self._seen, slice(self._seen.outcome_count)
-        if known.stop == len(seen):
+        if not self._team:
             return super().predictor
         named, labels = np.unique(seen.labels, return_inverse=True)
         sample, team = seen.pool.cached(sample_of), self._team.values()
@@ -58,9 +58,10 @@ class AwareBelief(PlainBelief):
 
     def _plain_fit(self, labels: Indices, classes: int, outcome_weight: float) -> Floats:
         """Logistic regression on the answers, most of all on those that are weighted sums."""
-        weights = np.zeros(len(labels))
+        weights = np.ones(len(labels))
         for member in self._team.values():
             weights[member.places] = member.trust * (1 - (1 - PLAIN_PART) * member.habit.by_cues)
-        weights /= weights.max()
+        theirs = np.concatenate([member.places for member in self._team.values()])
+        weights[theirs] /= weights[theirs].max()
         weights[: self._seen.outcome_count] = outcome_weight
         return coefficients(LogisticFitter(classes).fit(self._seen.design, labels, weights, None))

@@ -96,7 +96,9 @@ class Observations:
         shown = [name not in hidden for name in self.pool.visibility.visible_names]
         guessed = record.trains_on_shown and not all(shown)
         features = self.pool.as_seen(record.row, record.hidden if guessed else ())
-        annotator = self._codes.setdefault(record.asked_of, len(self._codes))
+        # A ruling settles a dispute. It is nobody's habit, and is trusted as it stands.
+        is_ruling = record.origin == "ruling"
+        annotator = -1 if is_ruling else self._codes.setdefault(record.asked_of, len(self._codes))
         facts = record.row, label, record.id, annotator, guessed
         self._put((True, record.id), features, shown, facts)
 

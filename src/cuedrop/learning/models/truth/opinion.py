@@ -11,7 +11,6 @@ from cuedrop.learning.models.truth.team import Member, standardised
 
 # The tally's soft labels on the sample count as this many rows, so the fit to them is well shrunk.
 _TALLY_ROWS = 15
-_TALLY_STEEPNESS = 1.5
 # Beside the tally, the plain fit to the answers still adds a little.
 PLAIN_PART = 0.3
 # Each cue has this much of the say of the one before it in how common the classes are.
@@ -39,7 +38,7 @@ def pooled(team: Collection[Member], plain: Floats, named: Indices, sample: Floa
 
 
 def _linear(tally: Floats, sample: Floats) -> Floats:
-    targets = normalised(_TALLY_STEEPNESS * standardised(tally))[0] * _TALLY_ROWS / len(sample)
+    targets = normalised(standardised(tally))[0] * _TALLY_ROWS / len(sample)
     spreads = np.append(np.ones(sample.shape[1] - 1), 10)
     return fit_around(np.zeros((len(tally), len(spreads))), sample, targets, spreads).theta
 
