@@ -12,38 +12,161 @@ from tests.web.driving import press, visit
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
+def by_income(loans, rows):
+    return [["decline", "approve"][loans["income"][row] > 70_000_100] for row in rows]
+
+
+def opine(project, who, rows, labels):
+    answers = {"row": list(rows), "said": labels, "who": [who] * len(labels)}
+    project.import_answers(answers, label="said", annotator="who")
+
+
 @pytest.fixture
 def busy(serve, loans):
-    """A project in which two simulated people have gone by income alone."""
-    known = [["decline", "approve"][income > 70_000_100] for income in loans["income"][:40]]
-    table = {**loans, "repaid": known + [None] * 160}
-    served = serve(table, hiding="adaptive", truth_column="repaid", second_opinion=0.2, budget=50)
-    for name in ["Ann", "Bo"] * 35:
-        card = served.project.ask(annotator=name)
-        is_high = card.shown.get("income", 0) > 70_000_100
-        served.project.tell(card, "approve" if is_high else "decline", annotator=name)
+    """Two simulated people go by income alone, but Bo turns 12 of Ann's rows the other way."""
+    table = {**loans, "repaid": by_income(loans, range(40)) + [None] * 160}
+    served = serve(table, truth_column="repaid", holdout=1.0, protected=["home"], budget=50)
+    said = by_income(loans, range(200))
+    opposite = [{"approve": "decline", "decline": "approve"}[label] for label in said]
+    opine(served.project, "Ann", range(30, 80), said[30:80])
+    opine(served.project, "Bo", range(68, 110), opposite[68:80] + said[80:110])
     return served
 
 
 def dashboard(page, served):
     page.goto(f"{served.server.address}/dashboard?token={served.token('owner')}")
-    expect(page.locator("#audit")).to_contain_text("Bo")
+    expect(page.locator("#verdict")).not_to_be_empty()
     return page
 
 
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=name).click()
+    with download.value.path().open(encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+def as_file(name, *lines):
+    return {"name": name, "mimeType": "text/csv", "buffer": "\n".join(lines).encode()}
+
+
 def test_the_dashboard_shows_the_work_and_exports_it(busy, page):
+    project = busy.project
+    project.skip(project.ask(annotator="Ann"), annotator="Ann", note="No idea")
     dashboard(page, busy)
-    expect(page.get_by_role("row").filter(has_text="35 of 50")).to_have_count(2)
+    expect(page.locator("#verdict")).to_contain_text("On 40 held-out rows, the model beats always")
+    expect(page.locator("#verdict")).to_contain_text("uncalibrated")
+    accuracy = project.insights().evaluation.scores["accuracy"]
+    expect(page.locator("#scores")).to_contain_text(f"{accuracy.low:.1%} to {accuracy.high:.1%}")
+    expect(page.locator("#groups thead")).to_contain_text("rent")
+    expect(page.locator("#people")).to_contain_text("100% 72% to 100%, of 10")
     expect(page.locator("#audit article").first).to_contain_text("“approve” when income is above")
+    expect(page.locator("#audit .legend").first).to_have_text("approvedecline")
     expect(page.locator("#weights .bars > div").first).to_have_text("income")
     expect(page.locator("#curve polyline")).to_be_attached()
-    expect(page.locator("#agreement")).to_contain_text("Where the masks differed")
     expect(page.locator("#stopping")).to_contain_text("Keep going")
-    for name, rows in [("Answers", 70), ("Predictions", 200)]:
-        with page.expect_download() as download:
-            page.get_by_role("button", name=name).click()
-        with download.value.path().open() as file:
-            assert len(list(csv.DictReader(file))) == rows
+
+    expect(page.locator("#latest")).to_contain_text("1 to 20 of 92")
+    page.locator("#latest").get_by_role("button", name="Next").click()
+    expect(page.locator("#latest")).to_contain_text("21 to 40 of 92")
+    answers = downloaded(page, "Answers")
+    assert (len(answers), answers[-1]["status"], answers[-1]["note"]) == (93, "skipped", "No idea")
+    assert float(downloaded(page, "Curve")[-1]["accuracy"]) == accuracy.value
+
+
+def test_costs_are_tried_against_the_threshold_and_saved_with_a_base_rate(busy, page, loans):
+    dashboard(page, busy).get_by_label("Class", exact=True).select_option("decline")
+    page.get_by_label("Cost of a mistake on decline").fill("4")
+    expect(page.get_by_role("slider")).to_have_value("20")
+    page.get_by_role("slider").fill("100")
+    declined = by_income(loans, range(40)).count("decline")
+    figures = ["0", str(declined), "0", f"{4 * declined / 40:.3f}"]
+    expect(page.locator("#trade-off dd")).to_have_text(figures)
+    assert busy.project.settings.costs is None
+    page.get_by_role("button", name="Save the costs").click()
+    expect(page.locator("#verdict")).to_contain_text("(cost ")
+
+    expect(page.locator("#no-rate")).to_be_visible()
+    for high, words in [("20", "from low to high"), ("55", "Saved")]:
+        page.get_by_label("Share of decline, in percent").fill("40")
+        page.get_by_label("Highest share of decline").fill(high)
+        page.keyboard.press("Enter")
+        expect(page.locator("#rate-form")).to_contain_text(words)
+    expect(page.locator("#no-rate")).to_be_hidden()
+    settings = busy.project.settings
+    assert (settings.base_rate, settings.costs["decline"]) == ({"decline": (0.4, 0.55)}, 4)
+
+
+def test_the_owner_rules_page_by_page_and_misses_no_row(busy, page):
+    review = dashboard(page, busy).locator("#review")
+    expect(review).to_contain_text("1 to 5 of 12")
+    assert review.locator("article").first.locator("dt").count() == 4  # no home, no repaid
+    for row in (68, 69):
+        page.get_by_label(f"Your ruling on row {row}").get_by_text("approve").click()
+        expect(review).to_contain_text(f"row {row} ruled: approve")
+    review.get_by_role("button", name="Next").click()
+    expect(review.locator("h3")).to_have_text([f"row {row}" for row in range(73, 78)])
+
+    page.get_by_label("Ruled").check()
+    page.get_by_label("Your ruling on row 68").get_by_text("decline").click()
+    expect(review).to_contain_text("row 68 ruled: decline")
+    page.get_by_label("Your ruling on row 69").get_by_text("Withdraw").click()
+    expect(review).not_to_contain_text("row 69 ruled")
+    ruled = busy.project.review("ruled").rows
+    assert [(item.row, item.ruling) for item in ruled] == [(68, "decline")]
+    page.get_by_label("Doubted").check()
+    expect(review.locator("article").first).to_contain_text("The model would say")
+    expect(review.locator("article").first).to_contain_text("uncalibrated")
+
+
+@pytest.mark.filterwarnings("ignore::cuedrop.tables.TableWarning")
+def test_rows_and_outcomes_are_uploaded(serve, page):
+    served = serve({"ref": [f"A{n}" for n in range(60)], "income": range(60)}, id_column="ref")
+    rows, outcomes = dashboard(page, served).locator("#rows-form"), page.locator("#outcomes-form")
+    richer = [f"B{n},{900 + n}" for n in range(50)]
+    for lines, words in [
+        (["ref,income", "A1,7", *richer], "already has ref 'A1'"),
+        (["ref,income", *richer], "New rows: 50."),
+    ]:
+        page.get_by_label("File of new rows").set_input_files(as_file("week 2.csv", *lines))
+        rows.get_by_role("button", name="Add the rows").click()
+        expect(rows).to_contain_text(words)
+    expect(rows.locator(".notice")).to_contain_text("income")
+    expect(page.locator("#overview")).to_contain_text("of 110 rows")
+
+    known = as_file("known.csv", "ref;repaid", "A1;yes", "B2;no", "B3;no", "A4;open")
+    page.get_by_label("File of outcomes").set_input_files(known)
+    page.get_by_label("Column of outcomes").select_option("repaid")
+    for spelling, meaning in [("yes", "approve"), ("no", "decline"), ("open", "no outcome yet")]:
+        page.get_by_label(f"What “{spelling}” means").select_option(label=meaning)
+    outcomes.get_by_role("button", name="Add the outcomes").click()
+    expect(outcomes).to_contain_text("New outcomes: 3.")
+    with served.project._store.reading() as history:
+        assert history.outcomes() == {1: "approve", 62: "decline", 63: "decline"}
+
+    page.get_by_role("button", name="Suggest rows").click()
+    expect(page.locator("#lookups tbody tr")).to_have_count(30)
+    listed = page.locator("#lookups tbody th").all_text_contents()
+    assert [line["row"] for line in downloaded(page, "Download this list")] == listed
+
+
+def test_a_refresh_keeps_focus_open_sections_and_typed_text(busy, page):
+    busy.project.invite("Bo")
+    dashboard(page, busy).get_by_text("What the scores mean").click()
+    page.get_by_label("Invite by name").fill("Half a na")
+    page.get_by_label("Cost of a mistake on decline").fill("7")
+    revoke = page.get_by_role("button", name="Revoke the links of Bo")
+    revoke.focus()
+    busy.project.invite("Aaron")
+    busy.project.configure(base_rate={"approve": 0.1})
+    expect(page.locator("#people")).to_contain_text("Aaron")
+    accuracy = busy.project.insights().evaluation.scores["accuracy"].value
+    expect(page.locator("#scores b").first).to_have_text(f"{accuracy:.1%}")
+    expect(page.locator("#no-rate")).to_be_hidden()
+    expect(revoke).to_be_focused()
+    expect(page.locator("#scores details")).to_have_attribute("open", "")
+    expect(page.get_by_label("Invite by name")).to_have_value("Half a na")
+    expect(page.get_by_label("Cost of a mistake on decline")).to_have_value("7")
 
 
 def test_the_dashboard_invites_and_revokes(serve, page, new_page):
@@ -51,11 +174,17 @@ def test_the_dashboard_invites_and_revokes(serve, page, new_page):
     expect(page.locator("#people")).not_to_be_empty()
     page.get_by_role("button", name="Model").click()
     expect(page.get_by_role("alert")).to_contain_text("no model yet")
-    page.get_by_label("Invite by name").fill("Cy")
-    page.keyboard.press("Enter")
-    guest = visit(new_page(), page.get_by_label("The link for Cy").input_value())
+    for name, words in [("Kim", "The link for Kim"), ("kim", "“kim” is the same person as Kim")]:
+        page.get_by_label("Invite by name").fill(name)
+        page.keyboard.press("Enter")
+        expect(page.locator("#invitation")).to_contain_text(words)
+    guest = visit(new_page(), page.get_by_label("The link for Kim").input_value())
+
     page.on("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("button", name="Revoke the links of Cy").click()
+    page.route("**/revoke", lambda route: route.abort(), times=1)
+    page.get_by_role("button", name="Revoke the links of Kim").click()
+    expect(page.get_by_role("alert")).to_contain_text("The link of Kim is still live")
+    page.get_by_role("button", name="Revoke the links of Kim").click()
     expect(page.locator("#invitation")).to_contain_text("no longer work")
     press(guest, "1")
     expect(guest.get_by_role("alert")).to_contain_text("revoked")
@@ -70,15 +199,20 @@ def test_the_dashboard_is_accessible_and_fits_the_screen(busy, new_page, scheme,
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-def test_markup_stays_text(serve, page):
-    table = {MARKUP: [MARKUP, "plain"] * 10, "x": range(20)}
+def test_markup_stays_text_and_every_class_has_its_own_colour(serve, page):
+    classes = [MARKUP, "no", "__proto__", *"abcdefghijk"]
+    table = {MARKUP: [MARKUP, "plain"] * 10, "x": range(20), "known": [MARKUP, "no"] + [None] * 18}
     guide = Guide(title=MARKUP, guidelines=MARKUP, units={"x": MARKUP})
-    served = serve(table, [MARKUP, "no"], hiding="none", guide=guide)
+    served = serve(table, classes, hiding="none", guide=guide, truth_column="known", holdout=1.0)
     for _ in range(14):
         card = served.project.ask(annotator=MARKUP)
         label = MARKUP if card.shown[MARKUP] == MARKUP else "no"
         served.project.tell(card, label, annotator=MARKUP, note=MARKUP)
-    visit(page, served.link("owner")).get_by_role("link", name="Dashboard").click()
-    for part in ("people", "audit", "weights", "notes", "latest"):
+    opine(served.project, "Bo", [card.row], ["a"])
+    dashboard(page, served)
+    for part in ("people", "audit", "weights", "notes", "latest", "scores", "review"):
         expect(page.locator(f"#{part}")).to_contain_text(MARKUP)
     assert page.locator("img").count() == 0
+    keys = page.locator("#overview .key")
+    colours = keys.evaluate_all("keys => keys.map((key) => getComputedStyle(key).backgroundColor)")
+    assert len(set(colours) - {"rgba(0, 0, 0, 0)"}) == 14

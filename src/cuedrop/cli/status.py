@@ -92,7 +92,9 @@ def _print_scores(found: "Evaluation") -> None:
         for name, metric in METRICS.items()
         if name != "cost" or found.metric == "cost"
     )
-    _print_table(["score", "the model (95% interval)", *(r.title for r in found.rivals)], scores)
+    _print_table(
+        ["score", "model (95% interval)", *(r.name.replace("_", " ") for r in found.rivals)], scores
+    )
     classes = (
         [name, f"{one.rows:,}", cell("accuracy", one.recall), cell("accuracy", one.precision)]
         for name, one in found.classes.items()

@@ -2,12 +2,12 @@
 
 import { html, svg } from "../shared/dom.js";
 
-const [WIDTH, LEFT, RIGHT, TOP] = [420, 46, 404, 22];
+const [WIDTH, LEFT, RIGHT, TOP] = [420, 46, 398, 26];
 
 /** Round values that span the given ones. */
 export function ticksOver(values, smallestStep = 0.01) {
   const [least, most] = [Math.min(...values), Math.max(...values)];
-  const rough = Math.max((most - least) / 4, smallestStep);
+  const rough = Math.max((most - least) / 5, smallestStep);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
   const [first, last] = [Math.floor(least / step), Math.ceil(most / step)];

@@ -8,20 +8,25 @@ import { count, counted, table } from "./parts.js";
 
 const MEGABYTE = 1e6;
 
-/** `project()` gives the latest settings. */
-export function handleFiles(project) {
-  const upload = (route, input, options) => send(route, byId(input).files[0], project().upload_limit, options);
-  handleRows(upload);
-  handleOutcomes(upload, project().classes);
-  handleLookups();
-  onButton("exports", ({ value: part }) => {
-    const suffix = { model: project().model_suffix, backup: "cuedrop" }[part] ?? byId("format").value;
-    reportTrouble("");
-    attempt(() => download(`export/${part}.${suffix}`, `${part}.${suffix}`));
-  });
+let [sizeLimit, modelSuffix] = [Infinity, "json"];
+
+export function drawLimits({ upload_limit, model_suffix }) {
+  [sizeLimit, modelSuffix] = [upload_limit, model_suffix];
   for (const note of document.querySelectorAll(".upload-limit")) {
-    note.textContent = `It may be CSV, Excel, Parquet or JSON Lines, of up to ${count(project().upload_limit / MEGABYTE)} MB.`;
+    note.textContent = `It may be CSV, Excel, Parquet or JSON Lines, of up to ${count(sizeLimit / MEGABYTE)} MB.`;
   }
+}
+
+export function handleFiles(classes) {
+  handleRows();
+  handleOutcomes(classes);
+  handleLookups();
+  onButton("exports", (button) => {
+    const file = `${button.value}.${{ model: modelSuffix, backup: "cuedrop" }[button.value] ?? byId("format").value}`;
+    reportTrouble("");
+    button.ariaDisabled = "true";
+    attempt(() => download(`export/${file}`, file)).finally(() => (button.ariaDisabled = "false"));
+  });
 }
 
 async function download(route, name, body) {
@@ -31,9 +36,10 @@ async function download(route, name, body) {
   URL.revokeObjectURL(href);
 }
 
-async function send(route, file, limit, options = {}) {
-  if (file.size > limit) {
-    const detail = `${file.name} is larger than the ${count(limit / MEGABYTE)} MB that this page takes. Use \`cuedrop add\` or \`cuedrop outcomes\` instead.`;
+async function upload(route, input, options = {}) {
+  const [file] = byId(input).files;
+  if (file.size > sizeLimit) {
+    const detail = `${file.name} is larger than the ${count(sizeLimit / MEGABYTE)} MB that this page takes. Use \`cuedrop add\` or \`cuedrop outcomes\` instead.`;
     throw new Refusal(413, { code: "invalid", detail });
   }
   return request(`owner/${route}?${new URLSearchParams({ name: file.name, ...options })}`, { body: file });
@@ -44,7 +50,7 @@ function report({ message, warnings }) {
   return [message, ...warnings.map((text) => html("span", { class: "notice" }, text))];
 }
 
-function handleRows(upload) {
+function handleRows() {
   onSubmit(byId("rows-form"), async () => {
     const added = await upload("rows", "rows-file");
     byId("rows-form").reset();
@@ -52,7 +58,7 @@ function handleRows(upload) {
   });
 }
 
-function handleOutcomes(upload, classes) {
+function handleOutcomes(classes) {
   const form = byId("outcomes-form");
   let column;
 

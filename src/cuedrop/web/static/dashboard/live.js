@@ -3,11 +3,11 @@
 import { Refusal, reportTrouble, request } from "../shared/api.js";
 import { byId, html } from "../shared/dom.js";
 
-const PAUSE_MS = 3_000;
-const PAUSE_PER_COST = 10; // So the page keeps the server busy for at most a tenth of the time.
+const PAUSE_PER_COST = 5; // So the server rests five times as long as it works for this page.
+const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS] = [3_000, 45_000];
 
 const followers = [];
-let revision, staleness;
+let revision, refreshSummary, staleness;
 
 /** Like `fill`, but elements that stay are kept, and with them focus, scrolling and open sections. */
 export function redraw(id, ...children) {
@@ -61,44 +61,58 @@ export async function attempt(action, report = reportTrouble) {
 
 /**
  * Fetch `path()` and draw it whenever the project has changed, at a pace that follows the cost.
- * Gives a function that does so at once. `isDue` can hold a refresh back, or ask for one regardless.
+ * Gives a function that does so at once. `isDue` can hold a refresh back, and `draw` can by giving false.
  */
-export function follow(path, draw, isDue = (isBehind) => isBehind) {
-  let seen, latest, timer;
-  async function refresh() {
-    const [mine, began, asked] = [(latest = {}), performance.now(), revision];
+export function follow(path, draw, isDue = () => true) {
+  let drawnAt;
+  async function fetchAndDraw(isLatest) {
+    const asked = revision;
+    const fresh = await request(`owner/${path()}`);
+    if (isLatest() && draw(fresh) !== false) drawnAt = asked;
+  }
+  const refresh = repeat(fetchAndDraw, () => drawnAt !== revision && isDue());
+  followers.push(refresh);
+  if (revision !== undefined) refresh();
+  return refresh;
+}
+
+/** The summary is quick, and always fetched: its revision tells the others that the project has changed. */
+export function followSummary(draw) {
+  async function fetchAndDraw(isLatest) {
+    const summary = await request("owner/summary");
+    if (!isLatest()) return;
+    revision = summary.revision;
+    draw(summary);
+  }
+  refreshSummary = repeat(fetchAndDraw, () => true);
+}
+
+export async function refreshAll() {
+  await refreshSummary();
+  for (const refresh of followers) refresh();
+}
+
+function repeat(job, isDue) {
+  let latest, timer;
+  async function run() {
+    const [mine, began] = [(latest = Symbol()), performance.now()];
     clearTimeout(timer);
     await attempt(async () => {
-      const fresh = await request(`owner/${path()}`);
-      if (latest !== mine) return;
-      seen = asked;
-      draw(fresh);
-      if (staleness?.refresh === refresh && byId("trouble").textContent === staleness.text) reportTrouble("");
+      await job(() => latest === mine);
+      if (staleness?.run === run && byId("trouble").textContent === staleness.text) reportTrouble("");
     }, reportStale);
-    if (latest === mine) timer = setTimeout(tick, Math.max(PAUSE_MS, PAUSE_PER_COST * (performance.now() - began)));
+    const pause = Math.min(PAUSE_PER_COST * (performance.now() - began), LONGEST_PAUSE_MS);
+    if (latest === mine) timer = setTimeout(tick, Math.max(pause, SHORTEST_PAUSE_MS));
   }
   function tick() {
-    if (!document.hidden && isDue(seen !== revision)) refresh();
-    else timer = setTimeout(tick, PAUSE_MS / 3);
+    if (!document.hidden && isDue()) run();
+    else timer = setTimeout(tick, 500);
   }
   function reportStale(reason) {
     // What went wrong with something that the owner did matters more, and stays.
     if (!["", staleness?.text].includes(byId("trouble").textContent)) return;
-    staleness = { refresh, text: `${reason} These numbers may be out of date.` };
+    staleness = { run, text: `${reason} These numbers may be out of date.` };
     reportTrouble(staleness.text);
-    seen = undefined;
   }
-  followers.push(refresh);
-  return refresh;
-}
-
-export function noteRevision(latest) {
-  revision = latest;
-}
-
-/** The summary is followed first, and tells the others which revision they are about to see. */
-export async function refreshAll() {
-  const [summary, ...others] = followers;
-  await summary();
-  for (const refresh of others) refresh();
+  return run;
 }

@@ -43,7 +43,7 @@ export function legend(names) {
 export function table(label, headings, rows, keys = []) {
   const head = html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading)));
   const line = ([first, ...cells], place) =>
-    html("tr", { "data-key": keys[place] ?? "" }, html("th", { scope: "row" }, first), cells.map((cell) => html("td", {}, cell)));
+    html("tr", { "data-key": keys[place] ?? "" }, html("th", { scope: "row" }, first), cells.map((cell, column) => html("td", { "data-heading": headings[column + 1] }, cell)));
   const whole = html("table", {}, html("thead", {}, head), html("tbody", {}, rows.map(line)));
   return html("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": label, "data-key": label }, whole);
 }
@@ -68,5 +68,5 @@ export function pager({ offset, shown, total, size, next = offset + shown }) {
   const button = (text, to, isOpen) => html("button", { "data-offset": to, "aria-disabled": !isOpen }, text);
   const buttons = [button("Previous", Math.max(offset - size, 0), offset > 0), button("Next", next, offset + shown < total)];
   const range = html("span", { class: "muted" }, `Showing ${count(offset + 1)} to ${count(offset + shown)} of ${count(total)}`);
-  return html("p", { class: "controls pager", "data-key": "pager" }, range, shown < total && buttons);
+  return html("p", { class: "controls pager", "data-key": "pager" }, range, shown < total && html("span", { class: "controls" }, buttons));
 }

@@ -2,7 +2,7 @@
 
 import { reportTrouble, request } from "../shared/api.js";
 import { byId, fill, html } from "../shared/dom.js";
-import { attempt, onButton, redraw } from "./live.js";
+import { attempt, onButton, redraw, refreshAll } from "./live.js";
 import { classBar, count, counted, estimate, legend, muted, percent, table, warning } from "./parts.js";
 
 const HEADINGS = ["Name", "Answered", "Right on known outcomes", "Classes", "Hidden lately", "Saw more", "Skipped", "Median time", "Link"];
@@ -63,11 +63,11 @@ function describeAgreement({ pairs, agreed, same_mask_pairs, same_mask_agreed, k
   ];
 }
 
-export function handleLinks(refreshSummary) {
+export function handleLinks() {
   byId("invite").onsubmit = async (event) => {
     event.preventDefault();
     await attempt(invite, (reason) => fill("invitation", warning(reason)));
-    refreshSummary();
+    refreshAll();
   };
   onButton("people", async ({ value: name }) => {
     if (!confirm(`End every link of ${name}? Their answers stay.`)) return;
@@ -79,7 +79,7 @@ export function handleLinks(refreshSummary) {
         reportTrouble(words);
       },
     );
-    refreshSummary();
+    refreshAll();
   });
 }
 

@@ -60,7 +60,7 @@ function tradeOff({ rows, costs, thresholds }, watched, classes, typedCosts, cau
       line(points),
       dot(points[slider.value], percent(chosen.threshold)),
     ]),
-    other !== undefined && lineLegend([["commonest", `${percent(own)}, which follows from the costs${isUnsaved ? " (not yet saved)" : ""}`]]),
+    other !== undefined && lineLegend([["commonest", `${percent(own, 1)}, which follows from the costs${isUnsaved ? " (not yet saved)" : ""}`]]),
     html("p", {}, `Answering “${watched}” above ${percent(chosen.threshold)} flags ${count(chosen.flagged)} of ${counted(rows, "held-out row")}.`, caution),
     html(
       "dl",

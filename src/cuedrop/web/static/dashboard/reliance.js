@@ -6,14 +6,14 @@ import { badge, bar, bars, classBar, classColour, count, legend, more, muted, pe
 
 const FIRST_WEIGHTS = 8;
 
-export function drawReliance({ audit, weights, calibrated }, project) {
-  redraw("audit", audit.length ? audit.map((one) => finding(one, project)) : muted("No answers yet."));
+export function drawReliance({ audit, weights, calibrated }, classes) {
+  redraw("audit", audit.length ? audit.map((one) => finding(one, classes)) : muted("No answers yet."));
   const features = Object.entries(weights);
   const lacking = calibrated === null ? "There is no model yet." : "This model is not linear, so it has no weights.";
-  redraw("weights", features.length ? weightBars(features, project.classes) : muted(lacking));
+  redraw("weights", features.length ? weightBars(features, classes) : muted(lacking));
 }
 
-function finding({ annotator, verdict, summary, fits, cues }, { classes }) {
+function finding({ annotator, verdict, summary, fits, cues }, classes) {
   const predicted = Object.values(fits).map(({ name, value }) => [name, bar(value), percent(value)]);
   const total = (counts) => Object.values(counts).reduce((sum, part) => sum + part, 0);
   const band = ({ values, counts }) => [values, classBar(classes, counts), count(total(counts))];
@@ -24,7 +24,7 @@ function finding({ annotator, verdict, summary, fits, cues }, { classes }) {
     "article",
     { class: "finding", "data-key": annotator },
     html("div", {}, html("h3", {}, annotator, " ", badge(verdict)), html("p", {}, summary)),
-    html("div", {}, predicted.length > 0 && [muted("Share of their answers that each explanation predicts"), bars(predicted)]),
+    html("div", {}, predicted.length > 0 && [muted("Answers predicted by"), bars(predicted)]),
     html("div", {}, first, others.length > 0 && more(`Other cues (${others.length})`, others)),
   );
 }

@@ -21,11 +21,11 @@ export function followReview(classes) {
   const isInQueue = ({ ruling }) => (ruling !== null) === (page.queue === "ruled");
   // A row stays where it is while the owner works here, so that no click lands on another row.
   const isInUse = () => page?.rows.length > 0 && byId("review").matches(":hover, :focus-within");
-  const refresh = follow(() => `review?queue=${queue}&limit=${PAGE_SIZE}&offset=${offset}`, receive, (isBehind) => isBehind && !isInUse());
+  const refresh = follow(() => `review?queue=${queue}&limit=${PAGE_SIZE}&offset=${offset}`, receive, () => !isInUse());
 
   function receive(fresh) {
     if (!fresh.rows.length && offset > 0) return turnTo(0);
-    if (page?.queue === queue && isInUse()) return;
+    if (page?.queue === queue && isInUse()) return false;
     page = { ...fresh, queue };
     draw();
   }
@@ -70,7 +70,7 @@ function card(item, classes) {
   const { row, values, opinions, ruling, has_outcome, doubt } = item;
   const value = ([name, text]) => html("div", { class: text.length > LONG_VALUE ? "long" : "" }, html("dt", {}, name), html("dd", {}, text || "–"));
   const choice = (label, place) => html("button", { "data-row": row, "data-label": label, "aria-pressed": label === ruling }, swatch(place), label);
-  const withdraw = html("button", { class: "quiet", "data-row": row, "aria-disabled": ruling === null }, "Withdraw");
+  const withdraw = html("button", { class: "quiet withdraw", "data-row": row, "aria-disabled": ruling === null }, "Withdraw");
   return html(
     "article",
     { class: "case", "data-key": row },

@@ -18,7 +18,9 @@ export function drawScores(insights, project) {
 
   // Where every mistake costs the same, the cost only repeats the accuracy.
   const metrics = Object.entries(project.metrics).filter(([name]) => name !== "cost" || evaluation.metric === "cost");
+  const chosen = byId("curve-metric").value;
   redraw("curve-metric", metrics.map(([value, { title }]) => html("option", { value, "data-key": value }, title)));
+  if (!chosen) byId("curve-metric").value = evaluation.metric;
   redraw("curve", curve(insights, byId("curve-metric").value, project.metrics));
   redraw("scores", scores(evaluation, metrics, project.classes));
   redraw(
@@ -34,8 +36,10 @@ function verdict({ evaluation, calibrated }) {
     "Nobody can tell yet: that takes the true outcomes of some random rows. ",
     html("a", { href: "#data" }, "Draw some rows, and add their outcomes."),
   ];
+  const [first, ...others] = evaluation?.verdict.split(/(?<=\d\)\.) /) ?? [unscored];
   return [
-    html("p", { class: "lead" }, evaluation?.verdict ?? unscored),
+    html("p", { class: "lead" }, first),
+    others.length > 0 && html("p", { class: "prose" }, others.join(" ")),
     !calibrated &&
       html(
         "p",
@@ -56,7 +60,7 @@ function scores({ rows, scores, rivals, classes }, metrics, names) {
   ];
   const classLine = (name, place) => {
     const { rows, decided, recall, precision } = classes[name];
-    return [[swatch(place), name], count(rows), estimate(recall), count(decided), estimate(precision)];
+    return [html("span", { class: "whole" }, swatch(place), name), count(rows), estimate(recall), count(decided), estimate(precision)];
   };
   return [
     muted(`On ${counted(rows, "row")} that the model never learned from. Beside each score is its 95% interval.`),
@@ -87,15 +91,14 @@ function curve({ curve, evaluation: { rivals, rows } }, metric, metrics) {
 }
 
 function groupTable(column, groups, metrics, watched) {
-  const titles = metrics.map(([, { title }]) => capitalised(title));
-  const line = ({ name, rows, scores, classes, commonest_accuracy }) => [
-    name,
-    count(rows),
-    `${percent(classes[watched].rows / rows)} / ${percent(classes[watched].decided / rows)}`,
-    estimate(classes[watched].recall),
-    percent(commonest_accuracy, 1),
-    ...metrics.map(([metric]) => scoreCell(metric, scores[metric])),
+  const lines = [
+    ["Rows", ({ rows }) => count(rows)],
+    [`Truly “${watched}”`, ({ rows, classes }) => percent(classes[watched].rows / rows)],
+    [`Predicted “${watched}”`, ({ rows, classes }) => percent(classes[watched].decided / rows)],
+    [`Recall of “${watched}”`, ({ classes }) => estimate(classes[watched].recall)],
+    ["Accuracy of the commonest class", ({ commonest_accuracy }) => percent(commonest_accuracy, 1)],
+    ...metrics.map(([name, { title }]) => [capitalised(title), ({ scores }) => scoreCell(name, scores[name])]),
   ];
-  const headings = [column, "Rows", `Truly / predicted “${watched}”`, `Recall of “${watched}”`, "Commonest class", ...titles];
-  return html("div", { class: "stacked" }, table(`The scores by ${column}`, headings, groups.map(line)));
+  const headings = [column, ...groups.map(({ name }) => name)];
+  return table(`The scores by ${column}`, headings, lines.map(([title, cell]) => [title, ...groups.map(cell)]));
 }
