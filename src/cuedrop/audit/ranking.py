@@ -1,20 +1,26 @@
-"""The attributes that the answers follow, in order."""
+"""The attributes that a habit relies on, in order, each with the rule that matches the answers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import gammaln
 
 from cuedrop.audit.findings import Role
-from cuedrop.cues import Cases, Codes, Cue, Flags, Floats, best_cue, fit_cue, sum_by, votes_of
-from cuedrop.cues.evidence import class_pairs, cue_evidence, guess_evidence, log_mean, pooled
+from cuedrop.cues import Cases, Codes, Cue, Flags, best_cue, fit_cue, votes_of
+from cuedrop.learning.models.annotators.habit import Habit, infer_habit
+from cuedrop.tables import Column
 
-# The chance of a yes on each side of the cut, for someone who slips equally often on both.
-SLIPPING = np.array([(slip, 1 - slip) for slip in (0.005, 0.03, 0.07, 0.12, 0.17, 0.23, 0.3)])
 _MOST_CUES = 5
-_CLEAR = np.log(20)
 # One more cut, as in "yes between 30 and 50", must match this share more, and this many answers.
 _BAND_GAIN, _BAND_LUCK = 0.05, 3
+# A band or a gap is pointed out to the belief if it gains this many standard errors of a share.
+_CLEAR_GAIN = 3
+# A fallback is named when the habit is this sure that it is used, and of what it says.
+_SURE_OF_A_FALLBACK = 0.7
+# A further cue is named when it has this part in the answers, beside the first cue's.
+_NOTABLE_PART = 0.2
+# A look-alike gives this share of the first cue's answers, and misses at most so many more.
+_ALIKE, _LUCKY_ANSWERS = 0.85, 1
 
 
 @dataclass(frozen=True)
@@ -23,50 +29,54 @@ class Ranked:
     role: Role
     rows: Flags
     """Where the cue had its say."""
-    rivals: tuple[int, ...] = ()
-    """The attributes that explain those rows about as well."""
-    stands: bool = True
-    """Whether it beats guessing, even as the best of so many attributes."""
 
 
-def gains_over_guessing(cases: Cases, labels: Codes) -> Floats:
-    """Each attribute's log odds, as the only cue, against guessing."""
-    gains = []
-    for rows, yes in class_pairs(labels):
-        evidence = log_mean(cue_evidence(cases.take(rows), yes, np.ones(len(yes)), SLIPPING), 0)
-        shown = cases.shown[rows]
-        # The rows that showed an attribute may lean one way by chance; that is not its merit.
-        guessed = sum(guess_evidence(*_counts(yes, part)) for part in (shown, ~shown))
-        gains.append(evidence - guessed)
-    return pooled(gains) if gains else np.zeros(cases.width)
+def habit_of(columns: Sequence[Column], cases: Cases, labels: Codes) -> Habit:
+    """The learner's belief about whoever gave these labels.
+
+    It knows neither bands ("yes between 30 and 50") nor "yes if it is missing". Where such a rule
+    clearly matches best, the belief is handed the rule's answers in place of the attribute.
+    """
+    handed = []
+    for place, column in enumerate(columns):
+        values, shown = cases.values[:, place], cases.shown[:, place]
+        if not cases.categorical[place] and (cue := matching_cue(cases, labels, place)):
+            plain = fit_cue(cases, labels, place, balanced=False)
+            to_beat = plain.score if plain else np.bincount(labels[shown]).max() / shown.sum()
+            gain = np.mean((cue.says(values) == labels)[shown]) - to_beat
+            if gain > _CLEAR_GAIN * 0.5 / np.sqrt(shown.sum()):
+                values = cue.says(values).astype(np.float64)
+        handed.append(Column(column.spec, values, values))
+    return infer_habit(handed, labels, cases.shown)
 
 
-def _counts(yes: Flags, part: Flags) -> tuple[Codes, Codes]:
-    return part[~yes].sum(axis=0), part[yes].sum(axis=0)
-
-
-def ordered_cues(cases: Cases, labels: Codes) -> list[Ranked]:
-    """The best cue, then again and again the best for the rows that hid all of those so far."""
+def ordered_cues(habit: Habit, cases: Cases, labels: Codes) -> list[Ranked]:
+    """The first cue, and then each that decides the rows that hid all of those before it."""
     ranked: list[Ranked] = []
     rows = np.ones(len(labels), dtype=bool)
-    while len(ranked) < _MOST_CUES and len(np.unique(labels[rows])) > 1:
-        left, answers = cases.take(rows), labels[rows]
-        gains = gains_over_guessing(left, answers)
-        cues = (matching_cue(left, answers, int(c)) for c in np.argsort(-gains, kind="stable"))
-        if (cue := next(filter(None, cues), None)) is None:
+    sure = np.minimum(habit.order.used, habit.order.sureness) >= _SURE_OF_A_FALLBACK
+    for column in np.lexsort((-habit.reliance, habit.order.ranks.round(2))).tolist():
+        if len(ranked) == _MOST_CUES or not rows.any() or (ranked and not sure[column]):
             break
-        stands = bool(gains[cue.column] > np.log(cases.width))
-        if ranked and not stands:
-            break
-        close = set(np.flatnonzero(gains > gains[cue.column] - _CLEAR).tolist()) - {cue.column}
-        rivals = tuple(other for other in sorted(close) if _mimics(left, cue, other))
-        shown = cases.shown[:, cue.column]
-        ranked.append(Ranked(cue, "fallback" if ranked else "first", rows & shown, rivals, stands))
-        rows = rows & ~shown
+        shown = rows & cases.shown[:, column]
+        if cue := matching_cue(cases.take(shown), labels[shown], column):
+            ranked.append(Ranked(cue, "fallback" if ranked else "first", shown))
+            rows = rows & ~shown
     return ranked
 
 
-def matching_cue(cases: Cases, labels: Codes, column: int, *, bands: bool = True) -> Cue | None:
+def weighed_cues(habit: Habit, cases: Cases, labels: Codes) -> list[Ranked]:
+    """The attributes that have a notable part in the answers, the largest first."""
+    columns = np.argsort(-habit.reliance, kind="stable")[:_MOST_CUES]
+    notable = columns[habit.reliance[columns] >= _NOTABLE_PART * habit.reliance.max()]
+    cues = filter(None, (matching_cue(cases, labels, column) for column in notable.tolist()))
+    return [
+        Ranked(cue, "further" if place else "first", cases.shown[:, cue.column])
+        for place, cue in enumerate(cues)
+    ]
+
+
+def matching_cue(cases: Cases, labels: Codes, column: int) -> Cue | None:
     """The cue that matches most labels; where guessing does as well, the best balanced one."""
     rows, values = cases.seen(column)
     if (classes := len(np.unique(labels[rows]))) < 2:
@@ -77,49 +87,18 @@ def matching_cue(cases: Cases, labels: Codes, column: int, *, bands: bool = True
         for most in (classes, classes + 1)
     )
     to_beat = plain.score if plain else credit.sum(axis=0).max()
-    if bands and banded and banded.score > to_beat + _BAND_GAIN + _BAND_LUCK / len(values):
+    if banded and banded.score > to_beat + _BAND_GAIN + _BAND_LUCK / len(values):
         return banded
     return plain or fit_cue(cases, labels, column)
 
 
-def _mimics(cases: Cases, cue: Cue, column: int) -> bool:
-    """Whether a cue on another attribute can give nearly the same answers."""
-    both = cases.take(cases.shown[:, cue.column] & cases.shown[:, column])
-    twin = fit_cue(both, votes_of(cue, both), column) if len(both) else None
-    return twin is not None and twin.score >= 0.85
-
-
-def further_cues(cases: Cases, labels: Codes, first: Cue) -> list[Ranked]:
-    """Add, one by one, the cue that best explains what those so far leave unexplained."""
-    marks, chosen = np.eye(labels.max() + 1)[labels], [first]
-    while len(chosen) < _MOST_CUES:
-        groups = _groups(cases, chosen)
-        counts = sum_by(groups, marks)
-        residuals = marks - (counts / counts.sum(axis=1, keepdims=True))[groups]
-        scored = []
-        for column in set(range(cases.width)) - {cue.column for cue in chosen}:
-            rows, values = cases.seen(column)
-            categorical = cases.categorical[column]
-            most = marks.shape[1]
-            if cue := best_cue(values, residuals[rows], column, categorical=categorical, most=most):
-                levels = len(np.unique(values))
-                freedom = (levels - 1) * np.log(2) if categorical else np.log(levels) / 2
-                split = _grouped_evidence(sum_by(_groups(cases, [*chosen, cue]), marks))
-                scored.append((split - freedom - np.log(cases.width), cue))
-        evidence, best = max(scored, key=lambda pair: pair[0], default=(-np.inf, first))
-        if evidence <= _grouped_evidence(counts):
-            break
-        chosen.append(best)
-    return [Ranked(cue, "further", cases.shown[:, cue.column]) for cue in chosen[1:]]
-
-
-def _groups(cases: Cases, cues: list[Cue]) -> Codes:
-    votes = np.array([votes_of(cue, cases) for cue in cues]).T
-    return np.unique(votes, axis=0, return_inverse=True)[1].ravel()
-
-
-def _grouped_evidence(counts: Floats) -> float:
-    """For each group of rows having class shares of its own, under Jeffreys' prior."""
-    prior = counts.shape[1] / 2
-    by_class = (gammaln(counts + 0.5) - gammaln(0.5)).sum()
-    return float(by_class + (gammaln(prior) - gammaln(counts.sum(axis=1) + prior)).sum())
+def look_alikes(ranked: Ranked, cases: Cases, labels: Codes) -> list[int]:
+    """The other attributes that give nearly the cue's answers, and match the labels as well."""
+    cases, labels = cases.take(ranked.rows), labels[ranked.rows]
+    votes, alike = votes_of(ranked.cue, cases), []
+    for column in set(range(cases.width)) - {ranked.cue.column}:
+        twin = fit_cue(cases, votes, column)
+        if twin and twin.score >= _ALIKE:
+            lost = np.sum(votes == labels) - np.sum(votes_of(twin, cases) == labels)
+            alike += [column] * bool(lost <= _LUCKY_ANSWERS)
+    return sorted(alike)

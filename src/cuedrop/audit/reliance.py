@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from cuedrop.audit.findings import Band, Reliance, Share
-from cuedrop.audit.ranking import Ranked
+from cuedrop.audit.ranking import Ranked, look_alikes
 from cuedrop.cues import Cases, Codes, Cue, Flags, Floats
 from cuedrop.tables import Column
 from cuedrop.tables.column import moment_of
@@ -20,6 +20,7 @@ def describe_cue(
     ranked: Ranked, cases: Cases, labels: Codes, columns: Sequence[Column], classes: Sequence[str]
 ) -> Reliance:
     cue, column = ranked.cue, columns[ranked.cue.column]
+    alike = look_alikes(ranked, cases, labels)
     values, labels = cases.values[ranked.rows, cue.column], labels[ranked.rows]
     votes = cue.says(values)
     groups = _ranges(cue, column, values) if cue.cuts else _levels(column, values)
@@ -45,7 +46,7 @@ def describe_cue(
         answers=by_range,
         levels={} if cue.cuts else answers,
         match=Share.of(votes == labels),
-        look_alikes=tuple(columns[rival].name for rival in ranked.rivals),
+        look_alikes=tuple(columns[other].name for other in alike),
         bands=tuple(map(band, list(groups)[: 2 * _MOST_BANDS])),
     )
 

@@ -2,14 +2,12 @@
 
 from cuedrop.cues.cases import Cases, Codes, Flags, Floats, slots_of, sum_by
 from cuedrop.cues.cue import Cue, best_cue, fit_cue, median_cue, rank_cues, redirected
-from cuedrop.cues.features import Features
 from cuedrop.cues.heuristics import Step, Tally, Tree, fit_tally, fit_tree, votes_of
 
 __all__ = [
     "Cases",
     "Codes",
     "Cue",
-    "Features",
     "Flags",
     "Floats",
     "Step",
