@@ -60,7 +60,7 @@ def suspected_gap_code(column: Column) -> int | None:
     """A number such as -200 or 9999 that comes again and again, far from all the others."""
     if column.kind != "number":
         return None
-    numbers = column.numbers
+    numbers = column.numbers[:: max(1, len(column) // 50_000)]
     for extreme in (np.fmin.reduce(numbers), np.fmax.reduce(numbers)):
         if not re.fullmatch("-[1-9]0+|-?9{2,}", f"{extreme:.15g}"):
             continue
