@@ -10,9 +10,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
 from cuedrop import CuedropError, Project
-from cuedrop.projects.analysis import curves
-from cuedrop.projects.analysis.curves import Stage
-from cuedrop.projects.analysis.stopping import advise
+from cuedrop.projects.analysis.scores import curves
+from cuedrop.projects.analysis.scores.curves import Stage
+from cuedrop.projects.analysis.scores.stopping import advise
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from cuedrop import CuedropError
+from cuedrop import CuedropError, audit_decisions
 from cuedrop.projects import DoneError, Project
-from cuedrop.projects.analysis import insights
+from cuedrop.projects.analysis import auditor
 
 
 @pytest.fixture
@@ -56,6 +56,24 @@ def test_cached_insights_follow_a_changed_answer(known, label):
         assert known.insights().curve == fresh.insights().curve != before.curve
 
 
+def test_the_audit_is_that_of_the_export_and_is_redone_only_for_who_answered(start, label):
+    project = start()
+    label(project, 15, "Person 10")
+    label(project, 12, "person 9")
+    before = project.insights().audit
+    label(project, 1, "person 9")
+    after = project.insights().audit
+    assert after["Person 10"] is before["Person 10"]
+    assert after == audit_decisions(project.labels(), label="label")
+
+
+def test_an_outcome_that_nobody_has_answered_counts_as_a_miss(start):
+    project = start(classes=["a", "b", "c"])
+    project.import_answers({"row": [0, 1], "said": ["a", "b"]}, label="said")
+    project.add_outcomes({"row": [0], "truth": ["c"]}, label="truth")
+    assert project.insights().audit[0].accuracy.value == 0
+
+
 def test_a_truth_column_must_leave_something_to_ask(start, loans, truth):
     with pytest.raises(CuedropError, match="nothing to ask"):
         start(data={**loans, "outcome": truth}, truth_column="outcome")
@@ -92,7 +110,7 @@ def test_answering_goes_on_while_an_audit_runs(start, label, monkeypatch):
         began.set()
         assert finish.wait(30)
 
-    monkeypatch.setattr(insights.auditing, "audit_decisions", slow_audit)
+    monkeypatch.setattr(auditor, "examine", slow_audit)
     with ThreadPoolExecutor(1) as threads:
         working = threads.submit(project.insights)
         assert began.wait(30)

@@ -82,13 +82,14 @@ def _print_insights(insights: "Insights", has_rate: bool) -> None:
 
 def _print_scores(found: "Evaluation") -> None:
     from cuedrop.evaluation import METRICS
-    from cuedrop.projects.analysis.rivals import format_score
+    from cuedrop.projects.analysis.scores.rivals import format_score
 
     def cell(metric: str, score: "Estimate | float | None") -> str:
         return "-" if score is None else format_score(metric, score)
 
     scores = (
-        [metric.title, *(cell(name, one.scores[name]) for one in (found, *found.rivals))]
+        [metric.title, cell(name, found.scores[name])]
+        + [cell(name, rival.scores[name]) for rival in found.rivals]
         for name, metric in METRICS.items()
         if name != "cost" or found.metric == "cost"
     )

@@ -1,11 +1,11 @@
 """Labelling by real people, kept in one SQLite file."""
 
 from cuedrop.projects.analysis.agreement import Agreement, Opinion, SharedRow
-from cuedrop.projects.analysis.curves import CurvePoint
-from cuedrop.projects.analysis.held_out import Evaluation
 from cuedrop.projects.analysis.insights import Insights
 from cuedrop.projects.analysis.review import Review, ReviewRow
-from cuedrop.projects.analysis.stopping import Stopping
+from cuedrop.projects.analysis.scores.curves import CurvePoint
+from cuedrop.projects.analysis.scores.held_out import Evaluation
+from cuedrop.projects.analysis.scores.stopping import Stopping
 from cuedrop.projects.analysis.summary import Answer, Person, Summary
 from cuedrop.projects.errors import (
     ConflictError,

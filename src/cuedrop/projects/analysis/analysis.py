@@ -7,7 +7,8 @@ import polars as pl
 from cuedrop.audit import Audit
 from cuedrop.errors import require_count, unknown_name
 from cuedrop.projects.analysis.agreement import disputed_rows, shared_rows
-from cuedrop.projects.analysis.insights import Analyst, Insights, audit_answers, curve_table
+from cuedrop.projects.analysis.auditor import Auditor
+from cuedrop.projects.analysis.insights import Analyst, Insights, curve_table
 from cuedrop.projects.analysis.review import (
     Queue,
     Review,
@@ -39,7 +40,7 @@ class Analysis(ProjectPart):
 
     def audit(self) -> Audit:
         """Which attributes each person relies on, judged from what they were shown."""
-        return audit_answers(self._state.snapshot())
+        return Auditor().audit(self._state.snapshot())
 
     def answers(self, *, limit: int | None = None, offset: int = 0) -> list[Answer]:
         """Everyone's answers, the latest first."""

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from cuedrop import audit as auditing
+from cuedrop.audit import Audit
 from cuedrop.errors import CuedropError
-from cuedrop.projects.analysis.curves import CurvePoint, Stages, curve_frame
+from cuedrop.projects.analysis.auditor import Auditor
 from cuedrop.projects.analysis.doubts import Doubt, find_doubts, is_linear
-from cuedrop.projects.analysis.held_out import Evaluation, Examiner
-from cuedrop.projects.analysis.stopping import IN_TRIAL, Stopping, advise
+from cuedrop.projects.analysis.scores.curves import CurvePoint, Stages, curve_frame
+from cuedrop.projects.analysis.scores.held_out import Evaluation, Examiner
+from cuedrop.projects.analysis.scores.stopping import IN_TRIAL, Stopping, advise
 from cuedrop.projects.state import Snapshot
-from cuedrop.tables import Table
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Insights:
     """With two classes a feature has one weight, and a positive one favours the second class."""
 
     answers: int
-    audit: auditing.Audit | None
+    audit: Audit | None
     weights: Mapping[str, tuple[float, ...]]
     """Empty unless there is a model, and it is linear."""
     curve: tuple[CurvePoint, ...]
@@ -61,7 +61,7 @@ class Analyst:
         grounds = snapshot.setup, history.taught, history.held_out, history.set_aside
         answers = [record.position for record in history.answers()]
         if grounds != self._grounds:
-            self._examiner = Examiner(snapshot)
+            self._examiner, self._auditor = Examiner(snapshot), Auditor()
             self._stages = Stages(snapshot.setup, self._examiner.held_out)
         elif answers == self._answers:
             return
@@ -77,7 +77,7 @@ class Analyst:
         classes = known.classes
         return Insights(
             answers=max(stages),
-            audit=audit_answers(snapshot) if max(stages) else None,
+            audit=self._auditor.audit(snapshot) if max(stages) else None,
             weights=learner.weights() if model is not None and is_linear(learner) else {},
             curve=tuple(stage.point for stage in stages.values() if stage and stage.point),
             stopping=IN_TRIAL if snapshot.history.in_trial else advise(stages, classes, unbeaten),
@@ -94,18 +94,3 @@ def curve_table(found: Insights) -> pl.DataFrame:
             "outcomes of some random ones."
         )
     return curve_frame(found.curve, found.evaluation)
-
-
-def audit_answers(snapshot: Snapshot) -> auditing.Audit:
-    setup, history = snapshot.setup, snapshot.history
-    if not (answers := history.opinions()):
-        raise CuedropError("The project has no answers to audit yet. Label some rows first.")
-    truth = [history.outcome(r.row) for r in answers]
-    return auditing.audit_decisions(
-        Table.from_columns(setup.visibility.columns).take([record.row for record in answers]),
-        label=[record.label for record in answers],
-        annotator=[record.annotator for record in answers],
-        truth=truth if any(truth) else None,
-        hidden=[record.hidden for record in answers],
-        seed=setup.settings.seed,
-    )

@@ -89,9 +89,7 @@ def gather(habits: Habits, seen: Observations, class_count: int) -> dict[str | N
         total, voices = total - member.voice * member.view, voices - member.voice
         agreement = float(np.mean(member.view * standardised(total)))
         heard = voices / (voices + 0.3) * _told(5 * len(member.places))
-        member.in_line = float(
-            expit(_GOOD_FAITH * (1 - heard) + _AGREEMENT * heard * agreement)
-        )
+        member.in_line = float(expit(_GOOD_FAITH * (1 - heard) + _AGREEMENT * heard * agreement))
         total, voices = total + member.voice * member.view, voices + member.voice
     return team
 

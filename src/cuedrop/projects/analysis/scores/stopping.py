@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cuedrop.learning.arrays import Indices
-from cuedrop.projects.analysis.curves import Stage
+from cuedrop.projects.analysis.scores.curves import Stage
 
 _FEWEST_ANSWERS = 100
 _SHORTEST_WINDOW = 50

@@ -10,7 +10,7 @@ from cuedrop import evaluation
 from cuedrop.errors import CuedropError
 from cuedrop.learning import Predictor, Record
 from cuedrop.learning.arrays import Indices
-from cuedrop.projects.analysis.held_out import Evaluation, Outcomes, plain_scores
+from cuedrop.projects.analysis.scores.held_out import Evaluation, Outcomes, plain_scores
 from cuedrop.projects.state import Setup, Snapshot
 
 _MOST_POINTS = 24

@@ -11,8 +11,8 @@ from cuedrop.evaluation import AtThreshold, CalibrationBin, ClassScores, Estimat
 from cuedrop.learning import Predictor
 from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.models.fitting import LogisticFitter
-from cuedrop.projects.analysis.groups import Group, score_groups
-from cuedrop.projects.analysis.rivals import Rival, verdict
+from cuedrop.projects.analysis.scores.groups import Group, score_groups
+from cuedrop.projects.analysis.scores.rivals import Rival, verdict
 from cuedrop.projects.state import Setup, Snapshot
 
 
