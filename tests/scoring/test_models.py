@@ -108,7 +108,7 @@ def test_an_exported_model_decides_by_its_costs(taught, loans, tmp_path, name, s
 
 
 @pytest.mark.parametrize(
-    ("flags", "cut"), [([], 1 / 4), (["--cost", "decline=1"], 1 / 2), (["--cost=approve=9"], 3 / 4)]
+    ("flags", "cut"), [([], 1 / 4), (["--cost", "decline=1"], 1 / 2), (["--cost=Approve=9"], 3 / 4)]
 )
 def test_the_command_takes_the_models_costs_or_others(taught, loans, cli, tmp_path, flags, cut):
     save_model(taught(costs={"decline": 3}).model, model := tmp_path / "model.json")

@@ -3,7 +3,7 @@ import warnings
 import polars as pl
 import pytest
 
-from cuedrop import Learner
+from cuedrop import CuedropError, Learner
 from cuedrop.scoring import partitions, predict_file
 from cuedrop.tables import TableWarning
 
@@ -43,6 +43,16 @@ def test_one_odd_file_among_many_is_named(project, loans, tmp_path):
         scaled.write_parquet(tmp_path / "parts" / f"{number}.parquet", mkdir=True)
     (warning,) = warnings_of(predict_file, project.model, tmp_path / "parts", tmp_path / "out")
     assert "4.parquet: The numbers in column 'debt'" in warning
+
+
+@pytest.mark.filterwarnings("ignore:The numbers in column")
+def test_a_number_too_large_to_score_is_refused(project, tmp_path):
+    rows = pl.DataFrame({"income": [50], "debt": [1e300], "age": [30], "home": ["own"]})
+    rows.write_csv(tmp_path / "new.csv")
+    with pytest.raises(CuedropError, match="'debt' has a number too large"):
+        project.model.predict(rows)
+    with pytest.raises(CuedropError, match="'debt' has a number too large"):
+        predict_file(project.model, tmp_path / "new.csv", tmp_path / "out.csv")
 
 
 def test_rows_like_the_training_rows_give_no_warning_however_few(loans):

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import bdtrc
 
+from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Floats
 from cuedrop.learning.encoding import Encoder, Scaled
 from cuedrop.tables import Column, as_table, warn
@@ -34,7 +35,8 @@ class Sums:
         numbers = numbers[:: max(1, len(numbers) // _GLANCE_ROWS)].astype(np.float64)
         known = numbers[~np.isnan(numbers)]
         far = (np.abs(known - part.mean) > part.scale * _DEVIATIONS[:, None]).sum(axis=1)
-        total, squares = float(known.sum()), float(known @ known)
+        with np.errstate(over="ignore"):
+            total, squares = float(known.sum()), float(known @ known)
         return cls(len(known), int(np.count_nonzero(known)), total, squares, far)
 
     def __add__(self, other: Self) -> Self:
@@ -59,7 +61,18 @@ def encode_new_rows(encoder: Encoder, data: Any) -> Floats:
     columns = as_table(data, like=encoder.specs).columns
     for message in describe_shifts(encoder, sum_up(encoder, columns)).values():
         warn(message)
-    return encoder.encode(columns)
+    return encode_finite(encoder, columns)
+
+
+def encode_finite(encoder: Encoder, columns: Sequence[Column]) -> Floats:
+    with np.errstate(over="ignore"):
+        features = encoder.encode(columns)
+    if (overflowed := np.isinf(features).any(axis=0)).any():
+        raise CuedropError(
+            f"Column {encoder.feature_names[overflowed.argmax()]!r} has a number too large for the "
+            "model. If it is a code for a missing value, leave the cell empty."
+        )
+    return features
 
 
 def sum_up(encoder: Encoder, columns: Sequence[Column]) -> dict[str, Sums]:

@@ -3,7 +3,7 @@
 import os
 import secrets
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -48,12 +48,16 @@ def score_folder(
                 for number, partition in enumerate(partitions)
             ]
             tally = Tally()
-            for one in _run(tasks, model, scheduler):
-                tally.add(one)
+
+            def drafted() -> Iterator[Path]:  # Lazy, so that a bad name is refused before the work.
+                for one in _run(tasks, model, scheduler):
+                    tally.add(one)
+                yield from (task.draft for task in tasks)
+
             if out.suffix:
-                write_batches(_joined([task.draft for task in tasks]), out)
+                write_batches(_joined(drafted()), out)
             else:
-                _arranged(tasks, drafts.with_name("scored")).replace(out)
+                _arranged(drafted(), partitions, drafts.with_name("scored")).replace(out)
             return tally
     except OSError as error:
         raise CuedropError(f"Cannot write {out}: {error.strerror}. Try another place.") from error
@@ -110,21 +114,22 @@ def _score(task: _Task, model: Any) -> Tally:
     return tally
 
 
-def _arranged(tasks: Sequence[_Task], root: Path) -> Path:
+def _arranged(drafts: Iterable[Path], partitions: Sequence[Partition], root: Path) -> Path:
     """The folders are made here, since a user cannot move those of a worker under another."""
-    for task in tasks:
-        place = root / task.partition.relative
-        if place.suffix.lower() != ".parquet":
+    for draft, partition in zip(drafts, partitions, strict=True):
+        place = root / partition.relative
+        # Both `0` and `0.parquet` may be among the sources, and neither may replace the other.
+        while place.suffix != ".parquet" or place.exists():
             place = place.with_name(f"{place.name}.parquet")
         place.parent.mkdir(parents=True, exist_ok=True)
-        task.draft.replace(place)
+        draft.replace(place)
     return root
 
 
-def _joined(drafts: Sequence[Path]) -> Iterator[pl.DataFrame]:
+def _joined(drafts: Iterable[Path]) -> Iterator[pl.DataFrame]:
     """Every draft's rows in one schema, wide enough for them all."""
-    empties = [pl.read_parquet(draft, n_rows=0, glob=False) for draft in drafts]
-    common = pl.concat(empties, how="diagonal_relaxed")
-    for draft in drafts:
+    empties = {draft: pl.read_parquet(draft, n_rows=0, glob=False) for draft in drafts}
+    common = pl.concat(empties.values(), how="diagonal_relaxed")
+    for draft in empties:
         for batch in Partition(draft.parent, Path(draft.name), {}).batches():
             yield pl.concat([common, batch], how="diagonal_relaxed")

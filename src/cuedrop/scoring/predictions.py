@@ -10,7 +10,8 @@ import polars as pl
 from cuedrop.learning import model_specs
 from cuedrop.learning.classes import Classes
 from cuedrop.learning.models.document import CALIBRATION
-from cuedrop.tables import Table, conform
+from cuedrop.learning.shift import encode_finite
+from cuedrop.tables import Table, conform, fold
 
 
 def predictions_frame(rows: pl.DataFrame, features: Any, model: Any) -> pl.DataFrame:
@@ -20,7 +21,7 @@ def predictions_frame(rows: pl.DataFrame, features: Any, model: Any) -> pl.DataF
     if len(rows):
         # Not through the pipeline, which would give the same warnings for every batch.
         columns = conform(features, model_specs(model))[0].columns
-        encoded = model["encode"].encoder.encode(columns)
+        encoded = encode_finite(model["encode"].encoder, columns)
         chances = classifier.predict_proba(encoded.astype(np.float64))
     scores = pl.DataFrame(
         {"prediction": pl.Series(classes).gather(classifier.decide(chances))}
@@ -32,11 +33,15 @@ def predictions_frame(rows: pl.DataFrame, features: Any, model: Any) -> pl.DataF
 
 
 def with_costs(model: Any, costs: Mapping[str, float]) -> Any:
-    """A copy of the model with other costs for the classes named, as they are written."""
+    """A copy of the model with other costs for the classes named, as a user types them."""
     classifier = copy(model["classify"])
     classes = Classes(map(str, classifier.classes_.tolist()))
     own = np.broadcast_to(classifier.costs_, len(classes)).tolist()
-    classifier.costs_ = classes.costs({**dict(zip(classes.labels, own, strict=True)), **costs})
+    by_class = dict(zip(classes.labels, own, strict=True))
+    spellings = {fold(str(label)): label for label in classes.labels}
+    for name, cost in costs.items():
+        by_class[name if name in by_class else spellings.get(fold(name), name)] = cost
+    classifier.costs_ = classes.costs(by_class)
     return type(model)([*model.steps[:-1], ("classify", classifier)])
 
 

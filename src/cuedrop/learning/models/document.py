@@ -31,7 +31,7 @@ CALIBRATION = {True: "calibrated", False: "uncalibrated", None: None}
 
 _Share = Annotated[StrictFloat, Field(ge=0, le=1)]
 _Positive = Annotated[StrictFloat, Field(gt=0)]
-_Position = Annotated[StrictInt, Field(ge=0)]
+_Position = Annotated[int, Field(ge=0)]
 
 
 def _require(holds: bool, otherwise: str) -> None:
@@ -100,7 +100,7 @@ class _Document(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
     format: str
-    version: StrictInt
+    version: Literal[1, 2]
     classes: list[StrictStr | StrictBool | StrictInt | StrictFloat]
     costs: dict[str, _Positive]
     calibration: Literal["calibrated", "uncalibrated"] | None
@@ -222,7 +222,8 @@ def join_model(document: object, estimator: Any) -> Any:
 def _upgraded(document: object) -> dict[str, Any]:
     if not isinstance(document, Mapping) or document.get("format") != _FORMAT:
         raise CuedropError("This is not a cuedrop model. Make one with `cuedrop export --model`.")
-    if (version := document.get("version")) not in (1, _VERSION):
+    version = document.get("version")
+    if isinstance(version, int | float) and version > _VERSION:
         raise CuedropError(
             f"This model has format version {version!r}, and this cuedrop reads versions 1 and "
             f"{_VERSION}. Upgrade cuedrop."
