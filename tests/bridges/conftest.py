@@ -23,7 +23,7 @@ class FakeLabelStudio:
         self.fault = lambda method, path: None  # "refuse", "drop the reply", or a redirect's target
         self._ids = count(1)
 
-    def annotate(self, task, user, choice, note=None, seconds=2.5):
+    def annotate(self, task, user, choice, note=None):
         """No choice is a skip. Nothing is checked or deduplicated."""
         result = [{"from_name": "label", "value": {"choices": [choice]}}] if choice else []
         if note:
@@ -35,7 +35,7 @@ class FakeLabelStudio:
             "updated_by": user,
             "result": result,
             "was_cancelled": choice is None,
-            "lead_time": seconds,
+            "lead_time": 2.5,
             "updated_at": f"2024-03-01T08:00:00.{number:06}Z",
         }
         task["annotations"].append(annotation)

@@ -109,7 +109,7 @@ def test_saved_answers_keep_their_names_when_the_accounts_are_deleted(project, s
     sync()
     task = studio.open_tasks()[0]
     for user, choice in [(2, "yes"), (2, "yes"), (3, "no"), (4, "yes")]:
-        studio.annotate(task, user, choice, seconds=user)
+        studio.annotate(task, user, choice)
     sync()
     before = project.labels(every_query=True)
     for user in (2, 3, 4):
@@ -122,11 +122,14 @@ def test_saved_answers_keep_their_names_when_the_accounts_are_deleted(project, s
 def test_people_who_left_before_their_answers_came_in_stay_apart(project, studio, sync, leave):
     sync()
     task = studio.open_tasks()[0]
+    studio.annotate(task, 4, "yes")
+    sync()
     for user in (2, 3):
         studio.annotate(task, user, "yes")
+    for user in (2, 3, 4):
         getattr(studio, leave)(user)
-    assert (sync().answers, sync().answers) == (2, 2)
-    assert project.labels()["annotator"].n_unique() == 2
+    assert (sync().answers, sync().answers) == (3, 3)
+    assert project.labels()["annotator"].n_unique() == 3
 
 
 def test_a_deleted_task_takes_its_answers_with_it(project, studio, sync, caplog):

@@ -77,6 +77,7 @@ def reply_of(
         name=name,
         signed=editor is not None and editor == author,
         series=series,
+        number=annotation["id"],
         label=labels.get(choice_of(annotation)),
         seconds=annotation.get("lead_time"),
         note="\n".join(_values(annotation, "note", "text"))[:MAX_NOTE],

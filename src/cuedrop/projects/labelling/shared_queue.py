@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from cuedrop.learning import Record
 from cuedrop.learning.queries.history import History
@@ -14,7 +15,7 @@ from cuedrop.projects.labelling.cards import Card, make_card
 from cuedrop.projects.labelling.notes import set_note
 from cuedrop.projects.state import ProjectState
 
-_IN = "\t"  # In a record's `source`, between the user and the series.
+_TAB = "\t"
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,21 @@ class Reply:
     """False if `user` may not be who gave the label: they only edited it, or an account is gone."""
     series: str = ""
     """Names the tasks among which this one stands, so that `withdraw` spares those of others."""
+    number: int = 0
+    """The tool's running number for it."""
+
+
+class _Source(NamedTuple):
+    """What a record's `source` keeps of its reply. Early ones have only the user."""
+
+    user: str
+    series: str = ""
+    number: int = 0
+
+    @classmethod
+    def of(cls, record: Record) -> "_Source":
+        user, *rest = str(record.source).split(_TAB)
+        return cls(user, rest[0], int(rest[1])) if rest else cls(user)
 
 
 class SharedQueue:
@@ -73,7 +89,7 @@ class SharedQueue:
             gone = [
                 record
                 for record in self._with_status(history, "answered")
-                if str(record.source).partition(_IN)[2] in series
+                if _Source.of(record).series in series
                 and _ticket(history[record.copy_of or record.id]) not in remaining
             ]
             for record in gone:
@@ -104,7 +120,7 @@ class SharedQueue:
         saved = [history[query] for query in family if history[query].status == "answered"]
         answers = _latest_answers(_credited(replies, saved))
         for record in saved:
-            if (reply := answers.pop(_user(record), None)) is None:
+            if (reply := answers.pop(_Source.of(record).user, None)) is None:
                 waits_again = not replies and record.copy_of is None
                 self._store.append("retracted" if waits_again else "released", record.id)
                 continue
@@ -132,30 +148,28 @@ class SharedQueue:
             label=reply.label,
             seconds=reply.seconds,
             by=reply.name,
-            source=f"{reply.user}{_IN}{reply.series}" if reply.series else reply.user,
+            source=_TAB.join([reply.user, reply.series, str(reply.number)]),
         )
         set_note(self._store, record, reply.note)
 
 
 def _credited(replies: Sequence[Reply], saved: Sequence[Record]) -> list[Reply]:
     """An unsigned reply stays with the user whose saved answer it still is."""
-    signers = {reply.user for reply in replies if reply.signed}
-    unsigned_owners = {_user(record) for record in saved} - signers
+    sources = sorted(((_Source.of(r), r.label) for r in saved), key=lambda pair: pair[0].number)
     present = {reply.user for reply in replies}
-    unclaimed = [record for record in saved if _user(record) not in present]
-    owners: dict[tuple[str | None, float | None], str] = {}
-    credited = []
+    settled = {source.user for source, _ in sources} - {r.user for r in replies if r.signed}
+    credited: list[Reply] = []
     for reply in replies:
-        user, content = reply.user, (reply.label, reply.seconds)
-        if not reply.signed and user not in unsigned_owners:
-            same = [record for record in unclaimed if (record.label, record.seconds) == content]
-            if not same and content not in owners:  # Else it is a reply that was sent twice.
-                same = [record for record in unclaimed if record.label == reply.label]
-            if same:
-                unclaimed.remove(same[0])
-                owners[content] = _user(same[0])
-            user = owners.get(content, user)
-        credited.append(replace(reply, user=user))
+        heirs = (
+            source.user
+            for source, label in sources
+            if label == reply.label
+            and source.user not in present
+            # A user has one reply, and maybe earlier copies of it that were sent twice.
+            and (reply.number <= source.number or all(r.user != source.user for r in credited))
+        )
+        is_own = reply.signed or reply.user in settled
+        credited.append(reply if is_own else replace(reply, user=next(heirs, reply.user)))
     return credited
 
 
@@ -168,10 +182,6 @@ def _latest_answers(replies: Sequence[Reply]) -> dict[str, Reply]:
         if reply.label is not None:
             answers[reply.user] = replace(reply, note=notes[reply.user])
     return answers
-
-
-def _user(record: Record) -> str:
-    return str(record.source).partition(_IN)[0]
 
 
 def _ticket(record: Record) -> str:
