@@ -1,20 +1,9 @@
-import numpy as np
 import pytest
 
 from cuedrop import Project
+from tests.projects import conftest as projects
 
-
-@pytest.fixture
-def loans():
-    """300 applications. Those with an income above 50 are the ones to approve."""
-    rng = np.random.default_rng(0)
-    return {
-        "ref": [f"{number:05}" for number in range(300)],
-        "income": rng.uniform(10, 90, 300).round(1).tolist(),
-        "debt": rng.uniform(0, 1, 300).round(3).tolist(),
-        "age": rng.integers(20, 70, 300).tolist(),
-        "home": rng.choice(["own", "rent", "other"], 300).tolist(),
-    }
+loans = projects.loans
 
 
 @pytest.fixture
