@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from modAL import batch, disagreement, uncertainty
+from modAL import batch, disagreement, multilabel, uncertainty
 from modAL.models import ActiveLearner
 from skactiveml import pool
 from skactiveml.base import SingleAnnotatorPoolQueryStrategy
@@ -135,9 +135,10 @@ def test_ties_are_broken_by_the_learners_seed_and_numpys_generator_is_left_alone
     assert runs[0] == runs[1]
 
 
-def test_a_strategy_for_regression_is_refused():
+@pytest.mark.parametrize("strategy", [disagreement.max_std_sampling, multilabel.max_loss])
+def test_a_strategy_for_another_kind_of_model_is_refused(strategy):
     with pytest.raises(CuedropError, match="for regression"):
-        started(disagreement.max_std_sampling).ask()
+        started(strategy).ask()
 
 
 def test_a_strategy_can_be_given_its_own_classifier():

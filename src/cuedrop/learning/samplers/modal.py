@@ -34,9 +34,7 @@ class _Classifier:
     def predict_proba(self, X: Floats) -> Floats:
         return self._situation.predictor.probabilities(np.asarray(X))
 
-    def predict(self, X: Floats, return_std: bool = False) -> Indices:
-        if return_std:
-            raise CuedropError("This strategy is for regression. Give one for classifiers.")
+    def predict(self, X: Floats) -> Indices:
         return np.asarray(self.predict_proba(X).argmax(axis=1))
 
     @property
@@ -83,8 +81,15 @@ class ModalStyle:
             X = situation.pool.features[rows]
 
             def ask(**options: int) -> _Picks:
-                with _seeded([seed, len(rows)]):
-                    return self._checked(self.strategy(classifier, X, **options), len(rows))
+                try:
+                    with _seeded([seed, len(rows)]):
+                        picked = self.strategy(classifier, X, **options)
+                except (AttributeError, TypeError, ValueError) as error:
+                    raise CuedropError(
+                        f"The sampler {self!r} failed: {error}. It is given a classifier with one "
+                        "label a row, so strategies for regression or several labels cannot work."
+                    ) from error
+                return self._checked(picked, len(rows))
 
             if takes_count:
                 return _best_first(lambda size: ask(n_instances=size), wanted)
