@@ -85,7 +85,11 @@ def pair(values: np.ndarray, sign: str = "+") -> str:
 def cells(areas: np.ndarray, names: list[str]) -> Iterator[str]:
     """From (repeats, tables, learners, metrics)."""
     gains, (commonest, baseline) = areas[:, :, 2:] - areas[:, :, 1:2], areas.mean(axis=(0, 1))[:2]
-    yield from (f"{commonest[0]:.1f}", pair(baseline, ""), f"**{pair(gains.mean(axis=(0, 1))[0])}**")
+    yield from (
+        f"{commonest[0]:.1f}",
+        pair(baseline, ""),
+        f"**{pair(gains.mean(axis=(0, 1))[0])}**",
+    )
     estimates = [estimate_mean(by_repeat) for by_repeat in gains[:, :, 0].mean(axis=1).T]
     yield pair(np.array([estimate.high - estimate.value for estimate in estimates]), "")
     by_table = gains[:, :, 0, 0].mean(axis=0)

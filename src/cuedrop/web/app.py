@@ -10,7 +10,7 @@ from starlette.types import ASGIApp
 from cuedrop.projects import Project
 from cuedrop.web.addresses import Site
 from cuedrop.web.refusals import HANDLERS, RefusalView
-from cuedrop.web.routes import labelling, owner, pages, trial
+from cuedrop.web.routes import labelling, owner, pages
 from cuedrop.web.routes.changes import Changes
 from cuedrop.web.security.access import Cookies, TokenGate
 from cuedrop.web.security.guards import SafetyHeaders, SiteGuard
@@ -44,7 +44,6 @@ def create_app(project: Project, site: Site) -> ASGIApp:
     )
     api.include_router(labelling.router)
     api.include_router(owner.router)
-    api.include_router(trial.router)
     app.include_router(api)
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(directory=pages.STATIC))

@@ -11,6 +11,7 @@ import { drawProbabilities, offerClasses } from "./probabilities.js";
 import { drawReliance } from "./reliance.js";
 import { followReview } from "./review.js";
 import { drawScores } from "./scores.js";
+import { followTrial } from "./trial.js";
 
 const session = await openSession("owner");
 const classes = session.classes.map(({ name }) => name);
@@ -42,6 +43,7 @@ follow(
     drawModel();
   },
 );
+followTrial();
 followReview(classes);
 followActivity(() => summary);
 

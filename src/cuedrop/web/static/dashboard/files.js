@@ -29,7 +29,7 @@ export function handleFiles(classes) {
   });
 }
 
-async function download(route, name, body) {
+export async function download(route, name, body) {
   const contents = await request(`owner/${route}`, { body, read: (response) => response.blob() });
   const href = URL.createObjectURL(contents);
   html("a", { href, download: name }).click();

@@ -1,15 +1,15 @@
-"""The owner's routes for a project's trial."""
+"""A project's trial: its result, its report, and the arm to go on with."""
 
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
-from cuedrop.evaluation import METRICS
 from cuedrop.trials import TrialResult
 from cuedrop.trials.comparison import Verdict
-from cuedrop.web.routes.context import OWNER_ONLY, ServedProject
+from cuedrop.trials.wording import Scale
+from cuedrop.web.routes.context import ServedProject
 
-router = APIRouter(prefix="/owner/trial", tags=["owner"], dependencies=[OWNER_ONLY])
+router = APIRouter(prefix="/trial")
 
 
 class TrialView(BaseModel):
@@ -17,6 +17,8 @@ class TrialView(BaseModel):
     sentences: list[str]
     score: str
     """The main score's name, in words."""
+    factor: int
+    """By which a score is multiplied to be shown."""
     result: TrialResult
     going_on_with: list[str]
     """Once the trial has ended, the arms that ask as the project now does."""
@@ -32,12 +34,14 @@ def trial(project: ServedProject) -> TrialView | None:
     settings = project.settings
     if not settings.trial:
         return None
-    result, asking = project.trial(), (settings.hiding, settings.sampler)
+    result: TrialResult = project.in_background("trial")
+    scale, asking = Scale(result.plan.score), (settings.hiding, settings.sampler)
     alike = [arm.name for arm in result.plan.arms if (arm.hiding, arm.sampler) == asking]
     return TrialView(
         verdict=result.verdict,
         sentences=result.sentences,
-        score=METRICS[result.plan.score].title,
+        score=scale.title,
+        factor=scale.factor,
         result=result,
         going_on_with=alike if result.arms else [],
     )
@@ -47,7 +51,7 @@ def trial(project: ServedProject) -> TrialView | None:
 def report(project: ServedProject) -> HTMLResponse:
     """Download what `cuedrop trial --out` writes."""
     headers = {"Content-Disposition": 'attachment; filename="trial.html"'}
-    return HTMLResponse(project.trial().to_html(), headers=headers)
+    return HTMLResponse(project.in_background("trial").to_html(), headers=headers)
 
 
 @router.post("/go-on")

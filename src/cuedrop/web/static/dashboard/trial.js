@@ -1,0 +1,79 @@
+// A project's trial: its progress while it runs, and then its verdict, its arms and its report.
+
+import { request } from "../shared/api.js";
+import { byId, html, show } from "../shared/dom.js";
+import { chart, ticksOver } from "./charts.js";
+import { download } from "./files.js";
+import { attempt, follow, onButton, redraw } from "./live.js";
+import { bar, capitalised, classColour, count, counted, legend, muted, table } from "./parts.js";
+
+export function followTrial() {
+  let exists = true;
+  const refresh = follow(
+    () => "trial",
+    (trial) => (exists = trial !== null) && drawTrial(trial),
+    (isBehind) => exists && isBehind,
+  );
+  onButton("trial", ({ dataset: { arm } }) =>
+    attempt(async () => {
+      if (arm === undefined) return download("trial/report.html", "trial.html");
+      await request("owner/trial/go-on", { body: { arm } });
+      await refresh();
+    }),
+  );
+}
+
+function drawTrial(trial) {
+  const { plan, answers, outcomes } = trial.result;
+  const names = plan.arms.map(({ name }) => name);
+  redraw(
+    "trial",
+    html("h2", { id: "trial-heading" }, `The trial: ${names.join(" against ")}`),
+    ...trial.sentences.map((sentence) => html("p", {}, sentence)),
+    ...(trial.verdict === "running" ? [bar(answers / plan.answers)] : findings(trial, names)),
+    muted(`The main score is the ${trial.score} on ${counted(outcomes, "held-out row")}.`),
+  );
+  byId("trial").setAttribute("aria-labelledby", "trial-heading");
+  show("trial", true);
+}
+
+function findings({ result, score, factor, going_on_with }, names) {
+  const format = (value, digits = 1) => (factor * value).toFixed(factor > 1 ? digits : digits + 2);
+  const line = (arm) => [
+    arm.name,
+    format(arm.score),
+    count(arm.answers),
+    arm.seconds_per_answer?.toFixed(1) ?? "–",
+    count(arm.reveals),
+    count(arm.skips),
+    going_on_with.includes(arm.name) ? "In use now" : html("button", { "data-arm": arm.name }, `Go on with ${arm.name}`),
+  ];
+  const headings = ["Arm", capitalised(score), "Answers", "Seconds an answer", "Reveals", "Skips", "From here on"];
+  const rival = ["Always the commonest class", format(result.commonest), ...Array(5).fill("")];
+  return [
+    html(
+      "div",
+      { class: "finding" },
+      html("div", {}, curves(result.arms, capitalised(score), (value) => format(value, 0)), legend(names)),
+      html(
+        "div",
+        {},
+        table("The trial's arms", headings, [...result.arms.map(line), rival], names),
+        html("p", { class: "controls" }, html("button", {}, "Download the trial's report")),
+      ),
+    ),
+  ];
+}
+
+function curves(arms, title, format) {
+  const points = arms.flatMap(({ curve }) => curve);
+  const across = { title: "Answers in the arm", ticks: ticksOver(points.map(({ answers }) => answers), 1), format: count };
+  const up = { title, ticks: ticksOver(points.map(({ score }) => score)), format };
+  return chart({ label: `${title} of each arm, as its answers came in`, across, up }, ({ line }) =>
+    arms.map(({ curve }, place) => {
+      const drawn = line(curve.map(({ answers, score }) => [answers, score]));
+      drawn.style.stroke = classColour(place);
+      return drawn;
+    }),
+  );
+}

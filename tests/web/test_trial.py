@@ -1,0 +1,63 @@
+"""A whole small trial in a real browser."""
+
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from cuedrop import Project
+from cuedrop.web import Server
+from tests.web.driving import press, visit
+
+MIDDLE_INCOME = 70_000_100
+
+
+def answer(pages, times):
+    """Go by the income where it is shown."""
+    for page in pages * times:
+        incomes = [
+            int(text)
+            for text in page.locator("#attributes dd").all_inner_texts()
+            if text.startswith("7000")
+        ]
+        press(page, "1" if incomes and incomes[0] >= MIDDLE_INCOME else "2")
+
+
+def test_a_trial_runs_through_a_restart_to_its_report(serve, new_page, loans):
+    outcomes = ["approve" if income >= MIDDLE_INCOME else "decline" for income in loans["income"]]
+    plan = {"trial": ["none", "rotate"], "trial_answers": 16, "holdout": 1.0}
+    served = serve({**loans, "repaid": outcomes[:80] + [None] * 120}, truth_column="repaid", **plan)
+    people = [visit(new_page(), served.link(name)) for name in ("Ann", "Bo")]
+    replies = []
+    people[0].on(
+        "requestfinished", lambda r: "/api/" in r.url and replies.append(r.response().text())
+    )
+    answer(people, 4)
+    assert served.client("Ann").get("/api/owner/trial").status_code == 403
+
+    owner = new_page()
+    owner.goto(served.link("owner"))
+    owner.goto(f"{served.server.address}/dashboard")
+    section = owner.get_by_role("region", name="The trial: none against rotate")
+    expect(section).to_contain_text("8 of its 16 answers")
+    expect(section.get_by_role("table")).to_have_count(0)
+    owner.goto("about:blank")
+
+    served.server.close()
+    served.project.close()
+    port = urlsplit(served.server.address).port
+    with Project.open(served.project.path) as project, Server(port=port) as server:
+        server.start(project)
+        answer(people, 4)
+        result = project.trial()
+        assert [(arm.answers, arm.people) for arm in result.arms] == [(8, 2), (8, 2)]
+        assert len(replies) >= 8
+        assert not any(word in reply for reply in replies for word in ("rotate", '"arm"', "chance"))
+
+        owner.goto(f"{server.address}/dashboard")
+        expect(section).to_contain_text(str(result))
+        with owner.expect_download() as download:
+            section.get_by_role("button", name="Download the trial's report").click()
+        assert download.value.path().read_text("utf-8") == result.to_html()
+        section.get_by_role("button", name="Go on with none").click()
+        expect(section.get_by_role("row", name="In use now")).to_contain_text("none")
+        assert project.settings.hiding == "none"
