@@ -59,5 +59,5 @@ def test_a_trial_runs_through_a_restart_to_its_report(serve, new_page, loans):
             section.get_by_role("button", name="Download the trial's report").click()
         assert download.value.path().read_text("utf-8") == result.to_html()
         section.get_by_role("button", name="Go on with none").click()
-        expect(section.get_by_role("row", name="In use now")).to_contain_text("none")
+        expect(section).to_contain_text("Going on with none")
         assert project.settings.hiding == "none"

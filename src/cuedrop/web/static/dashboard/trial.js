@@ -5,7 +5,7 @@ import { byId, html, show } from "../shared/dom.js";
 import { chart, ticksOver } from "./charts.js";
 import { download } from "./files.js";
 import { attempt, follow, onButton, redraw } from "./live.js";
-import { bar, capitalised, classColour, count, counted, legend, muted, table } from "./parts.js";
+import { badge, bar, capitalised, classColour, count, counted, legend, muted, table } from "./parts.js";
 
 export function followTrial() {
   let exists = true;
@@ -46,22 +46,15 @@ function findings({ result, score, factor, going_on_with }, names) {
     arm.seconds_per_answer?.toFixed(1) ?? "–",
     count(arm.reveals),
     count(arm.skips),
-    going_on_with.includes(arm.name) ? "In use now" : html("button", { "data-arm": arm.name }, `Go on with ${arm.name}`),
   ];
-  const headings = ["Arm", capitalised(score), "Answers", "Seconds an answer", "Reveals", "Skips", "From here on"];
-  const rival = ["Always the commonest class", format(result.commonest), ...Array(5).fill("")];
+  const headings = ["Arm", capitalised(score), "Answers", "Seconds an answer", "Reveals", "Skips"];
+  const rival = ["Always the commonest class", format(result.commonest), ...Array(4).fill("")];
+  const choice = (name) =>
+    going_on_with.includes(name) ? badge(`Going on with ${name}`) : html("button", { "data-arm": name }, `Go on with ${name}`);
+  const drawing = html("div", {}, curves(result.arms, capitalised(score), (value) => format(value, 0)), legend(names));
   return [
-    html(
-      "div",
-      { class: "finding" },
-      html("div", {}, curves(result.arms, capitalised(score), (value) => format(value, 0)), legend(names)),
-      html(
-        "div",
-        {},
-        table("The trial's arms", headings, [...result.arms.map(line), rival], names),
-        html("p", { class: "controls" }, html("button", {}, "Download the trial's report")),
-      ),
-    ),
+    html("div", { class: "finding" }, drawing, table("The trial's arms", headings, [...result.arms.map(line), rival], names)),
+    html("p", { class: "controls" }, html("button", {}, "Download the trial's report"), names.map(choice)),
   ];
 }
 
