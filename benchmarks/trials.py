@@ -40,14 +40,14 @@ class Scenario:
 
 EQUAL = [
     Scenario("car-evaluation", ("sloppy",) * 3, ("none", "none"), 200),
-    Scenario("german-credit", MIXED, ("adaptive", "adaptive"), 200),
-    Scenario("german-credit", MIXED[:2] * 4, ("none", "none"), 200, "people"),
-    # The hardest case that we know: all but one of the model's weights are pure noise.
     Scenario("car-evaluation", ("take-the-best",), ("random+none", "random+none"), 200),
+    Scenario("german-credit", MIXED, ("none", "none"), 200),
+    Scenario("german-credit", MIXED[:2] * 4, ("none", "none"), 200, "people"),
+    Scenario("german-credit", ("take-the-best",), ("adaptive", "adaptive"), 100),
 ]
 UNEQUAL = [
-    Scenario("car-evaluation", ("take-the-best",) * 3, ("none", "adaptive"), 100),
-    Scenario("car-evaluation", ("sloppy",) * 3, ("none", "adaptive"), 100),
+    Scenario("car-evaluation", ("take-the-best",), ("none", "adaptive"), 100),
+    Scenario("car-evaluation", ("sloppy",), ("none", "adaptive"), 100),
 ]
 
 
@@ -79,6 +79,7 @@ def predict(scenario: Scenario, workers: int) -> str:
         f"sample:{scenario.table}",
         arms=scenario.arms,
         annotators=scenario.team,
+        people=len(scenario.team),
         answers=ANSWERS,
         workers=workers,
     )
