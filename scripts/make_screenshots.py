@@ -20,7 +20,21 @@ PEOPLE = {
     "simulated, sloppy": "sloppy",
     "simulated expert": "expert",
 }
-GUIDE = Guide(title="Loan applications", guidelines="Would you expect this loan to be repaid?")
+GUIDE = Guide(
+    title="Loan applications",
+    guidelines="Judge each application as you would at your desk.",
+    classes={"approve": "I expect it to be repaid", "decline": "The risk is too high"},
+    units={"amount": "DM", "age": "years"},
+)
+SCREENS = {
+    "labelling.png": {"viewport": {"width": 1100, "height": 540}, "device_scale_factor": 1.5},
+    "labelling-phone.png": {
+        "viewport": {"width": 390, "height": 760},
+        "device_scale_factor": 2,
+        "is_mobile": True,
+        "has_touch": True,
+    },
+}
 
 
 def fill(path: Path) -> Project:
@@ -46,13 +60,12 @@ def main(folder: Path) -> None:
     ):
         server.start(project)
         browser = p.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 960, "height": 500}, device_scale_factor=1.5)
-        page.goto(server.link(project.invite(next(iter(PEOPLE)))))
-        page.wait_for_selector("#attributes dd")
-        page.set_viewport_size(
-            {"width": 960, "height": page.evaluate("document.body.scrollHeight")}
-        )
-        page.screenshot(path=IMAGES / "labelling.png")
+        link = server.link(project.invite(next(iter(PEOPLE))))
+        for name, screen in SCREENS.items():
+            page = browser.new_page(**screen)
+            page.goto(link)
+            page.wait_for_selector("#attributes dd")
+            page.screenshot(path=IMAGES / name)
         page = browser.new_page(viewport={"width": 1130, "height": 1280})
         page.goto(f"{server.address}/dashboard?token={project.owner_token()}")
         page.wait_for_selector("#audit article")

@@ -206,8 +206,10 @@ def test_a_study_begins_with_consent_and_practice_and_asks_how_sure(serve, page)
 
 
 def test_a_row_that_was_revealed_and_abandoned_comes_back_revealed(serve, page, monkeypatch):
-    served = serve({"x": [1, 2], "y": [4, 3], "z": [5, 7]})
-    press(visit(page, served.link("Ann")), "1", "m")
+    served = serve({f"x{n}": [1, n + 2] for n in range(8)})
+    press(visit(page, served.link("Ann")), "1")
+    assert "hidden" in values(page)
+    press(page, "m")
     seen = values(page)
     later = clock.now() + timedelta(hours=1)
     monkeypatch.setattr(clock, "now", lambda: later)

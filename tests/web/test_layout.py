@@ -59,7 +59,7 @@ def test_a_wide_row_begins_with_the_explanation_and_what_is_shown(serve, new_pag
     page = visit(new_page(viewport=PHONE), served.link("Ann"))
     assert is_in_sight(page.get_by_text("hidden on purpose"))
     assert all(is_in_sight(page.get_by_text(name, exact=True)) for name in list(table)[56:])
-    expect(page.get_by_role("heading", name="Not shown (56)")).to_be_attached()
+    expect(page.get_by_role("heading", name="Hidden (56)")).to_be_attached()
 
 
 def test_on_a_phone_words_and_numbers_stay_whole_and_long_text_is_not_cut(serve, new_page):

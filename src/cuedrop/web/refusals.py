@@ -33,7 +33,7 @@ _STYLE = (
 )
 _POLICY = (
     f"default-src 'none'; style-src 'sha256-{b64encode(sha256(_STYLE.encode()).digest()).decode()}'"
-    "; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    "; img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 _PAGE = (
     '<!doctype html><html lang="en"><meta charset="utf-8">'

@@ -42,8 +42,8 @@ function drawAttributes(card) {
   const list = (kind, columns) => html("dl", { class: kind }, columns.map((column) => attribute(card, column)));
   fill(
     "attributes",
-    list(inPlace.length > MOST_IN_PLACE ? "values many" : "values", inPlace),
-    apart.length > 0 && [html("h3", {}, `Not shown (${apart.length})`), list("names", apart)],
+    list(isWide ? "values many" : "values", inPlace),
+    apart.length > 0 && [html("h3", {}, `Hidden (${apart.length})`), list("names", apart)],
   );
 }
 
