@@ -35,7 +35,7 @@ def test_a_note_and_a_changed_answer_wait_in_order_through_a_reload(served, ann)
     press(ann, "1", "h", "Enter")
     set_network(ann, down=OFFLINE)
     write_note(ann, "on second thoughts")
-    press(ann, "Escape", "2")
+    ann.get_by_role("button", name="decline").click()
     expect(ann.get_by_role("alert")).to_contain_text("The connection is lost")
     visit(ann, ann.url)
     waiting = "Waiting to be sent: your note on row 1, your change of row 1 to “decline”."

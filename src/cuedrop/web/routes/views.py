@@ -67,7 +67,7 @@ class QueryView(BaseModel):
     label: str | None = Field(description="This annotator's own answer.")
     earlier_label: str | None = Field(description="The answer that `label` replaced, if any.")
     confidence: int | None
-    changed_at: datetime | None = Field(description="When it was last given, answered or skipped.")
+    changed_at: datetime | None = Field(description="When it was answered or skipped.")
     note: str
     revealed: bool
     can_reveal: bool
@@ -94,7 +94,7 @@ class QueryView(BaseModel):
             label=card.label,
             earlier_label=card.earlier_label,
             confidence=card.confidence,
-            changed_at=card.changed_at,
+            changed_at=card.changed_at if card.status in ("answered", "skipped") else None,
             note=card.note,
             revealed=card.revealed,
             can_reveal=card.can_reveal,

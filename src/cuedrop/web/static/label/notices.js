@@ -1,6 +1,6 @@
 // Saying what is saved, what is waiting, and what was refused.
 
-import { fill, html } from "../shared/dom.js";
+import { byId, fill, html } from "../shared/dom.js";
 import { describe } from "./changes.js";
 import { whenChanged, write } from "./redraw.js";
 
@@ -9,6 +9,7 @@ const MOST_LISTED = 3;
 export function drawNotices(work) {
   const { waiting, refused } = work.outbox;
   write("status", status(work, waiting, refused));
+  byId("status").classList.toggle("waiting", waiting.length > 0);
   const trouble = describeTrouble(work, waiting);
   whenChanged("trouble", [trouble, refused.map(({ id }) => id)], () =>
     fill("trouble", trouble && html("p", {}, trouble), refused.map((change) => refusal(change, work))),
