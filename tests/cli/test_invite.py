@@ -24,12 +24,12 @@ def invite(project, tmp_path):
 
 
 def test_everyone_in_a_table_gets_a_link_beside_their_other_columns(project, invite, tmp_path):
-    assert invite("Name;site\n007;Leeds\nZoë Li;Graz\nNA;Oulu\n") == 0
+    assert invite("Name;site\n007;Leeds\nZoë\xa0Li;Graz\nNA;Oulu\n") == 0
     with (tmp_path / "people-links.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     holders = [project.authenticate(row["link"].rpartition("=")[2]) for row in rows]
-    assert holders == [row["Name"] for row in rows] == ["007", "Zoë Li", "NA"]
-    assert rows[1]["site"] == "Graz"
+    assert holders == ["007", "Zoë Li", "NA"]
+    assert [(row["Name"], row["site"]) for row in rows[::2]] == [("007", "Leeds"), ("NA", "Oulu")]
     assert invite("name\nAnn\n") == 2  # The links above are not overwritten.
 
 

@@ -95,7 +95,8 @@ def _invite_all(
     address = _address(project, url)
     with replacing(out) as temporary:
         temporary.chmod(0o600)  # Each link is as good as a password.
-        tokens = project.invite_all(table[found].text(row) for row in range(len(table)))
+        cells = map(table[found].text, range(len(table)))
+        tokens = project.invite_all(" ".join(cell.split()) for cell in cells)
         links = pl.DataFrame({"link": [personal_link(address, one) for one in tokens.values()]})
         write_table(beside(links, cells_frame(table)), temporary)
     print(f"Wrote {len(links):,} links to {out}. They cannot be shown again, so keep the file.")
