@@ -119,21 +119,23 @@ def test_the_curve_ends_in_the_scores_on_screen(known, noisy):
     assert last["commonest_accuracy"] == np.mean(noisy[:150] == "approve")
 
 
-def test_one_more_answer_refits_no_earlier_point(known, noisy, monkeypatch):
+def test_one_more_answer_or_ruling_refits_no_earlier_point(known, noisy, monkeypatch):
     project, refits, refit = known(), [], curves._refit
     opine(project, noisy, range(150, 293))
     project.insights()
     monkeypatch.setattr(curves, "_refit", lambda *given: refits.append(1) or refit(*given))
     opine(project, noisy, [293])
+    project.rule(150, "decline")
     assert (project.insights().curve[-1].answers, refits) == (144, [])
 
 
 def test_kept_insights_are_those_of_a_fresh_start(known, loans, noisy):
-    project = known()
+    project = known(count=40, hiding="adaptive")
     opine(project, noisy, range(150, 158))
     new_rows = {name: column[:20] for name, column in loans.items()} | {"ref": range(1000, 1020)}
     for change in (
         lambda: project.rule(151, "decline" if noisy[151] == "approve" else "approve"),
+        lambda: opine(project, noisy, range(160, 164), who="bo"),
         lambda: project.rule(151, None),
         lambda: project.add_outcomes({"row": range(200, 230), "o": noisy[200:230]}, label="o"),
         lambda: project.add_rows(new_rows),

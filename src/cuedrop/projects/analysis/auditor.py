@@ -14,11 +14,17 @@ from cuedrop.projects.state import Snapshot
 from cuedrop.tables import fold
 from cuedrop.tables.parsing.levels import natural_order
 
+_MANY_ANSWERS, _STEP = 1000, 100
+
 
 class Auditor:
-    """Serves for as long as a project's rows, settings and outcomes stay the same."""
+    """Serves for as long as a project's rows, settings and outcomes stay the same.
 
-    def __init__(self) -> None:
+    With `in_steps`, a person with very many answers is examined only after each step's worth.
+    """
+
+    def __init__(self, *, in_steps: bool = False) -> None:
+        self._in_steps = in_steps
         self._kept: dict[object, Finding] = {}
 
     def audit(self, snapshot: Snapshot) -> Audit:
@@ -32,6 +38,8 @@ class Auditor:
         kept: dict[object, Finding] = {}
         for name in sorted(by_person, key=_in_order):
             own = by_person[name]
+            if self._in_steps and len(own) > _MANY_ANSWERS:
+                own = own[: len(own) // _STEP * _STEP]
             key = len(own), own[-1].position, *classes  # A changed answer moves to the end.
             kept[key] = self._kept.get(key) or _examine(name, own, classes, snapshot)
         self._kept = kept

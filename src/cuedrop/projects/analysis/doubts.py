@@ -25,13 +25,12 @@ class Doubt:
     calibrated: bool
 
 
-def find_doubts(snapshot: Snapshot) -> tuple[Doubt, ...]:
+def find_doubts(snapshot: Snapshot, learner: Learner) -> tuple[Doubt, ...]:
     """One for each row with an answer that the model would not give, the least likely first.
 
     A ruling or a known outcome has settled its row, which is left out.
     """
     history, classes = snapshot.history, snapshot.setup.settings.classes
-    learner = snapshot.learner()
     settled = {*history.outcomes(), *(ruling.row for ruling in history.rulings())}
     answers = [record for record in history.opinions() if record.row not in settled]
     if not answers or not learner.is_fitted:

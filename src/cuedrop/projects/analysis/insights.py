@@ -2,12 +2,14 @@
 
 import threading
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
 
 import polars as pl
 
 from cuedrop.audit import Audit
 from cuedrop.errors import CuedropError
+from cuedrop.learning import Learner
 from cuedrop.projects.analysis.auditor import Auditor
 from cuedrop.projects.analysis.doubts import Doubt, find_doubts, is_linear
 from cuedrop.projects.analysis.scores.curves import CurvePoint, Stages, curve_frame
@@ -53,7 +55,7 @@ class Analyst:
         with self._lock:
             self._forget_what_changed(snapshot)
             if self._doubts is None:
-                self._doubts = find_doubts(snapshot)
+                self._doubts = find_doubts(snapshot, self._follower.learner(snapshot))
             return self._doubts
 
     def _forget_what_changed(self, snapshot: Snapshot) -> None:
@@ -61,14 +63,15 @@ class Analyst:
         grounds = snapshot.setup, history.taught, history.held_out, history.set_aside
         answers = [record.position for record in history.answers()]
         if grounds != self._grounds:
-            self._examiner, self._auditor = Examiner(snapshot), Auditor()
+            self._examiner, self._auditor = Examiner(snapshot), Auditor(in_steps=True)
+            self._follower = _Follower(snapshot)
             self._stages = Stages(snapshot.setup, self._examiner.held_out)
         elif answers == self._answers:
             return
         self._grounds, self._answers, self._insights, self._doubts = grounds, answers, None, None
 
     def _work_out(self, snapshot: Snapshot) -> Insights:
-        learner, examiner = snapshot.learner(), self._examiner
+        learner, examiner = self._follower.learner(snapshot), self._examiner
         model = learner.snapshot() if learner.is_fitted else None
         stages = self._stages.up_to(snapshot, model)
         # Taught outcomes flatter the model, so failing even on those is telling.
@@ -84,6 +87,22 @@ class Analyst:
             evaluation=None if model is None else examiner.evaluate(model),
             calibrated=None if model is None else learner.calibrated,
         )
+
+
+class _Follower:
+    """One learner for a series of snapshots, so that it takes in only what has changed."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._history = copy(snapshot.history)
+        self._learner = snapshot.setup.learner.following(self._history)
+
+    def learner(self, snapshot: Snapshot) -> Learner:
+        # Plain logistic regression would start from its last fit, and differ in the last digits.
+        is_plain = snapshot.setup.settings.model == "logistic"
+        if is_plain or snapshot.history.position < self._history.position:
+            return snapshot.learner()
+        vars(self._history).update(vars(snapshot.history))
+        return self._learner
 
 
 def curve_table(found: Insights) -> pl.DataFrame:

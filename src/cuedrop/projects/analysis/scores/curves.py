@@ -15,7 +15,7 @@ from cuedrop.projects.state import Setup, Snapshot
 
 _MOST_POINTS = 24
 # A refit costs in proportion to its answers, so a long project gets fewer.
-_MANY_ANSWERS, _MOST_POINTS_OF_MANY = 1920, 12
+_MANY_ANSWERS, _MOST_POINTS_OF_MANY = 120, 12
 _WATCHED_ROWS = 5_000
 
 
@@ -56,10 +56,10 @@ class Stages:
         kept, stages = {}, {}
         for count in _counts(len(answers))[:-1]:
             first = answers[:count]
-            rows = {record.row for record in first} if rulings else set()
-            ruled = [ruling for ruling in rulings if ruling.row in rows]
-            # A changed answer moves to the end, so the last of these vouches for all before it.
-            key = count, *(record.position for record in (*first[-1:], *ruled))
+            until = first[-1].position if first else 0
+            ruled = [ruling for ruling in rulings if ruling.position < until]
+            # Whatever is changed moves to the end, and so changes one of these three.
+            key = count, until, len(ruled)
             if key not in self._kept:
                 self._kept[key] = self._stage(count, _refit(snapshot, [*first, *ruled]))
             kept[key] = stages[count] = self._kept[key]
@@ -98,7 +98,7 @@ def _counts(total: int) -> list[int]:
     """Where to refit. The step doubles as answers come in, so earlier points stay of use.
 
     >>> _counts(12), _counts(130)[-3:], len(_counts(20_000))
-    ([0, 5, 10, 12], [110, 120, 130], 9)
+    ([0, 5, 10, 12], [100, 120, 130], 9)
     """
     step, most = 5, _MOST_POINTS_OF_MANY if total > _MANY_ANSWERS else _MOST_POINTS
     while total > step * most:
