@@ -116,6 +116,18 @@ def test_a_trial_is_judged_without_its_arms_modules():
     assert not Path("imported").exists()
 
 
+def test_repeating_a_trials_arms_does_not_name_its_sampler():
+    table = {"x": range(12), "truth": ["no", "yes"] * 2 + [None] * 8}
+    plan = {"trial": ["none", "none"], "trial_answers": 4, "holdout": 1, "truth_column": "truth"}
+    Project.create("p.cuedrop", table, ["no", "yes"], sampler="lab:LastRows", **plan).close()
+    forget_lab()
+    with Project.open("p.cuedrop") as project:
+        project.configure(**plan)
+        with pytest.raises(CuedropError, match="--plugin lab:LastRows"):
+            project.ask()
+    assert not Path("imported").exists()
+
+
 def test_a_file_that_names_no_model_imports_nothing_to_choose_one():
     stored = {"classes": ["no", "yes"], "hiding": {"name": "lab:HideFirst", "options": {}}}
     assert from_json(stored).model == "logistic"

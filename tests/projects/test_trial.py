@@ -39,6 +39,7 @@ def test_nothing_is_compared_until_the_last_planned_answer(trial, label):
     assert [arm.masked > 0 for arm in result.arms] == [False, True]
 
 
+@pytest.mark.filterwarnings("ignore:.*'home'")
 def test_the_result_stays_whatever_happens_later(trial, label, loans):
     project = trial()
     cards = label(project, 24)
@@ -47,6 +48,8 @@ def test_the_result_stays_whatever_happens_later(trial, label, loans):
         project.revise(card, "approve" if card.label == "decline" else "decline", annotator="ann")
     project.retract(cards[-1], annotator="ann")
     label(project, 10)
+    project.add_rows({**loans, "ref": [f"n{ref}" for ref in loans["ref"]], "home": ["boat"] * 300})
+    project.add_outcomes({"row": range(300, 400), "repaid": ["approve"] * 100}, label="repaid")
     project.configure(sampler="random", costs={"approve": 9}, base_rate={"approve": 0.1})
     with Project.open(project.path) as reopened:
         assert reopened.trial() == result

@@ -26,6 +26,9 @@ def command(
     queue: Annotated[int, typer.Option(min=1, help="Rows to keep queued: 2 or 3 a person.")] = 8,
     interval: Annotated[float, typer.Option(min=0.1, help="Seconds between rounds.")] = 2.0,
     once: Annotated[bool, typer.Option("--once", help="Run one round, and stop.")] = False,
+    plugin: Annotated[
+        list[str] | None, typer.Option(metavar="MODULE:NAME", help="Let the project import this.")
+    ] = None,
     *,
     reading: Reading,
 ) -> None:
@@ -37,7 +40,7 @@ def command(
     from cuedrop.projects import Project
 
     with (
-        Project.open(project) as opened,
+        Project.open(project, plugins=plugin or ()) as opened,
         LabelStudioBridge(opened, url, _token(), queue=queue) as bridge,
         suppress(KeyboardInterrupt),
     ):

@@ -25,7 +25,9 @@ def load_given(settings: Settings, given: Iterable[str]) -> set[str]:
 
 def require_all(settings: Settings, plugins: Collection[str], *, in_trial: bool) -> None:
     """Refuse to ask, unless every strategy that asking now needs may be loaded."""
-    for kind, name in _named_by(settings, {"trial"} if in_trial else {"hiding", "sampler"}):
+    for kind, name in _named_by(
+        settings, {"trial", "sampler"} if in_trial else {"hiding", "sampler"}
+    ):
         if not _may_load(kind, name, plugins):
             mend = "Install the package that provides it."
             if names_a_module(name):
@@ -63,5 +65,5 @@ def _named_by(settings: Settings, keys: set[str]) -> list[tuple[Kind, str]]:
         named.append(("sampler", settings.sampler))
     if "trial" in keys and (plan := settings.plan):
         named += [("hiding policy", arm.hiding) for arm in plan.arms]
-        named += [("sampler", arm.sampler) for arm in plan.arms]
+        named += [("sampler", arm.sampler) for arm in plan.arms if "+" in arm.name]
     return named
