@@ -15,6 +15,7 @@ _MOST_CUES = 5
 _BAND_GAIN, _BAND_LUCK = 0.05, 3
 # A band or a gap is pointed out to the belief if it gains this many standard errors of a share.
 _CLEAR_GAIN = 3
+_MANY_ANSWERS, _CLOSE_MATCH = 200, 0.9
 # A fallback is named when the habit is this sure that it is used, and of what it says.
 _SURE_OF_A_FALLBACK = 0.7
 # A further cue is named when it has this part in the answers, beside the first cue's.
@@ -34,17 +35,19 @@ class Ranked:
 def habit_of(columns: Sequence[Column], cases: Cases, labels: Codes) -> Habit:
     """The learner's belief about whoever gave these labels.
 
-    It knows neither bands ("yes between 30 and 50") nor "yes if it is missing". Where such a rule
-    clearly matches best, the belief is handed the rule's answers in place of the attribute.
+    It cuts a number once, at one of two dozen quantiles. So it is handed a rule's answers in place
+    of the attribute where the rule is clearly a band ("yes between 30 and 50") or about gaps, or
+    matches so many answers so well that the cut's exact place matters.
     """
     handed = []
     for place, column in enumerate(columns):
         values, shown = cases.values[:, place], cases.shown[:, place]
         if not cases.categorical[place] and (cue := matching_cue(cases, labels, place)):
+            count, match = shown.sum(), np.mean((cue.says(values) == labels)[shown])
             plain = fit_cue(cases, labels, place, balanced=False)
-            to_beat = plain.score if plain else np.bincount(labels[shown]).max() / shown.sum()
-            gain = np.mean((cue.says(values) == labels)[shown]) - to_beat
-            if gain > _CLEAR_GAIN * 0.5 / np.sqrt(shown.sum()):
+            one_cut = plain.score if plain else np.bincount(labels[shown]).max() / count
+            is_exact = count >= _MANY_ANSWERS and match >= _CLOSE_MATCH
+            if is_exact or match - one_cut > _CLEAR_GAIN * 0.5 / np.sqrt(count):
                 values = cue.says(values).astype(np.float64)
         handed.append(Column(column.spec, values, values))
     return infer_habit(handed, labels, cases.shown)
