@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 from scipy import stats
 
-from cuedrop import CuedropError, audit_decisions
+from cuedrop import CuedropError, audit_decisions, read_table
 
 
 @pytest.fixture
@@ -29,6 +29,13 @@ def test_one_cue_is_found_with_its_cut_and_direction_despite_slips(loans):
     assert cue.cuts == pytest.approx((30,), abs=3)
     assert finding.fits["one-cue"].value == pytest.approx(1 - slips.mean(), abs=0.03)
     assert "“no” when debt is above" in finding.summary
+
+
+def test_a_flawless_cut_is_one_cue_though_other_attributes_nearly_match_it():
+    table = read_table("sample:wdbc").drop("diagnosis")
+    column = table.columns[22]
+    [finding] = audit_decisions(table, label=column.numbers > np.quantile(column.numbers, 0.605))
+    assert (finding.verdict, finding.top_cue) == ("one-cue", column.name)
 
 
 def test_a_category_and_three_classes(loans):
@@ -57,7 +64,8 @@ def test_several_cues_are_named_with_the_model_that_fits_them(loans, decide, bes
 
 def test_few_answers_one_answer_and_random_answers_are_unclear(loans):
     coin = np.random.default_rng(1).random(300) < 0.5
-    for rows, label in [(6, loans["age"] > 50), (300, ["yes"] * 300), (300, coin)]:
+    die = np.random.default_rng(1).integers(40, size=300)
+    for rows, label in [(6, loans["age"] > 50), (300, ["yes"] * 300), (300, coin), (300, die)]:
         [finding] = audit_decisions(loans[:rows], label=label[:rows])
         assert (finding.verdict, finding.top_cue, finding.confidence) == ("unclear", None, None)
 

@@ -6,15 +6,18 @@ from dataclasses import asdict
 import numpy as np
 
 from cuedrop.audit.findings import MODEL_NAMES, Fit, Model
-from cuedrop.audit.ranking import habit_of, ordered_cues
+from cuedrop.audit.ranking import for_the_belief, ordered_cues
 from cuedrop.cues import Cases, Codes, Floats, Step, Tree, fit_tally, fit_tree
 from cuedrop.evaluation import estimate_share
 from cuedrop.learning.encoding import Encoder
+from cuedrop.learning.models.annotators.habit import infer_habit
+from cuedrop.learning.models.fitting import LogisticFitter
 from cuedrop.tables import Column
 
 FOLDS = 5
-# With few answers the luck of the folds is large, so they are drawn up to three times.
-_MOST_REPEATS, _ENOUGH_PREDICTIONS = 3, 300
+# With few answers the luck of the folds is large, so they are drawn twice, unless
+# the table is so wide that this would be slow.
+_MOST_REPEATS, _ENOUGH_PREDICTIONS, _MOST_COLUMNS_FITTED = 2, 300, 80
 
 
 def cross_validate(
@@ -24,14 +27,17 @@ def cross_validate(
     from sklearn.model_selection import RepeatedKFold
 
     count, features = len(labels), _features(columns, cases)
-    repeats = min(max(_ENOUGH_PREDICTIONS // count, 1), _MOST_REPEATS)
+    handed = for_the_belief(columns, cases, labels)
+    repeats = max(
+        1, min(_MOST_REPEATS, _ENOUGH_PREDICTIONS // count, _MOST_COLUMNS_FITTED // cases.width)
+    )
     folds = RepeatedKFold(n_splits=FOLDS, n_repeats=repeats, random_state=seed % 2**32)
     hits = dict.fromkeys(MODEL_NAMES, 0.0)
     # The rival gets its full due: left-out folds would punish it where the classes are even.
     hits["guess"] = np.bincount(labels).max()
     for fitted, tested in folds.split(labels):
         seen, known, unseen = cases.take(fitted), labels[fitted], cases.take(tested)
-        habit = habit_of(columns, seen, known)
+        habit = infer_habit([column.take(fitted) for column in handed], known, seen.shown)
         steps = tuple(Step(ranked.cue, None) for ranked in ordered_cues(habit, seen, known))
         predicted: dict[Model, Codes] = {
             "one-cue": Tree(steps, int(np.bincount(known).argmax())).says(unseen),
@@ -56,8 +62,9 @@ def _features(columns: Sequence[Column], cases: Cases) -> Floats:
 
 
 def _weighted_sum(features: Floats, labels: Codes, others: Floats) -> Codes:
-    from sklearn.linear_model import LogisticRegression
-
-    if not np.ptp(labels):
-        return np.full(len(others), labels[0])
-    return np.asarray(LogisticRegression(max_iter=1000).fit(features, labels).predict(others))
+    named, codes = np.unique(labels, return_inverse=True)
+    if len(named) < 2:
+        return named.repeat(len(others))
+    design = np.column_stack([features, np.ones(len(codes))])
+    fitted = LogisticFitter(len(named)).fit(design, codes, np.ones(len(codes)), None)
+    return np.asarray(named[fitted.logits(others).argmax(axis=1)])

@@ -7,7 +7,7 @@ import numpy as np
 
 from cuedrop.audit.findings import Role
 from cuedrop.cues import Cases, Codes, Cue, Flags, best_cue, fit_cue, votes_of
-from cuedrop.learning.models.annotators.habit import Habit, infer_habit
+from cuedrop.learning.models.annotators.habit import Habit
 from cuedrop.tables import Column
 
 _MOST_CUES = 5
@@ -32,12 +32,12 @@ class Ranked:
     """Where the cue had its say."""
 
 
-def habit_of(columns: Sequence[Column], cases: Cases, labels: Codes) -> Habit:
-    """The learner's belief about whoever gave these labels.
+def for_the_belief(columns: Sequence[Column], cases: Cases, labels: Codes) -> list[Column]:
+    """The cases as columns from which to infer a habit.
 
-    It cuts a number once, at one of two dozen quantiles. So it is handed a rule's answers in place
-    of the attribute where the rule is clearly a band ("yes between 30 and 50") or about gaps, or
-    matches so many answers so well that the cut's exact place matters.
+    The belief cuts a number once, at one of two dozen quantiles. So it is handed a rule's answers
+    in place of the attribute where the rule is clearly a band ("yes between 30 and 50") or about
+    gaps, or matches so many answers so well that the cut's exact place matters.
     """
     handed = []
     for place, column in enumerate(columns):
@@ -50,7 +50,7 @@ def habit_of(columns: Sequence[Column], cases: Cases, labels: Codes) -> Habit:
             if is_exact or match - one_cut > _CLEAR_GAIN * 0.5 / np.sqrt(count):
                 values = cue.says(values).astype(np.float64)
         handed.append(Column(column.spec, values, values))
-    return infer_habit(handed, labels, cases.shown)
+    return handed
 
 
 def ordered_cues(habit: Habit, cases: Cases, labels: Codes) -> list[Ranked]:
