@@ -77,8 +77,6 @@ def command(
 
 
 def _print(finding: "Finding") -> None:
-    from cuedrop.audit.findings import MODEL_NAMES
-
     console = plain_console()
     console.print(
         printable(f"{finding.annotator or 'Verdict'}: {finding.verdict}", 120), style="bold"
@@ -86,11 +84,9 @@ def _print(finding: "Finding") -> None:
     console.print(printable(finding.summary, 2000))
     if finding.fits:
         console.print("\n  Answers predicted, cross-validated (95% interval)")
-    for model, share in finding.fits.items():
+    for share in finding.fits.values():
         interval = f"({share.low:.0%} to {share.high:.0%})"
-        console.print(
-            f"  {MODEL_NAMES[model]:<22}{_bar(share.value)} {share.value:4.0%} {interval}"
-        )
+        console.print(f"  {share.name:<22}{_bar(share.value)} {share.value:4.0%} {interval}")
     for cue in finding.cues[:1]:
         answer = cue.bands[-1].answer
         console.print(f"\n  Answers of “{printable(answer)}”, by {printable(cue.attribute)}")
