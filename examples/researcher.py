@@ -9,6 +9,7 @@ if __name__ == "__main__":
         hiding=[Dropout(angle=9), "dropout", "adaptive"],
         repeats=3,
         queries=60,
+        workers=1,  # leave this out to use every core
         every=10,
     )
     print(results.verdict)

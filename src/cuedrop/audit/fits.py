@@ -15,9 +15,9 @@ from cuedrop.learning.models.fitting import LogisticFitter
 from cuedrop.tables import Column
 
 FOLDS = 5
-# With few answers the luck of the folds is large, so they are drawn twice, unless
+# With few answers the luck of the folds is large, so they are drawn up to three times, unless
 # the table is so wide that this would be slow.
-_MOST_REPEATS, _ENOUGH_PREDICTIONS, _MOST_COLUMNS_FITTED = 2, 300, 80
+_MOST_REPEATS, _ENOUGH_PREDICTIONS, _MOST_COLUMNS_FITTED = 3, 300, 90
 
 
 def cross_validate(
