@@ -38,7 +38,7 @@ class Adaptive:
         chance = habit.by_cues * (1 - habit.explanations.guessing)
         if not habit.answers or draw >= chance:
             return _whole(f"the chance that one cue decides is {habit.explanations.one_cue:.0%}")
-        first = int(habit.order.ranks.argmin())
+        first = habit.order.first
         cue = case.names[first]
         if not case.hideable[first] or len(case.names) == 1:
             return _whole(f"{cue} decides, and must be shown")

@@ -33,7 +33,7 @@ def fit_few_cues(order: CueOrder, answers: Answers) -> FewCues:
     labels = np.unique(whole.labels, return_inverse=True)[1]
     if not labels.any():
         return best
-    cue = int(order.ranks.argmin())
+    cue = order.first
     groups = order.votes[cue, whole.binned[:, cue]].argmax(axis=1)
     evidence = _Evidence(labels)
     gains[cue] = max(evidence.of_groups(groups) - evidence.of_groups(0 * groups), 0)

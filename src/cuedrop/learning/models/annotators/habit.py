@@ -1,7 +1,7 @@
 """The belief about one person: how likely each way of deciding is, and what each would mean."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -95,11 +95,23 @@ class Judge:
         answers = answers.thinned(max(_FEWEST_KEPT, len(answers) * _MOST_CELLS // cells))
         order, summed = fit_order(self.bins, answers), fit_weighted_sum(answers)
         few = fit_few_cues(order, answers)
-        scores = order.log_score, order.log_score + few.log_odds, summed.log_score
+        stepped = order.log_scores.sum()
+        one_cue = np.logaddexp(stepped, self._gradual_score(order, answers))
+        scores = one_cue, stepped + few.log_odds, summed.log_score
         chances = Explanations(*softmax([*scores, _guessing_score(answers)]).tolist())
         parts = [answers.design[:, span] @ summed.theta[:, span].T for span in self._spans]
         swings = np.sqrt((np.square(parts)).sum(axis=(1, 2)) / max(len(answers), 1))
         return Habit(self._names, count, chances, order, few, summed, swings)
+
+    def _gradual_score(self, order: CueOrder, answers: Answers) -> float:
+        """A weighted sum of the first cue alone is one cue too, whose cut is soft or lies within a
+        bin. It pays for naming that cue.
+        """
+        shows_it = answers.shown[:, order.first]
+        own = answers.take(np.flatnonzero(shows_it))
+        design = np.column_stack([own.design[:, self._spans[order.first]], own.design[:, -1]])
+        alone = fit_weighted_sum(replace(own, design=design)).log_score
+        return float(alone + order.log_scores[~shows_it].sum() - np.log(len(self.bins)) / 2)
 
 
 def infer_habit(columns: Sequence[Column], labels: Indices, shown: Flags | None = None) -> Habit:

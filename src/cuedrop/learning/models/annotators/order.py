@@ -30,7 +30,7 @@ _ABOVE_OR_HALF_TIED = 1 - _AT_OR_BELOW + np.eye(_TIERS) / 2
 
 @dataclass(frozen=True)
 class CueOrder:
-    """Arrays have one entry for each attribute."""
+    """Unless they say otherwise, arrays have one entry for each attribute."""
 
     bins: Bins
     tiers: Floats
@@ -41,8 +41,12 @@ class CueOrder:
     """How many of the answers the cue decided."""
     slip: float
     """The share of answers that go against the cue that decides."""
-    log_score: float
-    """The log probability of the answers, each predicted from the others."""
+    log_scores: Floats
+    """The log probability of each answer, as predicted from the others."""
+
+    @property
+    def first(self) -> int:
+        return int(self.ranks.argmin())
 
     @property
     def used(self) -> Floats:
@@ -80,7 +84,7 @@ def fit_order(bins: Bins, answers: Answers) -> CueOrder:
         graph.tell_the_cues(step)
         graph.predict_the_answers()
     votes = np.einsum("tabk,ta->abk", graph.votes, graph.tiers)
-    return CueOrder(bins, graph.tiers, votes, graph.decided(), graph.slip, graph.log_score)
+    return CueOrder(bins, graph.tiers, votes, graph.decided(), graph.slip, graph.log_scores)
 
 
 class _Graph:
@@ -143,7 +147,7 @@ class _Graph:
         slipped = miss * (top.sum(axis=0) - followed)
         guessed = self._all_below[0] * self._guess[self._labels]
         chances = hit * followed + slipped + guessed
-        self.log_score = float(np.log(chances).sum())
+        self.log_scores: Floats = np.log(chances)
         guesses = np.bincount(self._labels, guessed / chances, self._classes)
         slips = (slipped / chances).sum()
         self.slip = min(_estimate(slips, len(chances) - guesses.sum(), _SLIP), _MOST_SLIP)
