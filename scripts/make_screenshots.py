@@ -40,9 +40,9 @@ SCREENS = {
 def fill(path: Path) -> Project:
     sample = read_table("sample:german-credit")
     risk, table = read_target(sample, "risk", positive="bad").codes, sample.drop("risk")
-    known = [CLASSES[code] if row < 120 else None for row, code in enumerate(risk)]
+    known = [CLASSES[code] if row < 300 else None for row, code in enumerate(risk)]
     data = Table.from_columns([*table.columns, *Table({"outcome": known}).columns])
-    settings = {"truth_column": "outcome", "holdout": 1, "second_opinion": 0.1, "budget": 300}
+    settings = {"truth_column": "outcome", "holdout": 0.9, "second_opinion": 0.1, "budget": 300}
     project = Project.create(path, data, CLASSES, guide=GUIDE, **settings)
     rng = np.random.default_rng(0)
     people = {name: ANNOTATORS[kind].fit(table, risk, rng) for name, kind in PEOPLE.items()}
@@ -66,7 +66,7 @@ def main(folder: Path) -> None:
             page.goto(link)
             page.wait_for_selector("#attributes dd")
             page.screenshot(path=IMAGES / name)
-        page = browser.new_page(viewport={"width": 1130, "height": 1280})
+        page = browser.new_page(viewport={"width": 1130, "height": 1830})
         page.goto(f"{server.address}/dashboard?token={project.owner_token()}")
         page.wait_for_selector("#audit article")
         page.screenshot(path=IMAGES / "dashboard.png")

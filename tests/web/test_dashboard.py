@@ -55,7 +55,8 @@ def test_the_dashboard_shows_the_work_and_exports_it(busy, page):
     project.skip(project.ask(annotator="Ann"), annotator="Ann", note="No idea")
     dashboard(page, busy)
     expect(page.locator("#verdict")).to_contain_text("On 40 held-out rows, the model beats always")
-    expect(page.locator("#verdict")).to_contain_text("uncalibrated")
+    for part in ("verdict", "calibration", "trade-off"):
+        expect(page.locator(f"#{part}")).to_contain_text("uncalibrated")
     accuracy = project.insights().evaluation.scores["accuracy"]
     expect(page.locator("#scores")).to_contain_text(f"{accuracy.low:.1%} to {accuracy.high:.1%}")
     expect(page.locator("#groups thead")).to_contain_text("rent")

@@ -16,9 +16,9 @@ export function offerClasses({ classes: scores }, classes) {
 
 export function drawProbabilities({ evaluation, calibrated }, classes, typedCosts) {
   const watched = byId("watched-class").value;
-  const caution = !calibrated && [" ", badge("uncalibrated", "warning")];
-  redraw("calibration", calibration(evaluation.calibration[watched], watched, caution));
-  redraw("trade-off", tradeOff(evaluation, watched, classes, typedCosts, caution));
+  const caution = () => !calibrated && [" ", badge("uncalibrated", "warning")];
+  redraw("calibration", calibration(evaluation.calibration[watched], watched, caution()));
+  redraw("trade-off", tradeOff(evaluation, watched, classes, typedCosts, caution()));
 }
 
 function calibration(bins, watched, caution) {

@@ -36,7 +36,7 @@ function verdict({ evaluation, calibrated }) {
     "Nobody can tell yet: that takes the true outcomes of some random rows. ",
     html("a", { href: "#data" }, "Draw some rows, and add their outcomes."),
   ];
-  const [first, ...others] = evaluation?.verdict.split(/(?<=\d\)\.) /) ?? [unscored];
+  const [first, ...others] = evaluation?.verdict.split(/(?<=[\d%]\)\.) /) ?? [unscored];
   return [
     html("p", { class: "lead" }, first),
     others.length > 0 && html("p", { class: "prose" }, others.join(" ")),
