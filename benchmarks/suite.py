@@ -22,8 +22,9 @@ from cuedrop.evaluation import METRICS, estimate_mean
 from cuedrop.simulation import Arm, Problem, Team, load_problem
 from cuedrop.simulation.base_rates import told
 from cuedrop.simulation.running.plan import Plan
-from cuedrop.simulation.running.repeat import Repeat, set_up
+from cuedrop.simulation.running.repeat import Repeat, Run, set_up
 
+QUERIES = 350
 SHOWN = [list(METRICS).index(name) for name in ("accuracy", "roc_auc")]
 
 
@@ -49,33 +50,55 @@ SETTINGS = [
 
 
 class Suite:
-    """Gives each learner's accuracy and AUC, averaged along the curve of one repeat."""
+    """Runs each learner on one repeat, unless that run was kept."""
 
-    def __init__(self, keep: Callable[..., Any], rivals: dict[str, Callable[..., Any]]) -> None:
-        self._keep, self._rivals = keep, rivals
+    def __init__(
+        self, keep: Callable[..., Any], seed: int, rivals: dict[str, Callable[..., Any]]
+    ) -> None:
+        self._keep, self._seed, self._rivals = keep, seed, rivals
         self._yardstick = fingerprint("simulation/annotators", "simulation/running", "cues")
         self._ours = fingerprint("learning")
 
-    def areas(self, problem: Problem, setting: Setting, plan: Plan, number: int) -> np.ndarray:
-        """Rows: the commonest class, the baseline, the default, and then each rival."""
-        repeat = set_up(problem, Team(setting.annotator), plan, number)
-        key = self._yardstick, problem.name, plan, number
+    def runs(self, problem: Problem, setting: Setting, number: int) -> tuple[Run, Run]:
+        """The baseline's and the default's."""
+        repeat, key = self._set_up(problem, setting, number)
         # Outcomes alone are the same for every annotator, and the baseline is told no rate.
         plain = Arm(hiding="none", asks=not setting.outcomes)
-        baseline = self._keep((key, plain.asks and setting.annotator), partial(repeat.run, plain))
-        default = partial(repeat.run, Arm(base_rate=setting.rate))
-        curves = [baseline.commonest[:, None], baseline.scores]
-        curves.append(self._keep((key, setting, self._ours), default).scores)
+        baseline = self._keep((key, plain.asks and setting.annotator), lambda: repeat().run(plain))
+        default = Arm(base_rate=setting.rate)
+        return baseline, self._keep((key, setting, self._ours), lambda: repeat().run(default))
+
+    def areas(self, problem: Problem, setting: Setting, number: int) -> np.ndarray:
+        """Accuracy and AUC along the curve: of the commonest class, the runs and each rival."""
+        repeat, key = self._set_up(problem, setting, number)
+        baseline, default = self.runs(problem, setting, number)
+        curves = [baseline.commonest[:, None], baseline.scores, default.scores]
         for name, make in self._rivals.items():
-            run = partial(curve_of, make, repeat, baseline.labels, _rate(repeat, setting))
+            run = partial(_rival_curve, make, repeat, baseline.labels, setting)
             curves.append(self._keep((key, setting, name), run))
         return np.array([curve[SHOWN].mean(axis=1) for curve in curves])
 
+    def _set_up(
+        self, problem: Problem, setting: Setting, number: int
+    ) -> tuple[Callable[[], Repeat], object]:
+        plan = Plan(queries=QUERIES, every=25, seed=self._seed, outcomes=setting.outcomes)
+        repeat = partial(set_up, problem, Team(setting.annotator), plan, number)
+        return repeat, (self._yardstick, problem.name, plan, number)
 
-def _rate(repeat: Repeat, setting: Setting) -> dict[int, float] | None:
+
+def _rival_curve(
+    make: Callable[..., Any], draw: Callable[[], Repeat], points: np.ndarray, setting: Setting
+) -> np.ndarray:
+    repeat = draw()
     shares = np.bincount(repeat.pool_labels) / len(repeat.pool)
     rate = told(setting.rate, repeat.problem.classes, shares, repeat.number)
-    return rate and dict(enumerate(rate.values()))
+    return curve_of(make, repeat, points, rate and dict(enumerate(rate.values())))
+
+
+def load_tables(folder: Path, seed: int) -> list[Problem]:
+    if not (paths := sorted(folder.glob("*.csv"))):
+        raise SystemExit(f"{folder} holds no CSV file.")
+    return [load_problem(path).sampled(3000, seed) for path in paths]
 
 
 def pair(values: np.ndarray, sign: str = "+") -> str:
@@ -115,24 +138,26 @@ def build_parser() -> argparse.ArgumentParser:
 def main() -> None:
     parser = build_parser()
     options = parser.parse_args()
-    paths = sorted(options.data.glob("*.csv"))
-    if not paths or options.repeats < 2:
-        parser.error("Give a folder that holds CSV files, and two or more repeats.")
-    problems = [load_problem(path).sampled(3000, options.seed) for path in paths]
+    if options.repeats < 2:
+        parser.error("An interval needs two or more repeats.")
+    problems = load_tables(options.data, options.seed)
     names = [problem.name for problem in problems]
     rivals = {}
     if options.release:
         rivals["release"] = released_learner(options.release)
     if options.prototype:
         rivals["prototype"] = prototype_learner(options.prototype)
-    areas = {}
+    settings = [one for one in SETTINGS if one.annotator in options.annotators]
     with kept_runs(options.checkpoint) as keep:
-        suite = Suite(keep, rivals)
-        for setting in (one for one in SETTINGS if one.annotator in options.annotators):
-            plan = Plan(queries=350, every=25, seed=options.seed, outcomes=setting.outcomes)
-            repeats = range(options.repeats)
-            found = [[suite.areas(one, setting, plan, n) for one in problems] for n in repeats]
-            areas[setting] = np.array(found)
+        suite = Suite(keep, options.seed, rivals)
+        by_repeat = [
+            [
+                [suite.areas(problem, setting, number) for problem in problems]
+                for setting in settings
+            ]
+            for number in range(options.repeats)
+        ]
+    areas = dict(zip(settings, np.swapaxes(by_repeat, 0, 1), strict=True))
     header = ["annotator", "given", "commonest class", "baseline", "gain", "±", "worst table"]
     print_table(
         f"Accuracy / AUC on {len(names)} tables, {options.repeats} repeats, simulated annotators",

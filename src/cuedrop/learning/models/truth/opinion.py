@@ -9,8 +9,9 @@ from cuedrop.learning.models.truth.regression import fit_around, normalised
 from cuedrop.learning.models.truth.shares import offsets_for
 from cuedrop.learning.models.truth.team import Member, standardised
 
-# The tally's soft labels on the sample count as this many rows, so the fit to them is well shrunk.
-_TALLY_ROWS = 15
+# How steep the tally's soft labels are, and as how many rows they count. Two classes are best served
+# by a well shrunk fit. With more, only a sharp one leaves room for a class between two others.
+_FIT_OF_TWO, _FIT_OF_MORE = (1, 15), (3, 100)
 # Beside the tally, the plain fit to the answers still adds a little.
 PLAIN_PART = 0.3
 # Each cue has this much of the say of the one before it in how common the classes are.
@@ -38,7 +39,8 @@ def pooled(team: Collection[Member], plain: Floats, named: Indices, sample: Floa
 
 
 def _linear(tally: Floats, sample: Floats) -> Floats:
-    targets = normalised(standardised(tally))[0] * _TALLY_ROWS / len(sample)
+    steepness, rows = _FIT_OF_TWO if len(tally) == 2 else _FIT_OF_MORE
+    targets = normalised(steepness * standardised(tally))[0] * rows / len(sample)
     spreads = np.append(np.ones(sample.shape[1] - 1), 10)
     return fit_around(np.zeros((len(tally), len(spreads))), sample, targets, spreads).theta
 
