@@ -12,7 +12,7 @@ export function followTrial() {
   const refresh = follow(
     () => "trial",
     (trial) => (exists = trial !== null) && drawTrial(trial),
-    (isBehind) => exists && isBehind,
+    () => exists,
   );
   onButton("trial", ({ dataset: { arm } }) =>
     attempt(async () => {
