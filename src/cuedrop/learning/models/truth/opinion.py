@@ -9,8 +9,8 @@ from cuedrop.learning.models.truth.regression import fit_around, normalised
 from cuedrop.learning.models.truth.shares import offsets_for
 from cuedrop.learning.models.truth.team import Member, standardised
 
-# How steep the tally's soft labels are, and as how many rows they count. Two classes are best served
-# by a well shrunk fit. With more, only a sharp one leaves room for a class between two others.
+# How steep the tally's soft labels are, and as how many rows they count. Two classes do best with
+# a well shrunk fit. With more, only a sharp one leaves room for a class between two others.
 _FIT_OF_TWO, _FIT_OF_MORE = (1, 15), (3, 100)
 # Beside the tally, the plain fit to the answers still adds a little.
 PLAIN_PART = 0.3
