@@ -38,7 +38,8 @@ def print_results(results: "Results") -> None:
 
     from cuedrop.evaluation import METRICS
 
-    console, metrics = plain_console(), list(results.settings["judged_by"].values())
+    ranking, *others = results.settings["judged_by"].values()
+    console, metrics = plain_console(), [ranking, others[-1]]  # a terminal has room for two
     if results.reused:
         console.print(f"Runs taken from an earlier start: {results.reused:,}")
     headings = [*(word for name in metrics for word in (METRICS[name].title, "gain")), "wrong"]

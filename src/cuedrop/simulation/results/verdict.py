@@ -119,7 +119,8 @@ def _evidence(effects: Sequence[Effect], aspects: Mapping[str, str]) -> str:
             for effect in effects
         )
     else:
-        found = "; ".join(_span(effects, m, len(annotators) > 1) for m in aspects.values())
+        spans = (_span(effects, m, len(annotators) > 1) for m in aspects.values())
+        found = "the results ran " + "; and ".join(spans)
     who = "simulated annotators"
     if len(annotators) == 1:
         who = f"the simulated {annotators[0]} {'team' if '+' in annotators[0] else 'annotator'}"
@@ -134,7 +135,7 @@ def _span(effects: Sequence[Effect], metric: str, name_annotators: bool) -> str:
         + f" with {one.annotator}" * name_annotators
         for one in (worst, best)
     )
-    return f"the results ran from {low} to {high}"
+    return f"from {low} to {high}"
 
 
 def _beside_rival(
