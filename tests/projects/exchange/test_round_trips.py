@@ -167,3 +167,11 @@ def test_a_ruling_stays_a_ruling_and_is_not_audited(start, label):
     other.import_answers(project.labels(), label="label")
     assert other.consensus().equals(project.consensus())
     assert [one.annotator for one in audit_decisions(project.labels(), label="label")] == ["ann"]
+
+
+def test_a_class_that_looks_like_a_gap_survives_among_numbers_in_a_workbook(start, tmp_path):
+    project, other = (start(name, classes=["1", "2", "N/A"]) for name in ("project", "other"))
+    project.import_answers({"row": range(6), "ann": ["1", "N/A", "2"] * 2}, label="ann")
+    project.export(labels=tmp_path / "labels.xlsx")
+    assert other.import_answers(tmp_path / "labels.xlsx", label="label") == 6
+    assert answers(other) == answers(project)

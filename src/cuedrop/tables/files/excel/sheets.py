@@ -17,7 +17,7 @@ from cuedrop.tables.column import as_text, narrowed
 from cuedrop.tables.files import limits
 from cuedrop.tables.files.excel.number_formats import column_formats, formatted
 from cuedrop.tables.files.header import HEAD_ROWS, Row, find_layout, name_columns
-from cuedrop.tables.files.source import Batch, ReadOptions, Source, without_blank_rows
+from cuedrop.tables.files.source import Batch, ReadOptions, Source, is_blank, without_blank_rows
 from cuedrop.tables.frames import simplified
 
 _DIMENSION = re.compile(rb'<dimension ref="([A-Z]+)([0-9]+):([A-Z]+)([0-9]+)"')
@@ -130,6 +130,9 @@ class ExcelSource(Source):
             exact = self._load(self._sheet, skip=skip, dtype="float")
             cells = pl.DataFrame([_with_all_digits(column, exact[column.name]) for column in cells])
         cells = pl.DataFrame([_as_displayed(column) for column in cells])
+        if any(column.has_nulls() and column.dtype != pl.String for column in cells):
+            words = self._load(self._sheet, skip=skip, dtype="string")
+            cells = pl.DataFrame([_with_gap_words(column, words[column.name]) for column in cells])
         if formats := column_formats(self._path, self._sheet, body[0].line):
             loaded = self._workbook.load_sheet(self._sheet, header_row=None, n_rows=1)
             left = loaded.selected_columns[0].absolute_index
@@ -150,6 +153,12 @@ def _with_all_digits(cells: pl.Series, exact: pl.Series) -> pl.Series:
         return cells
     was_rounded = (cells.cast(pl.Float64, strict=False) != exact) & exact.is_not_nan()
     return as_text(exact).zip_with(was_rounded.fill_null(False), cells)
+
+
+def _with_gap_words(cells: pl.Series, words: pl.Series) -> pl.Series:
+    """Restore the words like `N/A` that fastexcel drops from among numbers: one may be a class."""
+    was_dropped = cells.is_null() & ~is_blank(words)
+    return words.zip_with(was_dropped, as_text(cells)) if was_dropped.any() else cells
 
 
 def _as_displayed(cells: pl.Series) -> pl.Series:
