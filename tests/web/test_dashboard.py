@@ -170,6 +170,18 @@ def test_a_refresh_keeps_focus_open_sections_and_typed_text(busy, page):
     expect(page.get_by_label("Cost of a mistake on decline")).to_have_value("7")
 
 
+def test_a_running_trial_shows_its_progress_and_no_arms_score(serve, page, loans):
+    table = {**loans, "repaid": by_income(loans, range(60)) + [None] * 140}
+    trial = {"trial": ["none", "adaptive"], "trial_answers": 100, "holdout": 1.0}
+    served = serve(table, truth_column="repaid", hiding="adaptive", **trial)
+    expect(dashboard(page, served).locator("#trial")).to_contain_text("0 of")
+    expect(page.locator("#stopping")).to_contain_text("the trial needs")
+    for label in ["approve", "decline"] * 3 + ["approve"]:
+        served.project.tell(served.project.ask(), label)
+    expect(page.locator("#trial")).to_contain_text("7 of")
+    assert page.locator("#trial :is(table, svg)").count() == 0
+
+
 def test_the_dashboard_invites_and_revokes(serve, page, new_page):
     visit(page, serve().link("owner")).get_by_role("link", name="Dashboard").click()
     expect(page.locator("#people")).not_to_be_empty()

@@ -48,7 +48,7 @@ class Stages:
         rng = np.random.default_rng(setup.settings.seed)
         self._watched = features[rng.permutation(len(features))[:_WATCHED_ROWS]]
         self._held_out = held_out
-        self._kept: dict[tuple[int, ...], Stage | None] = {}
+        self._kept: dict[tuple[int, int, int], Stage | None] = {}
 
     def up_to(self, snapshot: Snapshot, latest: Predictor | None) -> dict[int, Stage | None]:
         """The stages by their number of answers; None where there was no model yet."""
