@@ -57,6 +57,7 @@ def run(table: Table, labels: np.ndarray, annotator: str, seed: int) -> dict[str
         "random": np.mean([scores(draw) for draw in draws], axis=0),
         "no outcomes": scores(np.array([], dtype=int)),
         "least sure": scores(least_sure(learner, OUTCOMES, among)),
+        "asked": scores(np.array([r.row for r in learner.records() if among[r.row]][:OUTCOMES])),
         "suggested": scores(worth_looking_up(learner, OUTCOMES, among)),
     }
 
@@ -65,7 +66,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--half", choices=HALVES, action="append")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=8)
     options = parser.parse_args()
     for half in options.half or HALVES:
         paths = sorted(options.folder.glob("*.csv"))[HALVES[half]]

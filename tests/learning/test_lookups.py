@@ -21,7 +21,7 @@ def test_copies_of_one_row_are_not_all_chosen():
     chosen = worth_looking_up(answered(rows), 12, among)
     assert len(set(chosen)) == 12
     assert among[chosen].all()
-    assert np.count_nonzero(chosen < 100) <= 4
+    assert np.count_nonzero(chosen < 100) == 1
     assert np.abs(rows[chosen, 0]).mean() < np.abs(rows[100:, 0]).mean()
 
 

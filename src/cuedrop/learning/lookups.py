@@ -1,49 +1,38 @@
-"""Which rows' true outcomes would teach the model most."""
+"""Which rows' true outcomes are most worth looking up."""
+
+import warnings
 
 import numpy as np
 
-from cuedrop.learning.arrays import Flags, Floats, Indices
+from cuedrop.learning.arrays import Flags, Indices
 from cuedrop.learning.learner import Learner
+from cuedrop.threads import one_thread
 
-_CANDIDATES = 2000
-# How far the truth is taken to lie from the model, as a standard deviation of the log odds.
-_DISTANCE = 2.0
+MOST_LOOKUPS = 1000
+_CANDIDATES = 5000
 
 
 def worth_looking_up(learner: Learner, count: int, among: Flags) -> Indices:
     """Up to `count` of the rows that `among` marks, the most useful first.
 
-    Each in turn is the row whose outcome would most narrow the doubt about the predictions for
-    the pool, by a normal approximation to a logistic model. So the rows are near the boundary,
-    typical of the pool, and unlike each other and the outcomes that are known.
+    The rows are clustered, each weighed by the model's doubt about it, and the row in the middle
+    of each cluster is chosen. The least sure rows alone would be many copies of one hard case.
     """
+    from scipy.optimize import linear_sum_assignment
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
     seen = learner.observations
-    pool, known = seen.pool, seen.rows[: seen.outcome_count]
-    rows = np.random.default_rng(pool.seed).permutation(len(among))
-    rows = rows[among[rows]][: max(_CANDIDATES, count)]
-    sample = pool.reference[:_CANDIDATES]
-
-    def weighed(features: Floats) -> Floats:
-        """The rows with an intercept, scaled by the square root of what an outcome would tell."""
-        design = np.column_stack([features, np.ones(len(features))])
-        if not learner.is_fitted or not len(features):
-            return design / 2
-        likeliest = learner.snapshot().probabilities(features).max(axis=1, keepdims=True)
-        return np.asarray(design * np.sqrt(likeliest * (1 - likeliest)))
-
-    candidates, targets, told = map(weighed, (pool.features[rows], sample, pool.features[known]))
-    prior = (
-        np.append(np.full(sample.shape[1], max(sample.var(axis=0).sum(), 1e-6)), 4) / _DISTANCE**2
-    )
-    # For each candidate x, `reach` is x Σ, where Σ is the covariance of the coefficients.
-    reach = np.linalg.solve(np.diag(prior) + told.T @ told, candidates.T).T
-    on_targets = reach @ (targets.T @ targets)
-    chosen: list[int] = []
-    for _ in range(min(count, len(rows))):
-        spread = 1 + np.einsum("ij,ij->i", reach, candidates)
-        gains = np.einsum("ij,ij->i", reach, on_targets) / spread
-        gains[chosen] = -np.inf
-        chosen.append(best := int(gains.argmax()))
-        shared = (reach @ candidates[best] / spread[best])[:, None]
-        reach, on_targets = reach - shared * reach[best], on_targets - shared * on_targets[best]
-    return rows[chosen]
+    rng = np.random.default_rng([seen.pool.seed, seen.outcome_count])
+    rows = rng.permutation(np.flatnonzero(among))[:_CANDIDATES]
+    features, doubt = seen.pool.features[rows], np.ones(len(rows))
+    if learner.is_fitted:
+        likeliest = learner.snapshot().probabilities(features).max(axis=1)
+        doubt = likeliest * (1 - likeliest) + 1e-6
+    clusters = KMeans(min(count, len(rows)), n_init=1, random_state=int(rng.integers(2**31)))
+    with one_thread(), warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct rows than clusters
+        distances = clusters.fit_transform(features, sample_weight=doubt)
+    middles = linear_sum_assignment(distances.T)[1]
+    weights = np.bincount(clusters.labels_, doubt, minlength=len(middles))
+    return np.asarray(rows[middles[np.argsort(-weights, stable=True)]])

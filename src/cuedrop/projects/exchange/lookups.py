@@ -7,7 +7,7 @@ import polars as pl
 
 from cuedrop.errors import CuedropError, require_count
 from cuedrop.learning.arrays import Flags
-from cuedrop.learning.lookups import worth_looking_up
+from cuedrop.learning.lookups import MOST_LOOKUPS, worth_looking_up
 from cuedrop.learning.randomness import Purpose, keyed_rng
 from cuedrop.projects.exchange.layout import exported_cells
 from cuedrop.projects.exchange.split import draw_lots
@@ -18,6 +18,11 @@ from cuedrop.scoring import beside
 
 def suggest(state: ProjectState, count: int) -> pl.DataFrame:
     require_count("The number of rows", count, least=1)
+    if count > MOST_LOOKUPS:
+        raise CuedropError(
+            f"At most {MOST_LOOKUPS:,} rows are suggested at a time. Add their outcomes, then ask "
+            "for more."
+        )
     snapshot = state.snapshot()
     setup, history = snapshot.setup, snapshot.history
     among = _unknown(history, len(setup.table), history.drawn)
