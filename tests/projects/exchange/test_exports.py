@@ -8,7 +8,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 from cuedrop import CuedropError, load_model, read_table
 from cuedrop.projects.exchange import exchange
-from cuedrop.projects.exchange.labels_file import labels_frame
+from cuedrop.projects.exchange.exports.labels import labels_frame
 
 
 def test_an_answer_is_exported_with_who_when_how_long_and_its_revisions(start, loans):

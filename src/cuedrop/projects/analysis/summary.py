@@ -50,6 +50,8 @@ class Summary:
     agreement: Agreement
     rulings: int = 0
     notes: int = 0
+    set_aside: int = 0
+    """Outcomes that are neither taught nor scored on."""
     revision: int = field(default=0, compare=False)
     """Grows whenever anything in the project's log changes."""
 
@@ -84,6 +86,7 @@ def summarise(snapshot: Snapshot, links: Mapping[str, bool]) -> Summary:
         class_counts=count_classes(answers, setup.settings),
         people=_people(snapshot, links),
         agreement=measure_agreement(answers, setup),
+        set_aside=len(history.set_aside),
         rulings=len(history.rulings()),
         notes=len(noted(history)),
         revision=history.position,

@@ -9,11 +9,11 @@ import polars as pl
 from cuedrop.errors import CuedropError
 from cuedrop.projects.analysis.insights import Analyst, curve_table
 from cuedrop.projects.exchange import lookups, new_rows, outcomes
-from cuedrop.projects.exchange.consensus import consensus_frame
+from cuedrop.projects.exchange.exports.consensus import consensus_frame
+from cuedrop.projects.exchange.exports.labels import labels_frame
+from cuedrop.projects.exchange.exports.model_tables import predictions_table, training_table
 from cuedrop.projects.exchange.files import PathLike, text_of, write_frame
 from cuedrop.projects.exchange.importing import save_opinions
-from cuedrop.projects.exchange.labels_file import labels_frame
-from cuedrop.projects.exchange.model_tables import predictions_table, training_table
 from cuedrop.projects.exchange.opinions import read_opinions
 from cuedrop.projects.state import ProjectPart, Snapshot
 from cuedrop.scoring import check_destinations, save_model

@@ -63,7 +63,7 @@ class DueRows:
             records = [record for record in history.about(row) if record.status != "released"]
             for record in records:
                 self._had[record.annotator].add(row)
-            if row not in history.taught and row not in history.held_out:
+            if history.outcome(row) is None:
                 statuses = [r.status for r in records if r.origin in _ASKED_OF_PEOPLE]
                 self._by_opinions[len(statuses) - statuses.count("skipped")].add(row)
                 if "answered" in statuses:

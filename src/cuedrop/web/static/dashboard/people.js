@@ -7,13 +7,14 @@ import { classBar, count, counted, estimate, legend, muted, percent, table, warn
 
 const HEADINGS = ["Name", "Answered", "Right on known outcomes", "Classes", "Hidden lately", "Saw more", "Skipped", "Median time", "Link"];
 
-export function drawSummary({ answers, labelled_rows, rows, taught, held_out, class_counts, people, agreement, rulings }, classes) {
+export function drawSummary({ answers, labelled_rows, rows, taught, held_out, set_aside, class_counts, people, agreement, rulings }, classes) {
   redraw(
     "overview",
     html("p", {}, html("span", { class: "figure" }, count(answers)), ` on ${count(labelled_rows)} of ${counted(rows, "row")}`),
     classBar(classes, class_counts),
     legend(classes.map((name) => `${name}: ${count(class_counts[name])}`)),
     taught + held_out > 0 && muted(`Of the true outcomes, ${count(taught)} are taught to the model and ${count(held_out)} are held out to score it.`),
+    set_aside > 0 && muted(`Outcomes set aside: ${count(set_aside)}. The project chose those rows for being hard, so a score on them would be unfair.`),
   );
   const lines = people.map((person) => personRow(person, classes));
   const isUnmeasured = answers > 0 && people.every(({ accuracy }) => !accuracy);

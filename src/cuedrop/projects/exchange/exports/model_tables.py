@@ -6,8 +6,8 @@ import polars as pl
 from cuedrop.learning import Learner
 from cuedrop.learning.arrays import Floats
 from cuedrop.learning.encoding import OneHot, Scaled
-from cuedrop.projects.exchange.consensus import sparse
-from cuedrop.projects.exchange.labels_file import as_json
+from cuedrop.projects.exchange.exports.consensus import sparse
+from cuedrop.projects.exchange.exports.labels import as_json
 from cuedrop.projects.state import Snapshot
 from cuedrop.scoring import beside, cells_frame, predictions_frame
 from cuedrop.tables import Column
