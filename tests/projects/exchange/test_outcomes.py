@@ -136,8 +136,9 @@ def test_a_pending_row_can_still_be_answered_and_a_known_one_is_not_asked(start,
 def test_suggested_rows_are_taught_and_drawn_ones_held_out(start, label, tell, holdout):
     project = start(holdout=holdout)
     label(project, 30)
-    suggested, drawn = project.suggest_lookups(20)["row"], project.draw_lookups(40)["row"]
+    suggested = project.suggest_lookups(20)["row"]
     assert project.suggest_lookups(20)["row"].equals(suggested)
+    drawn = project.draw_lookups(40)["row"]
     assert project.draw_lookups(40)["row"].equals(drawn)
     assert len({*suggested, *drawn}) == 60
     with Project.open(project.path) as reopened:
