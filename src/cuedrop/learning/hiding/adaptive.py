@@ -24,7 +24,7 @@ class Adaptive:
     decided least. A share of the rows, `checks`, stays whole however sure the belief is.
     """
 
-    share: float = 0.4
+    share: float = 0.3
     checks: float = 0.125
     trains_on_shown = True
 
