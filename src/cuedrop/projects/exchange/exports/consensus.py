@@ -1,6 +1,6 @@
 """One label for each row, from all the answers to it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import polars as pl
@@ -42,7 +42,7 @@ def consensus_frame(snapshot: Snapshot, learner: Learner) -> pl.DataFrame:
 
 
 def sparse(
-    count: int, rows: Sequence[int], values: object, dtype: type[pl.DataType] = pl.String
+    count: int, rows: Sequence[int], values: Iterable[object], dtype: type[pl.DataType] = pl.String
 ) -> pl.Series:
     """A column that has values in these rows only."""
     empty = pl.Series(dtype=dtype).extend_constant(None, count)
