@@ -18,7 +18,7 @@ def predictions_table(snapshot: Snapshot, learner: Learner) -> pl.DataFrame:
     frame = predictions_frame(cells_frame(table), table, learner.model)
     sides = {"taught": history.taught, "held out": history.held_out, "set aside": history.set_aside}
     rows = [row for side in sides.values() for row in side]
-    known = {
+    known: dict[str, list[object]] = {
         "outcome": [label for side in sides.values() for label in side.values()],
         "split": [name for name, side in sides.items() for _ in side],
     }
