@@ -110,3 +110,17 @@ def test_a_class_that_nobody_named_stays_impossible():
     settings = {"base_rate": {0: 0.3, 1: 0.1, 2: 0.6}}
     learner = told(classes=[0, 1, 2], ann=2 * (VALUES[:, 0] > 1), settings=settings)
     assert learner.predict_proba(VALUES).mean(axis=0) == pytest.approx([1 / 3, 0, 2 / 3], abs=0.02)
+
+
+def test_outcomes_of_the_least_sure_rows_do_not_drown_the_opinion_elsewhere():
+    rng = np.random.default_rng(0)
+    common = rng.normal(size=(2000, 1))
+    values = np.hstack([common + rng.normal(0, 0.6, (2000, 1)), rng.normal(size=(2000, 1)), common])
+    truth = (3 * values[:, 0] + values[:, 1] - values[:, 2] > 0).astype(int)
+    learner = Learner(values, [0, 1])
+    for row in range(80):
+        learner.tell(learner.ask(row=row), int(values[row, 0] > 0))
+    before = np.mean(learner.predict(values) == truth)
+    least_sure = learner.predict_proba(values).max(axis=1).argsort()[:30]
+    learner.teach(least_sure, truth[least_sure])
+    assert np.mean(learner.predict(values) == truth) >= before > 0.8

@@ -43,8 +43,7 @@ class AwareBelief(PlainBelief):
         anyone_trusted = 1 - np.prod([1 - member.trust for member in team])
         theta = _SPREAD * anyone_trusted * pooled(team, plain, named, sample)
         if outcomes_judge:
-            variance = max(float(sample.var(axis=0).sum()), 1e-6)
-            theta = corrected(theta, seen.design[known], labels[known], variance)
+            theta = corrected(theta, seen.design[known], labels[known], sample)
         predictor = linear_predictor(theta, named, self._model.class_count)
         if self._model.base_rate is None:
             return predictor

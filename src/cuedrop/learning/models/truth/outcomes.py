@@ -10,14 +10,23 @@ from cuedrop.learning.models.truth.regression import fit_around, normalised
 _DISTANCES = np.array([0.5, 1, 2, 4, 8])
 _STRETCH = 0.5
 _MOST_WEIGHED = 1000
+# Random rows seldom have less than this part of the variance of the scores of all rows.
+_TYPICAL_SPREAD = 0.6
 
 
-def corrected(opinion: Floats, design: Floats, labels: Indices, variance: float) -> Floats:
+def corrected(opinion: Floats, design: Floats, labels: Indices, sample: Floats) -> Floats:
     """Bayesian logistic regression whose prior mean is the opinion, (classes, features + 1).
 
-    The prior's width is chosen by its evidence. `variance` is that of all the features together.
+    The prior's width is chosen by its evidence. `sample` stands for the pool.
     """
     targets = np.eye(len(opinion))[:, labels]
+    variance = max(float(sample.var(axis=0).sum()), 1e-6)
+    unchecked = 1 - reach(opinion, design, sample)
+
+    def centre(distance: float) -> Floats:
+        # Rows near the boundary cannot show how steep the opinion should be. So it steepens with
+        # the correction, which would otherwise drown it on all the other rows.
+        return opinion * (1 + unchecked * distance / 2)
 
     def spreads(distance: float) -> Floats:
         # Log odds are the difference of two logits, and so have twice the variance of one.
@@ -25,9 +34,20 @@ def corrected(opinion: Floats, design: Floats, labels: Indices, variance: float)
         return np.append(of_weights, max(1, distance / 2)) * 0.5**0.5
 
     some = slice(None, None, -(-len(labels) // _MOST_WEIGHED))
-    evidence = [_evidence(opinion, design[some], targets[:, some], spreads(d)) for d in _DISTANCES]
+    evidence = [
+        _evidence(centre(d), design[some], targets[:, some], spreads(d)) for d in _DISTANCES
+    ]
     distance = np.exp(softmax(evidence) @ np.log(_DISTANCES))
-    return fit_around(opinion, design, targets, spreads(distance), _STRETCH).theta
+    return fit_around(centre(distance), design, targets, spreads(distance), _STRETCH).theta
+
+
+def reach(theta: Floats, design: Floats, sample: Floats) -> float:
+    """From 0 to 1: how well the rows of `design` can check a linear model of the sample.
+
+    Rows that were chosen for being near its boundary all score alike, and can check nothing.
+    """
+    known, usual = ((rows @ theta.T).var(axis=0).sum() for rows in (design, sample))
+    return min(1.0, float((known + 1e-12) / (_TYPICAL_SPREAD * usual + 1e-12))) ** 2
 
 
 def _evidence(opinion: Floats, design: Floats, targets: Floats, spreads: Floats) -> float:

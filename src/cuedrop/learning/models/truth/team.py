@@ -10,6 +10,7 @@ from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.models.annotators.habit import Habit
 from cuedrop.learning.models.annotators.habits import Habits, sample_of
 from cuedrop.learning.models.observations import Observations
+from cuedrop.learning.models.truth.outcomes import reach
 
 # With this many answers or outcomes, half of what they can tell has been told.
 _HALF_TOLD = 50
@@ -17,8 +18,6 @@ _HALF_TOLD = 50
 _SUM_WORTH, _OUTCOME_WORTH = 3, 9
 # In log odds that someone means the classes as the others do: at first, and with full agreement.
 _GOOD_FAITH, _AGREEMENT = 4, 12
-# Random rows seldom have less than this part of the variance of the scores of all rows.
-_TYPICAL_SPREAD = 0.6
 _ROUNDS = 3
 _LEAST_TRUST = 1e-3
 
@@ -80,9 +79,9 @@ def gather(habits: Habits, seen: Observations, class_count: int) -> dict[str | N
     total = np.zeros((class_count, len(sample)))
     voices = _OUTCOME_WORTH * _told(checks) * (np.count_nonzero(marks.any(axis=1)) > 1)
     if voices and team:
-        voices *= _reach(
-            np.sum([one.voice * one.view for one in team.values()], axis=0), sample, seen
-        )
+        view = np.sum([one.voice * one.view for one in team.values()], axis=0)
+        gram = sample.T @ sample + np.eye(sample.shape[1])
+        voices *= reach(np.linalg.solve(gram, (view @ sample).T).T, seen.design[known], sample)
         directions = (marks - marks.mean(axis=1, keepdims=True)) @ seen.design[known]
         total = voices * standardised(directions @ sample.T)
     elif len(team) < 2:
@@ -97,19 +96,6 @@ def gather(habits: Habits, seen: Observations, class_count: int) -> dict[str | N
         member.in_line = float(expit(_GOOD_FAITH * (1 - heard) + _AGREEMENT * heard * agreement))
         total, voices = total + member.voice * member.view, voices + member.voice
     return team
-
-
-def _reach(view: Floats, sample: Floats, seen: Observations) -> float:
-    """From 0 to 1: how well the rows with outcomes can check this view of the sample.
-
-    Rows that were chosen for being near its boundary all score alike, and can check nothing.
-    """
-    gram = sample.T @ sample + np.eye(sample.shape[1])
-    theta = np.linalg.solve(gram, (view @ sample).T)
-    known, usual = (
-        (rows @ theta).var(axis=0).sum() for rows in (seen.design[: seen.outcome_count], sample)
-    )
-    return min(1.0, float(known / (_TYPICAL_SPREAD * usual + 1e-12))) ** 2
 
 
 def standardised(scores: Floats) -> Floats:
