@@ -1,21 +1,24 @@
 """`cuedrop label` as a process of its own, and the commands that work beside it."""
 
 import json
+import os
 import re
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
 
 import httpx
 import polars as pl
+import pytest
 
 from cuedrop import Project
 
 
 @contextmanager
-def labelling(*arguments):
+def labelling(*arguments, **options):
     command = [sys.executable, "-m", "cuedrop", "label", *map(str, arguments), "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
         try:
             yield process, next(line.strip() for line in process.stdout if "?token=" in line)
         finally:
@@ -61,6 +64,19 @@ def test_from_a_file_to_a_model_with_a_crash_on_the_way(cli, tmp_path):
     for source in ([project], from_export):
         [finding] = json.loads(cli("audit", *source, "--json").out)
         assert (finding["annotator"], finding["top_cue"]) == ("Ann", "income")
+
+
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGINT])
+def test_a_terminals_signal_ends_the_server_and_its_worker_without_a_word(tmp_path, number):
+    path, settings = tmp_path / "p.cuedrop", {"model": "boosting", "base_rate": {"a": 0.5}}
+    with Project.create(path, {"x": list(range(7, 47))}, ["a", "b"], **settings) as project:
+        project.import_answers({"row": list(range(20)), "y": ["a", "b"] * 10}, label="y")
+    terminal = {"stderr": subprocess.PIPE, "process_group": 0}
+    with labelling(path, "--port", 0, **terminal) as (process, link):
+        post(link, "ask")
+        os.killpg(process.pid, number)
+        # The worker holds this pipe too, so its end shows that both have gone.
+        assert (process.communicate(timeout=60)[1], process.returncode) == ("", 0)
 
 
 def test_a_mistake_leaves_no_project(cli, tmp_path):

@@ -146,11 +146,13 @@ class Project(Answering, Invitations, Exchange, Analysis):
     def in_background(self, method: str, /, *arguments: Any, **keywords: Any) -> Any:
         """Call one of this project's slow methods, such as `insights`, so that no annotator waits.
 
-        It runs in a second process, unless the project is so small that starting one takes longer.
+        It runs in a second process, unless the project is so small that starting one takes longer,
+        or its file has been moved or deleted, so that only this process can still read it.
         """
         with self._store.reading() as history:
             setup, queries = self._state.setup, len(history.records)
-        if setup.is_linear and queries < _FEW_QUERIES and len(setup.table) < _FEW_ROWS:
+        is_small = setup.is_linear and queries < _FEW_QUERIES and len(setup.table) < _FEW_ROWS
+        if is_small or not self._store.is_in_place:
             return getattr(self, method)(*arguments, **keywords)
         return self._state.worker.call(method, *arguments, **keywords)
 

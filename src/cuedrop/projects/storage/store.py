@@ -1,11 +1,12 @@
 """A project's file and its history in memory, kept in step across threads and processes."""
 
 import json
+import os
 import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,14 @@ class Store:
         with storage_errors(path):
             mode = "mode=rw" if file == path else "mode=ro"
             self._connection: sqlite3.Connection | None = open_sqlite(file, mode)
+        self._opened = path.stat()
+
+    @property
+    def is_in_place(self) -> bool:
+        """Whether the path still leads to this file, which may have been moved or deleted."""
+        with suppress(OSError):
+            return os.path.samestat(self.path.stat(), self._opened)
+        return False
 
     @staticmethod
     def create(path: Path, table: Table, settings: Details, outcomes: Details) -> None:
