@@ -187,3 +187,32 @@ def test_a_file_of_format_1_opens_and_goes_on(tmp_path):
         assert project.tell(project.ask(annotator="ann"), "approve", annotator="ann").id == 5
         assert project.ask(annotator="ann").id == 9
         assert len(project.predictions()) == 40
+
+
+def test_a_file_of_format_2_opens_and_goes_on(tmp_path):
+    """The archived file holds every kind of event, and a finished trial. Never make it anew."""
+    with Project.open(shutil.copy(ARCHIVE / "format-2.cuedrop", tmp_path)) as project:
+        settings = project.settings
+        assert (settings.costs, settings.base_rate) == ({"decline": 5}, {"decline": (0.2, 0.4)})
+        assert (settings.protected, settings.trial) == (("sex",), ("none", "rotate"))
+        assert (len(project.table), project.table["home"].text(40)) == (50, "boat")
+        queries = project.labels(every_query=True)
+        assert queries["origin"][0] == "practice"
+        assert sorted(queries["arm"][1:21]) == ["none"] * 10 + ["rotate"] * 10
+        assert (queries["note"][1], queries["confidence"][2]) == ("<b>naïve</b>", 4)
+        assert queries[21:].select("annotator", "status", "label", "origin").rows() == [
+            ("ann", "answered", "approve", "direct"),
+            ("ann", "skipped", None, "direct"),
+            ("bob", "released", None, "direct"),
+            ("ann", "pending", None, "direct"),
+            ("cy", "answered", "approve", "import"),
+            ("dee", "answered", "approve", "queue"),
+            ("eli", "answered", "decline", "queue"),
+            ("owner", "answered", "decline", "ruling"),
+        ]
+        assert (project.summary().taught, project.summary().held_out) == (8, 6)
+        assert [project.authenticate(name * 14) for name in ("ann", "bob")] == ["ann", None]
+        assert project.trial().verdict != "running"
+        assert project.tell(project.ask(annotator="ann"), "approve", annotator="ann").id == 24
+        assert project.ask(annotator="ann").id == 29
+        assert len(project.predictions()) == 50
