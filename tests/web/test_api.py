@@ -85,3 +85,34 @@ def test_three_simulated_officers_over_http_train_the_model_that_the_library_wou
     predicted = [row["prediction"] for row in csv.DictReader(io.StringIO(export))]
     assert predicted == learner.predict(table).tolist()
     assert any(record.hidden for record in learner.records())
+
+
+def test_a_change_meant_for_another_answer_or_note_is_refused(serve):
+    served = serve(confidence=True)
+    ann = served.client("Ann")
+    number = post(ann, "ask").json()["id"]
+    post(ann, "tell", id=number, label="approve", note="first")
+    for route, body in [
+        ("revise", {"label": "decline", "expected_label": "decline?"}),
+        ("retract", {"expected_label": "decline"}),
+        ("retract", {"expected_label": ""}),
+        ("rate", {"confidence": 3, "expected_label": "decline"}),
+        ("note", {"note": "second", "expected_note": ""}),
+        ("skip", {}),
+    ]:
+        refusal = post(ann, route, id=number, **body).json()
+        assert (refusal["code"], "another window" in refusal["detail"]) == ("conflict", True), route
+    assert served.project.labels()["label", "note"].rows() == [("approve", "first")]
+    for _ in range(2):  # The second time, what it asks for is so already.
+        post(ann, "revise", id=number, label="decline", expected_label="approve").raise_for_status()
+
+
+def test_a_late_copy_of_a_request_with_a_key_changes_nothing(serve):
+    ann = serve().client("Ann")
+    body = {"id": post(ann, "ask").json()["id"], "label": "approve"}
+    statuses = []
+    for key in ("one", "one", "two"):
+        reply = ann.post("/api/tell", json=body, headers={"Idempotency-Key": key})
+        statuses.append(reply.json()["status"])
+        post(ann, "retract", id=body["id"])
+    assert statuses == ["answered", "pending", "answered"]

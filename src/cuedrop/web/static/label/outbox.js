@@ -52,12 +52,6 @@ export class Outbox {
     this.#refused.remove(change.id);
   }
 
-  /** A card as it will be once the waiting changes are saved. */
-  expected(card) {
-    const own = this.waiting.filter((change) => change.body.id === card.id);
-    return Object.assign({}, card, ...own.map((change) => change.effect));
-  }
-
   get draftText() {
     return this.#draft?.text;
   }

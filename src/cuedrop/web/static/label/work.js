@@ -6,6 +6,7 @@
 import { call } from "../shared/api.js";
 import * as changes from "./changes.js";
 import { Courier } from "./courier.js";
+import { KnownCards } from "./known.js";
 import { Outbox } from "./outbox.js";
 
 const GLANCE_MS = 250; // Nobody judges a row sooner: such a key was meant for the row before.
@@ -29,12 +30,11 @@ export class Work {
   outcome = null;
   hasMoreHistory = false;
 
-  #cards = new Map(); // Every card that the page knows, with the waiting changes applied.
+  #cards;
   #shownId = null;
   #shownAt = 0;
   #readyAt = 0;
   #moves = 0; // Counts changes of phase, so that a late reply can be recognised.
-  #undoable = []; // The card `before` and `after` each decision, the latest last.
   #isWriting = false;
   #errands = []; // Wanted once, before anything else.
   #onChange;
@@ -42,6 +42,7 @@ export class Work {
   constructor(session, onChange) {
     this.session = session;
     this.outbox = new Outbox(session);
+    this.#cards = new KnownCards(this.outbox);
     this.courier = new Courier(() => this.#nextErrand(), onChange);
     this.#onChange = onChange;
   }
@@ -55,16 +56,12 @@ export class Work {
     return this.#cards.get(this.#shownId);
   }
 
-  /** The answered and skipped cards, the latest first. */
   get history() {
-    const waiting = new Set(this.outbox.waiting.filter((c) => c.effect?.status).map((c) => c.body.id));
-    const decided = [...this.#cards.values()].filter(changes.isDecided);
-    const time = (card) => Date.parse(card.changed_at);
-    return decided.sort((a, b) => waiting.has(b.id) - waiting.has(a.id) || time(b) - time(a));
+    return this.#cards.history;
   }
 
   get canUndo() {
-    return this.#undoable.length > 0;
+    return this.#cards.canUndo;
   }
 
   get isBusy() {
@@ -120,14 +117,17 @@ export class Work {
 
   reveal(at) {
     if (!this.canDecide(at) || this.card.status === "answered") return;
-    if (this.card.status === "skipped") this.#decide(changes.retract(this.card), { undoable: false });
+    if (this.card.status === "skipped") {
+      this.#apply(changes.retract(this.card));
+      this.#cards.forbidUndo(this.card.id);
+    }
     this.#enter("revealing");
   }
 
   undo() {
     if (!this.canUndo) return;
     this.#finishNote();
-    const { before, after } = this.#undoable.pop();
+    const { before, after } = this.#cards.takeUndo();
     for (const change of changes.restore(after, before)) this.#apply(change);
     const undone = after.label === null ? "Took back your skip." : `Took back “${after.label}”.`;
     const text = before.label === null ? undone : `${undone} Your answer is “${before.label}” again.`;
@@ -199,6 +199,10 @@ export class Work {
     return at >= this.#readyAt;
   }
 
+  #isAwaitingPerson(id) {
+    return id === this.#shownId && this.phase !== "leaving";
+  }
+
   #enter(phase, deafFor = 0) {
     this.phase = phase;
     this.#moves++;
@@ -221,27 +225,18 @@ export class Work {
 
   #apply(change) {
     this.outbox.add(change);
-    this.#patch(change);
+    this.#cards.apply(change);
   }
 
-  #patch({ body, card, effect }) {
-    this.#cards.set(body.id, { ...card, ...this.#cards.get(body.id), ...effect });
-  }
-
-  #decide(change, { undoable = true } = {}) {
+  #decide(change) {
     this.#apply(change);
-    if (undoable) this.#undoable.push({ before: change.card, after: this.#cards.get(change.body.id) });
-    else this.#forgetUndo(change.body.id);
-  }
-
-  #forgetUndo(id) {
-    this.#undoable = this.#undoable.filter(({ before }) => before.id !== id);
+    this.#cards.allowUndo(change.card);
   }
 
   #finishNote() {
     const change = this.outbox.finishDraft();
     if (!change || change.body.note === change.card.note) return;
-    this.#patch(change);
+    this.#cards.apply(change);
     this.outcome = { id: change.body.id, text: "Saved your note." };
   }
 
@@ -251,12 +246,8 @@ export class Work {
    */
   #remember({ progress, ...saved }, { replace = false } = {}) {
     if (progress) this.session.progress = progress;
-    const card = this.outbox.expected(saved);
-    if (!replace && card.id === this.#shownId && this.phase !== "leaving") {
-      Object.assign(card, { status: this.card.status, label: this.card.label });
-    }
-    this.#cards.set(card.id, card);
-    return card;
+    const isKept = !replace && this.#isAwaitingPerson(saved.id);
+    return this.#cards.learn(saved, isKept ? { status: this.card.status, label: this.card.label } : {});
   }
 
   // Errands
@@ -279,12 +270,8 @@ export class Work {
   async #recall() {
     await this.#loadHistory(0);
     const waiting = this.outbox.waiting.filter((change) => change.card);
-    for (const change of waiting) this.#patch(change);
-    for (const card of this.history.reverse()) {
-      const first = { ...card, label: card.earlier_label ?? card.label, confidence: null };
-      this.#undoable.push({ before: { ...card, status: "pending", label: null }, after: first });
-      if (card.earlier_label) this.#undoable.push({ before: first, after: card });
-    }
+    for (const change of waiting) this.#cards.apply(change);
+    this.#cards.allowUndoOfHistory();
     this.#shownId ??= waiting.at(-1)?.body.id ?? null;
     this.#shownAt = performance.now();
   }
@@ -305,11 +292,9 @@ export class Work {
       const saved = await call(`query?id=${change.body.id}`).catch(unlessFinal);
       this.outbox.markRefused(change, error.message);
       const isDecision = !["note", "rate"].includes(change.route);
-      if (isDecision) this.#forgetUndo(change.body.id);
+      if (isDecision) this.#cards.forbidUndo(change.body.id);
       if (saved) this.#remember(saved, { replace: isDecision });
-      if (isDecision && change.body.id === this.#shownId && this.phase !== "leaving") {
-        this.#enter("deciding", SECOND_THOUGHT_MS);
-      }
+      if (isDecision && this.#isAwaitingPerson(change.body.id)) this.#enter("deciding", SECOND_THOUGHT_MS);
     }
   }
 
