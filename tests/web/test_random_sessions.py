@@ -142,7 +142,7 @@ def test_no_answer_or_note_is_lost_invented_or_misdirected(serve, page, seed):
         all_saved(tab)
 
     # Ann is alone, so the page's row numbers are the queries' ids.
-    notices = page.get_by_role("alert").inner_text()
+    notices = visit(page, page.url).get_by_role("alert").inner_text()
     refused = re.findall(r"Not saved: your (?:answer|change|skip|undo).*? row (\d+)", notices)
     saved = exported(served, "query_id", "status", "label", "note", every_query=True)
     assert person.promised

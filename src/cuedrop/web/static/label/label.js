@@ -39,10 +39,12 @@ function writeNote() {
   if (!work.card) work.open(work.history[0].id);
   show("note-field", true);
   byId("note").focus();
+  work.startNote(); // A window that is not in front gets no focus or blur events.
 }
 
 function leaveNote() {
   byId("card").focus({ preventScroll: true });
+  work.endNote();
 }
 
 async function forgetOwner() {
