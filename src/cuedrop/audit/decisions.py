@@ -80,8 +80,8 @@ def audit_decisions(
         name = given if isinstance(given, str) else getattr(given, "name", None)
         if isinstance(given, str) or (name in table and _is_same_column(table[str(name)], given)):
             left_out.append(str(name))
-    rest = table.drop(*left_out)
-    columns = [column for column in rest.columns if column.is_attribute]
+    unused = set(map(table.resolve, left_out))
+    columns = [one for one in table.columns if one.is_attribute and one.name not in unused]
     if not columns:
         raise CuedropError(
             "The table has no attribute to explain the decisions by. "

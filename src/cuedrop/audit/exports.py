@@ -86,7 +86,23 @@ def listed_columns(table: Table) -> dict[str, str]:
 
 
 def not_attributes(table: Table, listed: Collection[str]) -> list[str]:
-    """The columns of an export that no annotator could see."""
+    """The columns of an export that no annotator could see, and its ids and free text."""
     if "shown" in table and "hidden" in table:
-        return [name for name in table.names if name not in listed]
-    return [name for name in table.names if name in LEADING_COLUMNS]
+        unseen = [name for name in table.names if name not in listed]
+    else:
+        unseen = [name for name in table.names if name in LEADING_COLUMNS]
+    return unseen + _disguised_by_repeats(table, unseen)
+
+
+def _disguised_by_repeats(table: Table, unseen: Collection[str]) -> list[str]:
+    """Ids and free text look like categories where several people have answered the same rows."""
+    once = table.take(table["row"].written().is_first_distinct().to_numpy())
+    suspects = {
+        column.name: column.cells
+        for column in once.columns
+        if column.kind == "category" and column.name not in unseen
+        if column.written().drop_nulls().is_unique().all()
+    }
+    if len(once) == len(table) or not suspects:
+        return []
+    return [column.name for column in Table(suspects).columns if column.kind in ("id", "text")]

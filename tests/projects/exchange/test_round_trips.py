@@ -175,3 +175,19 @@ def test_a_class_that_looks_like_a_gap_survives_among_numbers_in_a_workbook(star
     project.export(labels=tmp_path / "labels.xlsx")
     assert other.import_answers(tmp_path / "labels.xlsx", label="label") == 6
     assert answers(other) == answers(project)
+
+
+def test_an_exports_ids_and_text_stay_no_attributes_when_its_rows_repeat(start, tmp_path):
+    data = {
+        "ref": [f"{n * 7 + 1:05}" for n in range(40)],
+        "memo": [f"this is case {n}" for n in range(40)],
+        "debt": [n % 5 for n in range(40)],
+    }
+    project = start(data=data, id_column="ref")
+    said = random.Random(0).choices(["approve", "decline"], k=40)
+    for name in ("ann", "bo", "cy"):
+        project.import_answers({"ref": data["ref"], name: said}, label=name)
+    project.export(labels=(path := tmp_path / "labels.csv"))
+    assert audit_decisions(path, label="label").to_dicts() == project.audit().to_dicts()
+    with pytest.raises(CuedropError, match="no attribute"):
+        audit_decisions(path, label="label", exclude=["debt"])
