@@ -41,7 +41,8 @@ def _print_summary(summary: "Summary") -> None:
         f"Answers: {summary.answers:,} ({classes}), on {summary.labelled_rows:,} of "
         f"{summary.rows:,} rows."
     )
-    _say(f"True outcomes: {summary.taught:,} taught and {summary.held_out:,} held out.")
+    aside = f" Set aside: {summary.set_aside:,}." * bool(summary.set_aside)
+    _say(f"True outcomes: {summary.taught:,} taught and {summary.held_out:,} held out.{aside}")
     if (agreement := summary.agreement).pairs:
         _say(
             f"Pairs of answers that agree: {agreement.agreed:,} of {agreement.pairs:,}. "

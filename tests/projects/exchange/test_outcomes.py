@@ -90,12 +90,13 @@ def test_the_split_depends_neither_on_batches_nor_on_corrections(start, label, t
     assert sides(whole) == before
 
 
-def test_asked_rows_are_scored_only_as_part_of_a_fair_sample(start, label, tell):
+def test_asked_rows_are_scored_only_as_part_of_a_fair_sample(start, label, tell, cli):
     project = start()
     asked = [card.row for card in label(project, 60)]
     result = tell(project, asked)
     assert (result.held_out, result.taught + result.set_aside) == (0, 60)
     assert project.summary().set_aside == result.set_aside
+    assert f"Set aside: {result.set_aside}." in cli("status", project.path).out
     assert project.summary().people[0].accuracy.count == 60
     tell(project, range(300))
     found = sides(project)
