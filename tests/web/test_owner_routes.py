@@ -2,6 +2,7 @@
 
 import socket
 
+import polars as pl
 import pytest
 
 from cuedrop import Project
@@ -79,3 +80,16 @@ def test_every_kind_of_download_comes(served, tmp_path):
     )
     with Project.open(copy) as restored:
         assert restored.summary() == project.summary()
+
+
+def test_every_workbook_keeps_ids_and_classes_that_end_in_a_zero(serve, cli, tmp_path):
+    refs = [f"1.{n}" for n in range(1, 41)]
+    served = serve(TABLE | {"ref": refs}, ["2.1", "2.10"], id_column="ref")
+    served.project.import_answers({"ref": ["1.10"], "3.50": ["2.10"]}, label="3.50")
+    owner = served.client("owner")
+    labels = pl.read_excel(owner.get("/api/owner/export/labels.xlsx").content)
+    assert labels.select("ref", "annotator", "label").rows() == [("1.10", "3.50", "2.10")]
+    listed = owner.post("/api/owner/lookups/xlsx", json={"kind": "random", "count": 40}).content
+    cli("outcomes", served.project.path, "--draw", 40, "--out", tmp_path / "rows.xlsx")
+    for workbook in (listed, tmp_path / "rows.xlsx"):
+        assert set(pl.read_excel(workbook)["ref"]) == set(refs)

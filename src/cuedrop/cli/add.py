@@ -20,9 +20,9 @@ def command(
     column may be missing; any values in it are taken as outcomes.
     """
     from cuedrop.projects import Project
+    from cuedrop.projects.exchange.new_rows import required_columns
 
     with Project.open(project) as opened:
-        truth = opened.settings.truth_column
-        like = [spec for spec in opened.table.specs if spec.name != truth]
+        like = required_columns(opened.table, opened.settings)
         tell(result := reading.read_quietly(data, like, as_text=list))
         print(opened.add_rows(result.table))

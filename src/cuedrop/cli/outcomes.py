@@ -53,13 +53,15 @@ def command(
 
 
 def _list_rows(project: "Project", suggest: int | None, draw: int | None, out: Path | None) -> None:
+    from cuedrop.projects.exchange.files import write_frame
     from cuedrop.scoring import check_destinations
-    from cuedrop.tables import write_table
+    from cuedrop.tables.writing.formats import check_suffixes
 
     check_destinations(out)
+    check_suffixes(out)  # before the project remembers the list
     rows = project.draw_lookups(draw or 0) if suggest is None else project.suggest_lookups(suggest)
     if out is not None:
-        write_table(rows, out)
+        write_frame(rows, out, project.table, project.settings)
         print(f"Wrote {out}. Fill in its column 'outcome', and add it with --label outcome.")
     else:
         key = project.settings.id_column

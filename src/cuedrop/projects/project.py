@@ -12,6 +12,7 @@ from cuedrop.projects.analysis.analysis import Analysis
 from cuedrop.projects.analysis.insights import Analyst
 from cuedrop.projects.exchange.exchange import Exchange
 from cuedrop.projects.exchange.files import PathLike, table_of
+from cuedrop.projects.exchange.new_rows import warn_of_unfit_ids
 from cuedrop.projects.exchange.split import split_outcomes
 from cuedrop.projects.labelling.answering import Answering
 from cuedrop.projects.labelling.asking import check_can_ask
@@ -62,6 +63,7 @@ class Project(Answering, Invitations, Exchange, Analysis):
         chosen = options.resolved({"classes": classes, **settings}, table)
         if chosen.id_column is not None:
             table = table.with_kinds({chosen.id_column: "id"})
+            warn_of_unfit_ids(table[chosen.id_column])
         plugins = load_given(chosen, settings)
         outcomes = split_outcomes(table, chosen)
         check_can_start(chosen, len(table), outcomes)

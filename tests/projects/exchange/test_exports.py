@@ -157,3 +157,15 @@ def test_the_files_of_one_export_are_of_one_moment(start, label, tmp_path, monke
     monkeypatch.setattr(exchange, "labels_frame", while_people_answer)
     project.export(labels=tmp_path / "labels.csv", training=tmp_path / "training.csv")
     assert [len(pl.read_csv(path)) for path in tmp_path.glob("*.csv")] == [12, 12]
+
+
+def test_a_wrong_suffix_is_refused_before_anything_is_written(start, label, cli, tmp_path):
+    project = start()
+    label(project, 10)
+    files = {"model": tmp_path / "m.json", "labels": tmp_path / "l.csv"}
+    with pytest.raises(CuedropError, match="end its name"):
+        project.export(**files, consensus=tmp_path / "c.doc")
+    assert not any(path.exists() for path in files.values())
+    revision = project.summary().revision
+    assert cli("outcomes", project.path, "--draw", 5, "--out", tmp_path / "rows.doc").code == 2
+    assert project.summary().revision == revision

@@ -111,3 +111,9 @@ def test_the_truth_column_may_be_missing_or_bring_outcomes(start, rows, truth):
     project.add_outcomes({"ref": ["00200"], "repaid": [other]}, label="repaid")
     with pytest.warns(UserWarning, match="another outcome for 1 of the known rows, and keeps it"):
         project.add_rows(rows[190:220])
+
+
+def test_blank_or_repeated_ids_are_pointed_out_at_the_start(start):
+    data = {"ref": ["a", "b", "a", None, "c"], "x": [3, 1, 4, 1, 5]}
+    with pytest.warns(UserWarning, match="3 rows have a blank or repeated ref"):
+        start(data=data, id_column="ref")

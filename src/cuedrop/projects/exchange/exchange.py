@@ -1,6 +1,6 @@
 """The methods by which data comes into a project and leaves it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -15,9 +15,10 @@ from cuedrop.projects.exchange.exports.model_tables import predictions_table, tr
 from cuedrop.projects.exchange.files import PathLike, text_of, write_frame
 from cuedrop.projects.exchange.importing import save_opinions
 from cuedrop.projects.exchange.opinions import read_opinions
-from cuedrop.projects.state import ProjectPart, Snapshot
+from cuedrop.projects.state import ProjectPart
 from cuedrop.scoring import check_destinations, save_model
 from cuedrop.tables import Spellings, warn
+from cuedrop.tables.writing.formats import check_suffixes
 
 
 class Exchange(ProjectPart):
@@ -30,7 +31,8 @@ class Exchange(ProjectPart):
 
         The truth column may be missing. Any values in it are taken as outcomes.
         """
-        table = text_of(data, new_rows.required_columns(self._state.setup))
+        setup = self._state.setup
+        table = text_of(data, new_rows.required_columns(setup.table, setup.settings))
         result = new_rows.add_rows(self._state, table)
         warn(*result.warnings)
         return result
@@ -98,6 +100,7 @@ class Exchange(ProjectPart):
                 "consensus or curve."
             )
         check_destinations(*paths)
+        check_suffixes(labels, predictions, training, consensus, curve)
         snapshot = self._state.snapshot()
         needs_model = any(path is not None for path in (predictions, model, training))
         learner = cache(snapshot.fitted if needs_model else snapshot.learner)
@@ -113,13 +116,4 @@ class Exchange(ProjectPart):
         if model is not None:
             save_model(learner().model, model)
         for path, frame in frames:
-            write_frame(frame, path, _words(snapshot))
-
-
-def _words(snapshot: Snapshot) -> Iterator[str]:
-    """The classes, the people and the ids."""
-    setup = snapshot.setup
-    yield from setup.settings.classes
-    yield from {str(record.annotator) for record in snapshot.history.records}
-    if (key := setup.settings.id_column) is not None:
-        yield from setup.table[key].written().drop_nulls()
+            write_frame(frame, path, snapshot.setup.table, snapshot.setup.settings)

@@ -13,8 +13,9 @@ from cuedrop.projects.exchange import matching
 from cuedrop.projects.exchange.matching import NO_ROW
 from cuedrop.projects.exchange.split import save_outcomes
 from cuedrop.projects.labels import read_labels
-from cuedrop.projects.state import ProjectState, Setup
-from cuedrop.tables import ColumnSpec, Table, conform, describe_shift
+from cuedrop.projects.settings import Settings
+from cuedrop.projects.state import ProjectState
+from cuedrop.tables import Column, ColumnSpec, Table, conform, describe_shift, warn
 
 
 @dataclass(frozen=True)
@@ -32,13 +33,23 @@ class AddedRows:
         return f"New rows: {self.added:,}.{known}{outcomes}"
 
 
-def required_columns(setup: Setup) -> list[ColumnSpec]:
-    return [spec for spec in setup.table.specs if spec.name != setup.settings.truth_column]
+def required_columns(table: Table, settings: Settings) -> list[ColumnSpec]:
+    return [spec for spec in table.specs if spec.name != settings.truth_column]
+
+
+def warn_of_unfit_ids(ids: Column) -> None:
+    """A project may start with such ids, but its owner should not learn of it weeks later."""
+    written = ids.written()
+    if count := (written.is_null() | written.is_duplicated()).sum():
+        warn(
+            f"{count:,} rows have a blank or repeated {ids.name}, so later files of rows or "
+            "outcomes cannot name them by it. To mend that, start again with one id a row."
+        )
 
 
 def add_rows(state: ProjectState, data: Table) -> AddedRows:
     setup, truth = state.setup, state.settings.truth_column
-    lines, warnings = conform(data, required_columns(setup))
+    lines, warnings = conform(data, required_columns(setup.table, setup.settings))
     outcomes: dict[int, str] = {}
     if truth is not None:
         given = data if truth in data else Table({truth: [None] * len(data)})

@@ -31,11 +31,18 @@ def write_table(data: Any, path: str | PathLike[str]) -> None:
 
 def write_batches(frames: Iterable[Any], path: str | PathLike[str]) -> None:
     """Write tables or frames that have the same columns to one file, holding one at a time."""
-    write = _WRITERS.get(Path(path).suffix.lower())
-    if write is None:
-        raise CuedropError(f"Cannot write {path}: end its name with one of {', '.join(_WRITERS)}.")
+    check_suffixes(path)
     with replacing(path) as temporary:
-        write(_with_same_columns(map(_as_frame, frames)), temporary)
+        _WRITERS[Path(path).suffix.lower()](_with_same_columns(map(_as_frame, frames)), temporary)
+
+
+def check_suffixes(*paths: str | PathLike[str] | None) -> None:
+    """Refuse a name under which no table can be written."""
+    for path in paths:
+        if path is not None and Path(path).suffix.lower() not in _WRITERS:
+            raise CuedropError(
+                f"Cannot write {path}: end its name with one of {', '.join(_WRITERS)}."
+            )
 
 
 def _as_frame(data: Any) -> pl.DataFrame:

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from starlette.background import BackgroundTask
 
 from cuedrop.projects import Project
-from cuedrop.tables import write_table
+from cuedrop.projects.exchange.files import write_frame
 from cuedrop.web.routes.context import ServedProject
 
 router = APIRouter()
@@ -67,9 +67,8 @@ def lookups_file(
     suffix: Literal["csv", "xlsx", "parquet"], body: Lookups, project: ServedProject
 ) -> FileResponse:
     """The same list as a file, with a column `outcome` to fill in."""
-    return _download(
-        project, f"{body.kind}-rows.{suffix}", partial(write_table, body.rows(project))
-    )
+    write = partial(write_frame, body.rows(project), table=project.table, settings=project.settings)
+    return _download(project, f"{body.kind}-rows.{suffix}", write)
 
 
 def _export(project: Project, path: Path) -> None:
@@ -79,7 +78,8 @@ def _export(project: Project, path: Path) -> None:
         case "labels":
             is_answer = (pl.col("status") == "answered") & (pl.col("origin") != "practice")
             queries = project.in_background("labels", every_query=True)
-            write_table(queries.filter(is_answer | pl.col("note").is_not_null()), path)
+            labels = queries.filter(is_answer | pl.col("note").is_not_null())
+            write_frame(labels, path, project.table, project.settings)
         case part:
             project.in_background("export", **{part: path})
 

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Depends, Query, Request
 from pydantic import BaseModel, Field, Json
 
 from cuedrop.errors import CuedropError
+from cuedrop.projects.exchange.new_rows import required_columns
 from cuedrop.tables import Column, ColumnSpec, find_class
 from cuedrop.tables.files.source import ReadOptions
 from cuedrop.tables.reading import ReadResult, read_whole
@@ -56,8 +57,7 @@ Upload = Annotated[Path, Depends(_saved)]
 @router.post("/rows")
 def add_rows(file: Upload, project: ServedProject) -> Added:
     """Add the rows of a file, as `cuedrop add` does."""
-    truth = project.settings.truth_column
-    read = _read(file, [spec for spec in project.table.specs if spec.name != truth])
+    read = _read(file, required_columns(project.table, project.settings))
     added = project.add_rows(read.table)
     return Added(message=str(added), warnings=[*read.warnings, *added.warnings])
 
