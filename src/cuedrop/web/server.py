@@ -42,7 +42,9 @@ class Server:
         ports = range(FIRST_PORT, FIRST_PORT + _PORTS_TRIED) if port is None else [port]
         self._listener = listen(host, ports)
         self._site = Site(host, self._listener.getsockname()[1], self._tls is not None, url)
-        self._running: tuple[uvicorn.Server, threading.Thread] | None = None
+        self._running: uvicorn.Server | None = None
+        # Not the thread's own `join`, which takes it for ended once Ctrl+C has interrupted that.
+        self._ended = threading.Event()
 
     @property
     def address(self) -> str:
@@ -80,24 +82,26 @@ class Server:
             ssl_context_factory=None if tls is None else lambda *_: tls,
         )
         server = uvicorn.Server(config)
-        thread = threading.Thread(target=self._run, args=(server,), daemon=True)
-        self._running = server, thread
-        thread.start()
+        threading.Thread(target=self._run, args=(server,), daemon=True).start()
+        self._running = server
 
     def _run(self, server: uvicorn.Server) -> None:
         # A turn's products are small, and BLAS's threads would only fight the requests for cores.
-        with one_thread():
-            server.run([self._listener])
+        try:
+            with one_thread():
+                server.run([self._listener])
+        finally:
+            self._ended.set()
 
     def wait(self) -> None:
         """Block until the server is closed, or Ctrl+C raises KeyboardInterrupt."""
-        while self._running is not None and self._running[1].is_alive():
-            self._running[1].join(0.5)  # On Windows, Ctrl+C cannot end a join with no timeout.
+        while self._running is not None and not self._ended.is_set():
+            self._ended.wait(0.5)  # On Windows, Ctrl+C cannot end a wait with no timeout.
 
     def close(self) -> None:
         """Finish the requests under way and free the port. The project stays open."""
         if self._running is not None:
-            self._running[0].should_exit = True
+            self._running.should_exit = True
             self.wait()
         self._listener.close()
 

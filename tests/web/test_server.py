@@ -1,0 +1,37 @@
+import os
+import signal
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from cuedrop import Project
+from cuedrop.web import Server
+
+
+def test_after_ctrl_c_closing_still_waits_for_the_requests_under_way(tmp_path, monkeypatch):
+    project = Project.create(tmp_path / "p.cuedrop", {"x": [3, 1, 4, 1, 5]}, ["a", "b"])
+    summary, finished = project.summary(), threading.Event()
+
+    def interrupted_summary():
+        time.sleep(0.1)
+        os.kill(os.getpid(), signal.SIGINT)
+        time.sleep(0.4)
+        finished.set()
+        return summary
+
+    monkeypatch.setattr(project, "summary", interrupted_summary)
+    headers = {"Authorization": f"Bearer {project.owner_token()}"}
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with project, ThreadPoolExecutor() as pool, Server(port=0) as server:
+        server.start(project)
+        address = f"{server.address}/api/owner/summary"
+        reply = pool.submit(httpx.get, address, headers=headers, trust_env=False, timeout=30)
+        with pytest.raises(KeyboardInterrupt):
+            server.wait()
+        signal.signal(signal.SIGINT, previous)
+        server.close()
+        assert finished.is_set()
+        assert reply.result().status_code == 200
