@@ -35,3 +35,20 @@ def test_after_ctrl_c_closing_still_waits_for_the_requests_under_way(tmp_path, m
         server.close()
         assert finished.is_set()
         assert reply.result().status_code == 200
+
+
+def test_a_request_that_outlasts_the_closing_leaves_no_traceback(tmp_path, monkeypatch, caplog):
+    project = Project.create(tmp_path / "p.cuedrop", {"x": [3, 1, 4, 1, 5]}, ["a", "b"])
+    begun, closed = threading.Event(), threading.Event()
+    monkeypatch.setattr(project, "summary", lambda: (begun.set(), closed.wait(30)))
+    monkeypatch.setattr("cuedrop.web.server._SECONDS_TO_FINISH", 0.1)
+    headers = {"Authorization": f"Bearer {project.owner_token()}"}
+    with project, ThreadPoolExecutor() as pool, Server(port=0) as server:
+        server.start(project)
+        address = f"{server.address}/api/owner/summary"
+        pool.submit(httpx.get, address, headers=headers, trust_env=False, timeout=30)
+        assert begun.wait(30)
+        server.close()
+        closed.set()
+    assert "Cancel 1 running task" in caplog.text
+    assert "Traceback" not in caplog.text

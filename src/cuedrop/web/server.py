@@ -1,5 +1,7 @@
 """Running the application on uvicorn."""
 
+import asyncio
+import logging
 import os
 import threading
 from pathlib import Path
@@ -81,6 +83,7 @@ class Server:
             timeout_graceful_shutdown=_SECONDS_TO_FINISH,
             ssl_context_factory=None if tls is None else lambda *_: tls,
         )
+        logging.getLogger("uvicorn.error").addFilter(_is_no_cancellation)
         server = uvicorn.Server(config)
         threading.Thread(target=self._run, args=(server,), daemon=True).start()
         self._running = server
@@ -110,3 +113,8 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _is_no_cancellation(record: logging.LogRecord) -> bool:
+    """A slow request that closing cuts short, such as the dashboard's, deserves no traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
