@@ -149,7 +149,7 @@ def team(bench: Bench) -> None:
     works: dict[str, Callable[[Repeat], np.ndarray]] = {
         "commonest class": lambda repeat: repeat.run(Arm(asks=False)).commonest[SHOWN],
         "entropy, nothing hidden": lambda repeat: repeat.run(PLAIN).scores[SHOWN, -1],
-        "CROWDLAB, one opinion a row": partial(crowdlab, opinions=1),
+        "CROWDLAB, two opinions a row": partial(crowdlab, opinions=2),
         "CROWDLAB, three opinions a row": partial(crowdlab, opinions=3),
         "the default": lambda repeat: repeat.run(Arm()).scores[SHOWN, -1],
     }

@@ -17,8 +17,9 @@ from typing import Any
 import numpy as np
 from printing import print_table
 from rivals import curve_of, fingerprint, kept_runs, prototype_learner, released_learner
+from scipy.stats import sem
 
-from cuedrop.evaluation import METRICS, estimate_mean
+from cuedrop.evaluation import METRICS
 from cuedrop.simulation import Arm, Problem, Team, load_problem
 from cuedrop.simulation.base_rates import told
 from cuedrop.simulation.running.plan import Plan
@@ -113,8 +114,7 @@ def cells(areas: np.ndarray, names: list[str]) -> Iterator[str]:
         pair(baseline, ""),
         f"**{pair(gains.mean(axis=(0, 1))[0])}**",
     )
-    estimates = [estimate_mean(by_repeat) for by_repeat in gains[:, :, 0].mean(axis=1).T]
-    yield pair(np.array([estimate.high - estimate.value for estimate in estimates]), "")
+    yield pair(sem(gains[:, :, 0].mean(axis=1)), "")
     by_table = gains[:, :, 0, 0].mean(axis=0)
     yield f"{by_table.min():+.1f} {names[by_table.argmin()]}"
     yield from map(pair, gains.mean(axis=(0, 1))[1:])
@@ -139,7 +139,7 @@ def main() -> None:
     parser = build_parser()
     options = parser.parse_args()
     if options.repeats < 2:
-        parser.error("An interval needs two or more repeats.")
+        parser.error("A standard error needs two or more repeats.")
     problems = load_tables(options.data, options.seed)
     names = [problem.name for problem in problems]
     rivals = {}
@@ -158,7 +158,15 @@ def main() -> None:
             for number in range(options.repeats)
         ]
     areas = dict(zip(settings, np.swapaxes(by_repeat, 0, 1), strict=True))
-    header = ["annotator", "given", "commonest class", "baseline", "gain", "±", "worst table"]
+    header = [
+        "annotator",
+        "given",
+        "commonest class",
+        "baseline",
+        "gain",
+        "standard error",
+        "worst table",
+    ]
     print_table(
         f"Accuracy / AUC on {len(names)} tables, {options.repeats} repeats, simulated annotators",
         [*header, *(f"{name}'s gain" for name in rivals)],
