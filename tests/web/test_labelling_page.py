@@ -115,6 +115,12 @@ def test_a_class_named_by_a_digit_has_that_key(serve, page, classes, keys):
     assert labels(served) == classes
 
 
+def test_a_letter_that_names_a_class_is_not_the_key_of_another(serve, page):
+    served = serve(classes=list("ABCDEFGHIJKL"))
+    press(visit(page, served.link("Ann")), "a", "1", "k")
+    assert labels(served) == ["A", "K"]
+
+
 @pytest.mark.parametrize("reloads", [False, True])
 def test_undo_after_a_change_brings_back_the_earlier_answer(serve, page, reloads):
     served = serve()
