@@ -64,6 +64,7 @@ def test_the_dashboard_shows_the_work_and_exports_it(busy, page):
     expect(page.locator("#audit article").first).to_contain_text("“approve” when income is above")
     expect(page.locator("#audit .legend").first).to_have_text("approvedecline")
     expect(page.locator("#weights .bars > div").first).to_have_text("income")
+    expect(page.locator("#weights .bars > div").nth(2)).to_contain_text(" for “approve”")
     expect(page.locator("#curve polyline")).to_be_attached()
     expect(page.locator("#stopping")).to_contain_text("Keep going")
 

@@ -36,7 +36,7 @@ function weightBars(features, classes) {
     return { name, size: most - Math.min(...toward), favours: toward.indexOf(most) };
   });
   sized.sort((a, b) => b.size - a.size);
-  const row = ({ name, size, favours }) => [name, bar(size / (sized[0].size || 1), classColour(favours)), `${size.toFixed(2)} ${classes[favours]}`];
+  const row = ({ name, size, favours }) => [name, bar(size / (sized[0].size || 1), classColour(favours)), `${size.toFixed(2)} for “${classes[favours]}”`];
   const rest = sized.slice(FIRST_WEIGHTS);
   return [
     muted("Each is the log odds toward a class, for a level or for one standard deviation more."),
