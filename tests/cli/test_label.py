@@ -79,6 +79,24 @@ def test_a_terminals_signal_ends_the_server_and_its_worker_without_a_word(tmp_pa
         assert (process.communicate(timeout=60)[1], process.returncode) == ("", 0)
 
 
+def test_the_advice_at_the_start_of_a_trial_can_be_followed(cli, tmp_path):
+    (tmp_path / "lab.py").write_text("from cuedrop.learning.hiding import Rotate as Own")
+    rows = [f"{n * 7 % 30},{n % 4},{'ab'[n % 2] if n < 8 else ''}" for n in range(30)]
+    (tmp_path / "t.csv").write_text("\n".join(["x,y,truth", *rows]))
+    start = "t.csv --classes a,b --truth truth --holdout 1 --port 0 --trial-answers 10 --trial"
+    terminal = {"cwd": tmp_path, "stderr": subprocess.PIPE}
+    with labelling(*start.split(), "none,lab:Own", **terminal) as (process, link):
+        resume = next(line for line in process.stdout if "Resume later" in line)
+        for label in "abab":
+            post(link, "tell", id=post(link, "ask")["id"], label=label)
+        process.terminate()
+        assert "--base-rate" not in process.stderr.read()
+    assert resume.endswith("cuedrop label t.cuedrop --plugin lab:Own\n")
+    status = cli("status", tmp_path / "t.cuedrop").out
+    assert "uncalibrated" in status
+    assert "--base-rate" not in status
+
+
 def test_a_mistake_leaves_no_project(cli, tmp_path):
     start = ["label", "sample:wdbc", "--project", tmp_path / "p.cuedrop", "--port", 0]
     for options, words in [

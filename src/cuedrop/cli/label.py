@@ -211,7 +211,8 @@ def _serve(project: "Project", server: "Server", browser: bool) -> None:
 
     link, file = server.link(project.owner_token()), shlex.quote(_short(project.path))
     _warn(server, project.address)
-    if project.settings.base_rate is None:
+    plugins = "".join(f" --plugin {shlex.quote(name)}" for name in project.plugins)
+    if project.settings.base_rate is None and not project.in_trial:  # A trial would refuse it.
         print(
             "Note: answers say little about how common each class is. If you know that roughly, "
             f"add such as --base-rate {shlex.quote(project.settings.classes[-1])}=0.05-0.15.",
@@ -223,7 +224,7 @@ def _serve(project: "Project", server: "Server", browser: bool) -> None:
             f"Your link, as the owner:\n\n  {link}\n\n"
             f"Answers are saved in {file} as they come. Ctrl+C stops the server.\n"
             f"  Invite someone:  cuedrop invite {file} NAME\n"
-            f"  Resume later:    cuedrop label {file}",
+            f"  Resume later:    cuedrop label {file}{plugins}",
             flush=True,
         )
         if browser:  # It starts while the model warms up; its request waits at the open port.

@@ -26,13 +26,14 @@ def command(
         summary = opened.summary()
         if not as_json:
             _print_summary(summary)
-        insights, has_rate = opened.insights(), opened.settings.base_rate is not None
+        insights = opened.insights()
+        wants_rate = opened.settings.base_rate is None and not opened.in_trial
     if as_json:
         audit = [] if insights.audit is None else insights.audit.to_dicts()
         found = asdict(insights) | {"audit": audit}
         print(json.dumps({"summary": asdict(summary), "insights": found}, indent=2))
     else:
-        _print_insights(insights, has_rate)
+        _print_insights(insights, wants_rate)
 
 
 def _print_summary(summary: "Summary") -> None:
@@ -61,7 +62,7 @@ def _person(person: "Person") -> list[str]:
     return [person.name, *counts, f"{right.value:.0%} ({interval}) of {right.count:,}"]
 
 
-def _print_insights(insights: "Insights", has_rate: bool) -> None:
+def _print_insights(insights: "Insights", wants_rate: bool) -> None:
     print()
     if insights.evaluation is not None:
         _say(insights.evaluation.verdict)
@@ -76,7 +77,7 @@ def _print_insights(insights: "Insights", has_rate: bool) -> None:
         )
     if insights.calibrated is False:
         _say("The probabilities are uncalibrated: they rest on opinions, or on too few outcomes.")
-        if not has_rate:
+        if wants_rate:
             _say("A rough base rate would help: `cuedrop label PROJECT --base-rate CLASS=0.1-0.3`.")
     _say(insights.stopping.advice)
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from cuedrop.plugins import names_a_module
 from cuedrop.projects import settings as options
 from cuedrop.projects.analysis.analysis import Analysis
 from cuedrop.projects.analysis.insights import Analyst
@@ -106,6 +107,17 @@ class Project(Answering, Invitations, Exchange, Analysis):
     @property
     def table(self) -> Table:
         return self._state.setup.table
+
+    @property
+    def plugins(self) -> list[str]:
+        """Each `module:Name` that the user has named, and must name again to open and ask."""
+        return sorted(filter(names_a_module, self._state.plugins))
+
+    @property
+    def in_trial(self) -> bool:
+        """Whether a trial is still collecting its answers."""
+        with self._store.reading() as history:
+            return history.in_trial
 
     def configure(self, **changes: Any) -> None:
         """Change settings from now on. Those that earlier answers rest on cannot change."""
