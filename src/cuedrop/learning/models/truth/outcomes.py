@@ -31,7 +31,7 @@ def corrected(opinion: Floats, design: Floats, labels: Indices, sample: Floats) 
     def spreads(distance: float) -> Floats:
         # Log odds are the difference of two logits, and so have twice the variance of one.
         of_weights = np.full(design.shape[1] - 1, distance / np.sqrt(variance))
-        return np.append(of_weights, max(1, distance / 2)) * 0.5**0.5
+        return np.asarray(np.append(of_weights, max(1, distance / 2)) * 0.5**0.5)
 
     some = slice(None, None, -(-len(labels) // _MOST_WEIGHED))
     evidence = [
