@@ -209,6 +209,7 @@ def _new_project_path(source: str, chosen: Path | None, classes: str | None) -> 
 def _serve(project: "Project", server: "Server", browser: bool) -> None:
     import webbrowser
 
+    project.warm_up()  # It may refuse, and should do so before a link is printed.
     link, file = server.link(project.owner_token()), shlex.quote(_short(project.path))
     _warn(server, project.address)
     plugins = "".join(f" --plugin {shlex.quote(name)}" for name in project.plugins)
@@ -227,7 +228,7 @@ def _serve(project: "Project", server: "Server", browser: bool) -> None:
             f"  Resume later:    cuedrop label {file}{plugins}",
             flush=True,
         )
-        if browser:  # It starts while the model warms up; its request waits at the open port.
+        if browser:  # Its request waits at the open port until the server has started.
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         server.start(project)
         server.wait()
