@@ -157,12 +157,13 @@ def test_hiding_teaches_the_other_cues(answer):
     assert accuracies["adaptive"] > accuracies["none"] + 0.05
 
 
-def test_hiding_keeps_a_rare_answer_rare(answer):
+def test_the_share_of_a_rare_answer_stays_nearer_the_first_cues_than_the_others(answer):
     values = normal(2000, 5)
     learner = Learner(values, CLASSES)
     learner.teach([values[:, 0].argmin(), values[:, 0].argmax()], CLASSES)
     answer(learner, lambda q: q.shown["x0"] > 1.28 if "x0" in q.shown else first_shown(q), 200)
-    assert learner.predict(values).mean() < 0.25
+    # The first cue says yes to a tenth of the rows, and each of the others to half.
+    assert 0.1 < learner.predict(values).mean() < (0.1 + 0.5) / 2
 
 
 def test_a_policy_of_ones_own_is_checked_and_a_failure_holds_no_row():

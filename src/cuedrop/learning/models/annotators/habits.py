@@ -12,7 +12,7 @@ from cuedrop.learning.pool import Pool
 
 SAMPLE_ROWS = 1000
 # Masks follow the latest answers, so that a change of habit shows.
-_MEMORY = 400
+_MEMORY = 340
 # The habit that masks follow is inferred anew after a quarter more answers, within these bounds.
 _SHORTEST_STEP, _LONGEST_STEP = 6, 100
 
