@@ -19,6 +19,7 @@ DROPOUT = Arm(hiding=Dropout())
 OURS = Arm(hiding="adaptive", name="entropy + adaptive (ours)")
 PAPERS_ANGLE = Dropout().angle
 _ANGLES = (3.0, 9.0, PAPERS_ANGLE, 45.0)
+_EVERY = 5  # the default model's full fit at every label would take most of the time
 _SWEEP_REPEATS = 4
 _BOUNDARIES = 200_000
 
@@ -77,7 +78,13 @@ def replicate(
     """Run the paper's experiment, with a sweep of its angle, on the bundled tables."""
     tables = [f"sample:{name}" for name in SAMPLES]
     run = partial(
-        simulate, tables, queries=queries, seed=seed, workers=workers, checkpoint=checkpoint
+        simulate,
+        tables,
+        queries=queries,
+        every=_EVERY,
+        seed=seed,
+        workers=workers,
+        checkpoint=checkpoint,
     )
     results = run(arms=[RANDOM, BASELINE, DROPOUT, OURS], repeats=repeats)
     arms = {angle: Arm(hiding=Dropout(angle=angle)) for angle in _ANGLES}

@@ -128,7 +128,7 @@ def half_widths(means: Sequence[Estimate]) -> list[float]:
 def add_legend(figure: Figure, axes: Axes) -> None:
     handles, names = _legend_of(axes)
     longest = max(map(len, names), default=0)
-    figure.legend(handles, names, loc="outside upper center", ncols=min(4, 135 // (longest + 7)))
+    figure.legend(handles, names, loc="outside upper center", ncols=min(5, 160 // (longest + 7)))
 
 
 def _legend_of(axes: Axes) -> tuple[list[Any], list[str]]:
