@@ -22,7 +22,7 @@ GOOD = "a,b,c\n1,2,x\n3,4,y\n"
         ("", "is empty"),
         ("\n \n", "is empty"),
         ("a,b,c\n", "a header but no rows"),
-        (gzip.compress(GOOD.encode())[:-9], "damaged or incomplete gzip"),
+        (gzip.compress(GOOD.encode(), mtime=0)[:-9], "damaged or incomplete gzip"),
         (b"PK\x03\x04 not a workbook", "table.csv"),
     ],
 )
