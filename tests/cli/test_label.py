@@ -80,7 +80,7 @@ def test_a_terminals_signal_ends_the_server_and_its_worker_without_a_word(tmp_pa
 
 
 def test_the_advice_at_the_start_of_a_trial_can_be_followed(cli, tmp_path):
-    (tmp_path / "lab.py").write_text("from cuedrop.learning.hiding import Rotate as Own")
+    (tmp_path / "lab.py").write_text("from cuedrop.learning.choosing.hiding import Rotate as Own")
     rows = [f"{n * 7 % 30},{n % 4},{'ab'[n % 2] if n < 8 else ''}" for n in range(30)]
     (tmp_path / "t.csv").write_text("\n".join(["x,y,truth", *rows]))
     start = "t.csv --classes a,b --truth truth --holdout 1 --port 0 --trial-answers 10 --trial"

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from cuedrop import CuedropError, Dropout, Learner, error_probability
-from cuedrop.learning.hiding.dropout import extreme_pair
+from cuedrop.learning.choosing.hiding.dropout import extreme_pair
 
 CLASSES = ["no", "yes"]
 

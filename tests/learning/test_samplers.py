@@ -7,8 +7,8 @@ from sklearn.linear_model import LogisticRegression
 
 from cuedrop import CuedropError, Learner
 from cuedrop.learning import SAMPLERS
-from cuedrop.learning.samplers.committee import disagreement
-from cuedrop.learning.samplers.density import correlated
+from cuedrop.learning.choosing.samplers.committee import disagreement
+from cuedrop.learning.choosing.samplers.density import correlated
 
 CLASSES = ["no", "yes"]
 

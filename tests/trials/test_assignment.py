@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from cuedrop import CuedropError, Learner
-from cuedrop.learning.queries.events import Event
-from cuedrop.learning.queries.history import History
+from cuedrop.learning.record.events import Event
+from cuedrop.learning.record.history import History
 from cuedrop.trials import Assigner, Plan
 
 ROWS = 400

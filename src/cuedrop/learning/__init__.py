@@ -1,16 +1,28 @@
 """The learner and its strategies. Nothing here reads or writes a file."""
 
-from cuedrop.learning.hiding import HIDING_POLICIES, Case, HidingPolicy, Mask, get_hiding_policy
-from cuedrop.learning.hiding.adaptive import Adaptive
-from cuedrop.learning.hiding.dropout import Dropout
-from cuedrop.learning.hiding.risk import error_probability
-from cuedrop.learning.hiding.rotate import Rotate
+from cuedrop.learning.choosing.hiding import (
+    HIDING_POLICIES,
+    Case,
+    HidingPolicy,
+    Mask,
+    get_hiding_policy,
+)
+from cuedrop.learning.choosing.hiding.adaptive import Adaptive
+from cuedrop.learning.choosing.hiding.dropout import Dropout
+from cuedrop.learning.choosing.hiding.risk import error_probability
+from cuedrop.learning.choosing.hiding.rotate import Rotate
+from cuedrop.learning.choosing.samplers import (
+    SAMPLERS,
+    Sampler,
+    ScikitActiveML,
+    Situation,
+    get_sampler,
+)
 from cuedrop.learning.learner import Learner
 from cuedrop.learning.models.document import model_from_dict, model_specs, model_to_dict
 from cuedrop.learning.models.predictors import Predictor, curve_probabilities
-from cuedrop.learning.queries.query import Query
-from cuedrop.learning.queries.record import Reason, Record
-from cuedrop.learning.samplers import SAMPLERS, Sampler, ScikitActiveML, Situation, get_sampler
+from cuedrop.learning.record.query import Query
+from cuedrop.learning.record.record import Reason, Record
 
 __all__ = [
     "HIDING_POLICIES",

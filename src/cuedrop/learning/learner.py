@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from cuedrop.errors import CuedropError, PoolExhaustedError, require_count
 from cuedrop.learning.arrays import Flags, Floats
-from cuedrop.learning.choosing import Turn, choose
+from cuedrop.learning.choosing.hiding import HidingPolicy, Mask, default_model, get_hiding_policy
+from cuedrop.learning.choosing.samplers import Situation, get_sampler
+from cuedrop.learning.choosing.turn import Turn, choose
 from cuedrop.learning.classes import Classes
-from cuedrop.learning.hiding import HidingPolicy, Mask, default_model, get_hiding_policy
 from cuedrop.learning.models.base_rate import BaseRate, Rates
 from cuedrop.learning.models.belief import Belief
 from cuedrop.learning.models.catalogue import model_maker
@@ -20,12 +21,11 @@ from cuedrop.learning.models.observations import Observations
 from cuedrop.learning.models.predictors import Binary, Multinomial, Predictor
 from cuedrop.learning.models.trainer import RecordFilter, Trainer
 from cuedrop.learning.pool import Pool
-from cuedrop.learning.queries.events import Details, Event
-from cuedrop.learning.queries.history import History, rows_by_class
-from cuedrop.learning.queries.query import Query
-from cuedrop.learning.queries.record import Record, Status
-from cuedrop.learning.queries.visibility import Visibility
-from cuedrop.learning.samplers import Situation, get_sampler
+from cuedrop.learning.record.events import Details, Event
+from cuedrop.learning.record.history import History, rows_by_class
+from cuedrop.learning.record.query import Query
+from cuedrop.learning.record.record import Record, Status
+from cuedrop.learning.record.visibility import Visibility
 from cuedrop.learning.shift import encode_new_rows
 from cuedrop.tables import as_table
 

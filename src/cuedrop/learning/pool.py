@@ -10,8 +10,8 @@ import numpy as np
 from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.encoding import Encoder
 from cuedrop.learning.imputation import SAMPLE_ROWS, Imputer
-from cuedrop.learning.queries.visibility import Visibility
 from cuedrop.learning.randomness import Purpose, keyed_rng
+from cuedrop.learning.record.visibility import Visibility
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from cuedrop.errors import CuedropError
 from cuedrop.learning import Learner, get_sampler
 from cuedrop.learning.models.trainer import RecordFilter
-from cuedrop.learning.queries.visibility import Visibility
+from cuedrop.learning.record.visibility import Visibility
 from cuedrop.projects.settings import OWN_MODEL, Settings
 from cuedrop.projects.shortlist import Shortlist
 from cuedrop.projects.storage.history import ProjectHistory

@@ -7,7 +7,7 @@ from typing import Any
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning import HIDING_POLICIES, SAMPLERS, Dropout, get_hiding_policy, get_sampler
-from cuedrop.learning.hiding.dropout import SignedDropout
+from cuedrop.learning.choosing.hiding.dropout import SignedDropout
 from cuedrop.simulation.base_rates import Rate, describe
 from cuedrop.simulation.naming import by_unique_name, name_of
 

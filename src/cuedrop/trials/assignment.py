@@ -8,8 +8,8 @@ import numpy as np
 
 from cuedrop.cues import Flags
 from cuedrop.learning import Learner, Record
-from cuedrop.learning.queries.events import Details
-from cuedrop.learning.queries.history import History
+from cuedrop.learning.record.events import Details
+from cuedrop.learning.record.history import History
 from cuedrop.trials.plan import Plan
 
 

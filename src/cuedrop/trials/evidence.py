@@ -8,8 +8,8 @@ import numpy as np
 from cuedrop.cues import Codes, Floats
 from cuedrop.evaluation import score
 from cuedrop.learning import Learner, Record
-from cuedrop.learning.queries.events import Event
-from cuedrop.learning.queries.history import History, rows_by_class
+from cuedrop.learning.record.events import Event
+from cuedrop.learning.record.history import History, rows_by_class
 from cuedrop.trials.plan import Plan
 
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from cuedrop.errors import CuedropError, require_count, unknown_name
 from cuedrop.evaluation import METRICS
-from cuedrop.learning.hiding import HIDING_POLICIES, default_model, get_hiding_policy
+from cuedrop.learning.choosing.hiding import HIDING_POLICIES, default_model, get_hiding_policy
 
 DESIGNS = ("blocks", "people")
 FEWEST_PEOPLE = 3

@@ -8,8 +8,8 @@ from itertools import cycle, islice
 import numpy as np
 
 from cuedrop.learning import Learner
-from cuedrop.learning.queries.events import Event
-from cuedrop.learning.queries.history import History, rows_by_class
+from cuedrop.learning.record.events import Event
+from cuedrop.learning.record.history import History, rows_by_class
 from cuedrop.simulation import Problem
 from cuedrop.simulation.annotators import Annotator
 from cuedrop.trials.assignment import Assigner

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cuedrop.learning.arrays import Flags, Floats, Indices
 from cuedrop.learning.pool import Pool
-from cuedrop.learning.queries.record import Record
+from cuedrop.learning.record.record import Record
 
 # (False, row) for an outcome, and (True, query id) for an opinion.
 Key: TypeAlias = tuple[bool, int]

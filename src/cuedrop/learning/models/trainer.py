@@ -9,8 +9,8 @@ from cuedrop.learning.classes import Classes
 from cuedrop.learning.models.belief import Belief, Model
 from cuedrop.learning.models.observations import Key, Observations
 from cuedrop.learning.pool import Pool
-from cuedrop.learning.queries.history import History
-from cuedrop.learning.queries.record import Record
+from cuedrop.learning.record.history import History
+from cuedrop.learning.record.record import Record
 
 RecordFilter: TypeAlias = Callable[[Record], bool]
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Floats
-from cuedrop.learning.queries.history import rows_by_class
 from cuedrop.learning.randomness import Purpose, keyed_rng
+from cuedrop.learning.record.history import rows_by_class
 from cuedrop.projects.labels import read_labels
 from cuedrop.projects.settings import Settings
 from cuedrop.projects.storage.history import ProjectHistory

@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from cuedrop.errors import CuedropError, PoolExhaustedError
-from cuedrop.learning.queries.events import Details
-from cuedrop.learning.queries.record import Origin, Record
+from cuedrop.learning.record.events import Details
+from cuedrop.learning.record.record import Origin, Record
 from cuedrop.projects.errors import DoneError
 from cuedrop.projects.labelling import spot_checks
 from cuedrop.projects.labelling.due_rows import DueRows

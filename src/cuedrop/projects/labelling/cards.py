@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from cuedrop.learning.queries.record import Record, Status
+from cuedrop.learning.record.record import Record, Status
 from cuedrop.projects.state import Setup
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from cuedrop.learning import Record
-from cuedrop.learning.queries.history import History
-from cuedrop.learning.queries.record import Status
+from cuedrop.learning.record.history import History
+from cuedrop.learning.record.record import Status
 from cuedrop.projects.errors import DoneError
 from cuedrop.projects.labelling.asking import put_query, release_abandoned
 from cuedrop.projects.labelling.cards import Card, make_card

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from cuedrop.learning.queries.events import Event, after, opened
-from cuedrop.learning.queries.history import History
-from cuedrop.learning.queries.record import Record
+from cuedrop.learning.record.events import Event, after, opened
+from cuedrop.learning.record.history import History
+from cuedrop.learning.record.record import Record
 from cuedrop.projects.people import OWNER
 from cuedrop.projects.settings import Settings, from_json
 from cuedrop.tables.names import fold

@@ -13,7 +13,7 @@ from typing import Any
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning import Record
-from cuedrop.learning.queries.events import Details, Event
+from cuedrop.learning.record.events import Details, Event
 from cuedrop.projects.storage import clock, file_format
 from cuedrop.projects.storage.connections import damaged, open_sqlite, storage_errors
 from cuedrop.projects.storage.history import ProjectHistory

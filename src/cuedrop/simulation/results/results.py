@@ -11,7 +11,7 @@ import polars as pl
 
 from cuedrop import __version__
 from cuedrop.errors import CuedropError, unknown_name
-from cuedrop.learning.hiding import default_model, get_hiding_policy
+from cuedrop.learning.choosing.hiding import default_model, get_hiding_policy
 from cuedrop.simulation.arms import Arm
 from cuedrop.simulation.problem import Problem
 from cuedrop.simulation.results.frames import curves_frame, hidden_frame, summary_frame

@@ -8,11 +8,11 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 
 from cuedrop.learning.arrays import Flags, Floats
-from cuedrop.learning.hiding.distances import NormalScores
+from cuedrop.learning.choosing.hiding.distances import NormalScores
 from cuedrop.learning.models.belief import Belief
 from cuedrop.learning.pool import Pool
-from cuedrop.learning.queries.record import Reason, Record
 from cuedrop.learning.randomness import Purpose, keyed_rng
+from cuedrop.learning.record.record import Reason, Record
 
 
 @dataclass

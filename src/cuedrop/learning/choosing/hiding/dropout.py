@@ -8,9 +8,9 @@ import numpy as np
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Flags, Floats
-from cuedrop.learning.hiding.protocol import Case, Mask
-from cuedrop.learning.hiding.risk import error_probability
-from cuedrop.learning.queries.record import Reason
+from cuedrop.learning.choosing.hiding.protocol import Case, Mask
+from cuedrop.learning.choosing.hiding.risk import error_probability
+from cuedrop.learning.record.record import Reason
 
 _NO_PAIR = Mask(reason=Reason("Nothing is hidden: no pair of attributes can be compared."))
 

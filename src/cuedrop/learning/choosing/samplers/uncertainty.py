@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import entr
 
 from cuedrop.learning.arrays import Floats, Indices
+from cuedrop.learning.choosing.samplers.boundary import BoundarySearch
+from cuedrop.learning.choosing.samplers.protocol import TIE, Situation
 from cuedrop.learning.models.predictors import Binary, Multinomial
-from cuedrop.learning.samplers.boundary import BoundarySearch
-from cuedrop.learning.samplers.protocol import TIE, Situation
 
 _RUN = 4096  # rows whose logits fit the cache
 _ROUNDING = 1e-3  # far above the error of a float32 score

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from cuedrop.learning.hiding.protocol import Case, Mask
-from cuedrop.learning.queries.record import Reason
+from cuedrop.learning.choosing.hiding.protocol import Case, Mask
+from cuedrop.learning.record.record import Reason
 
 _NO_MASK = Mask(reason=Reason("Nothing is hidden."))
 

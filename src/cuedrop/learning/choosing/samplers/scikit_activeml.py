@@ -8,8 +8,8 @@ import numpy as np
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Indices
-from cuedrop.learning.samplers.batches import fill_batch
-from cuedrop.learning.samplers.protocol import Situation
+from cuedrop.learning.choosing.samplers.batches import fill_batch
+from cuedrop.learning.choosing.samplers.protocol import Situation
 
 
 class ScikitActiveML:

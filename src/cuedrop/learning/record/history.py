@@ -11,8 +11,8 @@ from typing import Self
 import numpy as np
 
 from cuedrop.learning.arrays import Flags
-from cuedrop.learning.queries.events import OPENING, Details, Event, after, opened
-from cuedrop.learning.queries.record import Record
+from cuedrop.learning.record.events import OPENING, Details, Event, after, opened
+from cuedrop.learning.record.record import Record
 
 _HOLDING = ("pending", "answered")
 _ID = attrgetter("id")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple, TypeAlias
 
-from cuedrop.learning.queries.record import Reason, Record, Revision
+from cuedrop.learning.record.record import Reason, Record, Revision
 
 Details: TypeAlias = Mapping[str, Any]
 

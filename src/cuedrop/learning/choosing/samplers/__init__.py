@@ -1,13 +1,18 @@
 """Samplers choose which row to ask about."""
 
 from cuedrop.errors import CuedropError
-from cuedrop.learning.samplers.committee import Committee
-from cuedrop.learning.samplers.density import InformationDensity, InverseDensity
-from cuedrop.learning.samplers.modal import ModalStyle
-from cuedrop.learning.samplers.protocol import Sampler, Situation
-from cuedrop.learning.samplers.random import RandomSampler
-from cuedrop.learning.samplers.scikit_activeml import ScikitActiveML
-from cuedrop.learning.samplers.uncertainty import Uncertainty, entropy, least_confidence, margin
+from cuedrop.learning.choosing.samplers.committee import Committee
+from cuedrop.learning.choosing.samplers.density import InformationDensity, InverseDensity
+from cuedrop.learning.choosing.samplers.modal import ModalStyle
+from cuedrop.learning.choosing.samplers.protocol import Sampler, Situation
+from cuedrop.learning.choosing.samplers.random import RandomSampler
+from cuedrop.learning.choosing.samplers.scikit_activeml import ScikitActiveML
+from cuedrop.learning.choosing.samplers.uncertainty import (
+    Uncertainty,
+    entropy,
+    least_confidence,
+    margin,
+)
 from cuedrop.plugins import look_up
 
 __all__ = ["SAMPLERS", "Sampler", "ScikitActiveML", "Situation", "get_sampler"]

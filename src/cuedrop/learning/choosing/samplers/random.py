@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from cuedrop.learning.arrays import Flags, Floats, Indices
-from cuedrop.learning.samplers.protocol import Situation
+from cuedrop.learning.choosing.samplers.protocol import Situation
 
 _COLD_CANDIDATES = 8
 

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from cuedrop.learning.arrays import Flags, Floats, Indices
+from cuedrop.learning.choosing.samplers.protocol import TIE
 from cuedrop.learning.pool import Pool
-from cuedrop.learning.samplers.protocol import TIE
 
 _FEWEST_CELLS_TO_SHORTLIST = 400_000
 _SHORTLIST_SHARE = 0.2

@@ -7,8 +7,8 @@ from numbers import Real
 import numpy as np
 
 from cuedrop.errors import CuedropError
-from cuedrop.learning.hiding.protocol import Case, Mask
-from cuedrop.learning.queries.record import Reason
+from cuedrop.learning.choosing.hiding.protocol import Case, Mask
+from cuedrop.learning.record.record import Reason
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import betainc
 
 from cuedrop.learning.arrays import Flags, Floats, Indices
+from cuedrop.learning.choosing.samplers.protocol import Situation
+from cuedrop.learning.choosing.samplers.uncertainty import entropy, least_confidence
 from cuedrop.learning.pool import Pool
-from cuedrop.learning.samplers.protocol import Situation
-from cuedrop.learning.samplers.uncertainty import entropy, least_confidence
 
 # Density is measured against this many reference rows, which keeps its cost linear in the pool.
 _NEIGHBOURS = 256

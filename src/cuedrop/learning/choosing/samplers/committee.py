@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import entr
 
 from cuedrop.learning.arrays import Floats, Indices
+from cuedrop.learning.choosing.samplers.protocol import Situation
 from cuedrop.learning.models.predictors import Predictor, curve_probabilities
-from cuedrop.learning.samplers.protocol import Situation
 
 
 def disagreement(chances: Floats) -> Floats:

@@ -8,11 +8,11 @@ import numpy as np
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Indices
-from cuedrop.learning.hiding.protocol import Case, HidingPolicy, Mask
-from cuedrop.learning.queries.record import Record
-from cuedrop.learning.samplers import Sampler, Situation
-from cuedrop.learning.samplers.batches import varied_batch
-from cuedrop.learning.samplers.random import cold_start
+from cuedrop.learning.choosing.hiding.protocol import Case, HidingPolicy, Mask
+from cuedrop.learning.choosing.samplers import Sampler, Situation
+from cuedrop.learning.choosing.samplers.batches import varied_batch
+from cuedrop.learning.choosing.samplers.random import cold_start
+from cuedrop.learning.record.record import Record
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
 
-from cuedrop.learning.queries.record import Reason
+from cuedrop.learning.record.record import Reason
 from cuedrop.tables import Column
 
 

@@ -12,10 +12,10 @@ import numpy as np
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Floats, Indices
+from cuedrop.learning.choosing.samplers.batches import fill_batch
+from cuedrop.learning.choosing.samplers.committee import Committee
+from cuedrop.learning.choosing.samplers.protocol import Situation
 from cuedrop.learning.models.predictors import Predictor, curve_probabilities
-from cuedrop.learning.samplers.batches import fill_batch
-from cuedrop.learning.samplers.committee import Committee
-from cuedrop.learning.samplers.protocol import Situation
 
 _GLOBAL_GENERATOR = threading.RLock()
 

@@ -1,11 +1,11 @@
 """Hiding policies choose which of a row's attributes the annotator does not see."""
 
 from cuedrop.errors import CuedropError
-from cuedrop.learning.hiding.adaptive import Adaptive
-from cuedrop.learning.hiding.dropout import Dropout, SignedDropout
-from cuedrop.learning.hiding.nothing import HideNothing
-from cuedrop.learning.hiding.protocol import Case, HidingPolicy, Mask
-from cuedrop.learning.hiding.rotate import Rotate
+from cuedrop.learning.choosing.hiding.adaptive import Adaptive
+from cuedrop.learning.choosing.hiding.dropout import Dropout, SignedDropout
+from cuedrop.learning.choosing.hiding.nothing import HideNothing
+from cuedrop.learning.choosing.hiding.protocol import Case, HidingPolicy, Mask
+from cuedrop.learning.choosing.hiding.rotate import Rotate
 from cuedrop.plugins import look_up
 
 __all__ = ["HIDING_POLICIES", "Case", "HidingPolicy", "Mask", "default_model", "get_hiding_policy"]

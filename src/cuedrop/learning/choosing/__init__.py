@@ -1,0 +1,1 @@
+"""Which row to ask about, and what to hide of it."""
