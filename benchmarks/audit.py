@@ -45,8 +45,8 @@ def trial(problem: Problem, name: str, asking: str, number: int) -> tuple[bool, 
         learner.tell(query, repeat.answer(query.shown, query.row))
     records = learner.records()
     shown = np.array([[column.name not in r.hidden for column in columns] for r in records])
-    seen = Cases(cases.values[[r.row for r in records]], cases.categorical, shown)
-    verdict, _, named = conclude(columns, seen, np.array([r.label for r in records]))
+    seen = Cases(cases.specs, cases.values[[r.row for r in records]], shown)
+    verdict, _, named = conclude(seen, np.array([r.label for r in records]))
     if not named:
         return False, verdict
     fit = median_cue if name == "take-the-best" else fit_cue

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import recall_score
 
 from cuedrop.cues import Cases, fit_cue, median_cue, rank_cues
+from cuedrop.tables import ColumnSpec
 
 GAP = np.nan
 
@@ -14,7 +15,9 @@ GAP = np.nan
 def one_column(values, *, categorical=False, shown=None):
     values = np.array(values, float)[:, None]
     shown = np.ones(len(values), bool) if shown is None else np.array(shown, bool)
-    return Cases(values, np.array([categorical]), shown[:, None])
+    return Cases(
+        (ColumnSpec("x", "category" if categorical else "number"),), values, shown[:, None]
+    )
 
 
 def score_of(answers, labels, balanced):
@@ -110,7 +113,9 @@ def test_levels_are_ordered_by_their_share_of_positives_before_the_median_cut():
 
 def test_cues_are_ranked_best_first_in_either_direction():
     values = np.array([[1, 7, 4], [3, 7, 3], [2, 7, 2], [4, 7, 1]], float)
-    cases = Cases(values, np.zeros(3, bool), np.ones((4, 3), bool))
+    cases = Cases(
+        tuple(ColumnSpec(name, "number") for name in "abc"), values, np.ones((4, 3), bool)
+    )
     cues = rank_cues(cases, np.array([0, 0, 1, 1]))
     assert [(cue.column, cue.answers, cue.score) for cue in cues] == [
         (2, (1, 0), 1),

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from cuedrop import Learner
+from cuedrop.cues import Cases
 from cuedrop.learning.models.annotators.bins import BINS, Bins
 from cuedrop.learning.models.annotators.habit import infer_habit
-from cuedrop.tables import as_table
+from cuedrop.tables import ColumnSpec, as_table
 
 RNG = np.random.default_rng(0)
 VALUES = RNG.normal(size=(300, 6))
@@ -18,7 +19,7 @@ SHOWN[~SHOWN.any(axis=1), 5] = True
 
 
 def habit_of(labels, shown=None, values=VALUES):
-    return infer_habit(as_table(values).columns, np.asarray(labels, dtype=np.intp), shown)
+    return infer_habit(Cases.of(as_table(values).columns, shown), np.asarray(labels, dtype=np.intp))
 
 
 def first_shown(order):
@@ -81,7 +82,7 @@ def test_a_category_votes_by_its_levels():
 
 
 def test_the_chain_over_bins_agrees_with_a_sum_over_every_rule():
-    bins = Bins(as_table({"x": [1.5, 2.5, 3.5, 4.5] * 6}).columns, np.arange(24))
+    bins = Bins([ColumnSpec("x", "number")], [np.tile([1.5, 2.5, 3.5, 4.5], 6)], np.arange(24))
     evidence = np.zeros((1, BINS, 3))
     evidence[0, :4] = np.random.default_rng(0).normal(size=(4, 3))
     anew = 1 - np.exp(-3 / 4)

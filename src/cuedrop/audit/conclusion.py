@@ -1,15 +1,13 @@
 """What the learner's belief about a person comes to: one cue or several, and which."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from cuedrop.audit.findings import Verdict
-from cuedrop.audit.ranking import Ranked, for_the_belief, ordered_cues, weighed_cues
+from cuedrop.audit.ranking import Ranked, ordered_cues, sharpened, weighed_cues
 from cuedrop.cues import Cases, Codes, votes_of
 from cuedrop.learning.models.annotators.habit import Habit, infer_habit
-from cuedrop.tables import Column
 
 _FEWEST_OF_A_CLASS = 4
 _SURE_ENOUGH = 0.8
@@ -29,8 +27,8 @@ class Conclusion(NamedTuple):
     cues: list[Ranked]
 
 
-def conclude(columns: Sequence[Column], cases: Cases, labels: Codes) -> Conclusion:
-    habit = infer_habit(for_the_belief(columns, cases, labels), labels, cases.shown)
+def conclude(cases: Cases, labels: Codes) -> Conclusion:
+    habit = infer_habit(sharpened(cases, labels), labels)
     cues = ordered_cues(habit, cases, labels)
     is_a_sum = habit.explanations.weighted_sum > 0.5
     most_guessing = _MOST_GUESSING_FOR_A_SUM if is_a_sum else _MOST_GUESSING

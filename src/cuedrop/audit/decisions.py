@@ -102,9 +102,7 @@ def audit_decisions(
     findings = []
     for name, rows in _rows_of_each(table, annotator, counted & (labels >= 0)):
         known = None if outcomes is None else outcomes[rows]
-        findings.append(
-            examine(name, cases.take(rows), labels[rows], known, columns, classes, seed)
-        )
+        findings.append(examine(name, cases.take(rows), labels[rows], known, classes, seed))
     return Audit(tuple(findings))
 
 

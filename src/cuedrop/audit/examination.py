@@ -11,7 +11,6 @@ from cuedrop.audit.fits import cross_validate
 from cuedrop.audit.reliance import describe_cue
 from cuedrop.audit.summary import summarise
 from cuedrop.cues import Cases, Codes
-from cuedrop.tables import Column
 
 # Beyond this many, a random sample is examined: more answers would hardly move a share.
 MOST_ANSWERS = 2000
@@ -23,7 +22,6 @@ def examine(
     cases: Cases,
     labels: Codes,
     outcomes: Codes | None,
-    columns: Sequence[Column],
     classes: Sequence[str],
     seed: int,
 ) -> Finding:
@@ -45,15 +43,15 @@ def examine(
     if len(labels) >= FEWEST_ANSWERS and np.count_nonzero(counts) > 1:
         rows = _sample(cases, labels, seed)
         cases, labels = cases.take(rows), labels[rows]
-        verdict, confidence, ranked = conclude(columns, cases, labels)
-        cues = tuple(describe_cue(one, cases, labels, columns, classes) for one in ranked)
+        verdict, confidence, ranked = conclude(cases, labels)
+        cues = tuple(describe_cue(one, cases, labels, classes) for one in ranked)
         finding = replace(
             finding,
             top_cue=cues[0].attribute if cues else None,
             verdict=verdict,
             confidence=confidence,
             cues=cues,
-            fits=cross_validate(columns, cases, labels, seed),
+            fits=cross_validate(cases, labels, seed),
         )
     return replace(finding, summary=summarise(finding))
 

@@ -1,14 +1,12 @@
 """The attributes that a habit relies on, in order, each with the rule that matches the answers."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cuedrop.audit.findings import Role
 from cuedrop.cues import Cases, Codes, Cue, Flags, best_cue, fit_cue, votes_of
 from cuedrop.learning.models.annotators.habit import Habit
-from cuedrop.tables import Column
 
 _MOST_CUES = 5
 # One more cut, as in "yes between 30 and 50", must match this share more, and this many answers.
@@ -32,25 +30,24 @@ class Ranked:
     """Where the cue had its say."""
 
 
-def for_the_belief(columns: Sequence[Column], cases: Cases, labels: Codes) -> list[Column]:
-    """The cases as columns from which to infer a habit.
+def sharpened(cases: Cases, labels: Codes) -> Cases:
+    """The cases from which to infer a habit.
 
     The belief cuts a number once, at one of two dozen quantiles. So it is handed a rule's answers
     in place of the attribute where the rule is clearly a band ("yes between 30 and 50") or about
     gaps, or matches so many answers so well that the cut's exact place matters.
     """
-    handed = []
-    for place, column in enumerate(columns):
+    sharp = cases.values.copy()
+    for place in np.flatnonzero(~cases.categorical).tolist():
         values, shown = cases.values[:, place], cases.shown[:, place]
-        if not cases.categorical[place] and (cue := matching_cue(cases, labels, place)):
+        if cue := matching_cue(cases, labels, place):
             count, match = shown.sum(), np.mean((cue.says(values) == labels)[shown])
             plain = fit_cue(cases, labels, place, balanced=False)
             one_cut = plain.score if plain else np.bincount(labels[shown]).max() / count
             is_exact = count >= _MANY_ANSWERS and match >= _CLOSE_MATCH
             if is_exact or match - one_cut > _CLEAR_GAIN * 0.5 / np.sqrt(count):
-                values = cue.says(values).astype(np.float64)
-        handed.append(Column(column.spec, values, values))
-    return handed
+                sharp[:, place] = cue.says(values)
+    return replace(cases, values=sharp)
 
 
 def ordered_cues(habit: Habit, cases: Cases, labels: Codes) -> list[Ranked]:

@@ -8,7 +8,7 @@ import numpy as np
 from cuedrop.audit.findings import Band, Reliance, Share
 from cuedrop.audit.ranking import Ranked, look_alikes
 from cuedrop.cues import Cases, Codes, Cue, Flags, Floats
-from cuedrop.tables import Column
+from cuedrop.tables import ColumnSpec
 from cuedrop.tables.column import moment_of
 
 _MISSING = "missing"
@@ -16,10 +16,8 @@ _MOST_BANDS = 8
 _MOST_LISTED = 5
 
 
-def describe_cue(
-    ranked: Ranked, cases: Cases, labels: Codes, columns: Sequence[Column], classes: Sequence[str]
-) -> Reliance:
-    cue, column = ranked.cue, columns[ranked.cue.column]
+def describe_cue(ranked: Ranked, cases: Cases, labels: Codes, classes: Sequence[str]) -> Reliance:
+    cue, column = ranked.cue, cases.specs[ranked.cue.column]
     alike = look_alikes(ranked, cases, labels)
     values, labels = cases.values[ranked.rows, cue.column], labels[ranked.rows]
     votes = cue.says(values)
@@ -46,18 +44,18 @@ def describe_cue(
         answers=by_range,
         levels={} if cue.cuts else answers,
         match=Share.of(votes == labels),
-        look_alikes=tuple(columns[other].name for other in alike),
+        look_alikes=tuple(cases.specs[other].name for other in alike),
         bands=tuple(map(band, list(groups)[: 2 * _MOST_BANDS])),
     )
 
 
-def _levels(column: Column, values: Floats) -> dict[str, Flags]:
+def _levels(column: ColumnSpec, values: Floats) -> dict[str, Flags]:
     """The rows of each level, the commonest first."""
     levels, counts = np.unique(values[values >= 0], return_counts=True)
     return {_spell(column, v): values == v for v in levels[np.argsort(-counts, kind="stable")]}
 
 
-def _ranges(cue: Cue, column: Column, values: Floats) -> dict[str, Flags]:
+def _ranges(cue: Cue, column: ColumnSpec, values: Floats) -> dict[str, Flags]:
     """The rows of a few stretches of values, from low to high. None straddles a cut."""
     known = values[~np.isnan(values)]
     quantiles = np.quantile(known, np.linspace(0, 1, _MOST_BANDS - 1)[1:-1], method="lower")
@@ -70,7 +68,7 @@ def _ranges(cue: Cue, column: Column, values: Floats) -> dict[str, Flags]:
     return ranges
 
 
-def _spell(column: Column, number: float) -> str:
+def _spell(column: ColumnSpec, number: float) -> str:
     if column.levels:
         return column.levels[int(number)]
     if column.kind == "date":
@@ -78,7 +76,7 @@ def _spell(column: Column, number: float) -> str:
     return f"{number:,.10g}"
 
 
-def _cut(column: Column, cut: float, values: Floats) -> float | str:
+def _cut(column: ColumnSpec, cut: float, values: Floats) -> float | str:
     """The cut with no more digits than the values beside it call for."""
     below, above = values[values <= cut].max(initial=-np.inf), values[values > cut]
     if column.kind != "number":
@@ -88,7 +86,7 @@ def _cut(column: Column, cut: float, values: Floats) -> float | str:
 
 
 def _rule_by_range(
-    column: Column, cuts: tuple[float | str, ...], answers: tuple[str, ...], gap: str | None
+    column: ColumnSpec, cuts: tuple[float | str, ...], answers: tuple[str, ...], gap: str | None
 ) -> str:
     spelled = [cut if isinstance(cut, str) else _spell(column, cut) for cut in cuts]
     above = "after" if column.kind == "date" else "above"
@@ -99,7 +97,7 @@ def _rule_by_range(
     return ", ".join([*clauses, f"otherwise “{answers[0]}”"])
 
 
-def _rule_by_level(column: Column, answers: dict[str, str]) -> str:
+def _rule_by_level(column: ColumnSpec, answers: dict[str, str]) -> str:
     by_answer: dict[str, list[str]] = {}
     for level, answer in answers.items():
         by_answer.setdefault(answer, []).append(level)

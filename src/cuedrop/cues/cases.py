@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from cuedrop.tables import Column
+from cuedrop.tables import Column, ColumnSpec
 
 Floats = NDArray[np.floating[Any]]
 Codes = NDArray[np.intp]
@@ -19,28 +19,32 @@ Flags = NDArray[np.bool_]
 class Cases:
     """What somebody saw when they decided."""
 
+    specs: tuple[ColumnSpec, ...]
     values: Floats
     """(rows, attributes): a number, or a category's position among its levels. NaN is a gap."""
-    categorical: Flags
-    """(attributes,): true where the levels have no order."""
     shown: Flags
     """(rows, attributes): false where the cell was hidden."""
 
     @classmethod
-    def of(cls, columns: Sequence["Column"], shown: Flags | None = None) -> Self:
+    def of(cls, columns: Sequence[Column], shown: Flags | None = None) -> Self:
         values = np.array([column.numbers for column in columns], dtype=np.float64).T
-        categorical = np.array([column.kind == "category" for column in columns])
-        return cls(values, categorical, np.ones(values.shape, bool) if shown is None else shown)
+        specs = tuple(column.spec for column in columns)
+        return cls(specs, values, np.ones(values.shape, bool) if shown is None else shown)
 
     def __len__(self) -> int:
         return len(self.values)
 
     @property
     def width(self) -> int:
-        return len(self.categorical)
+        return len(self.specs)
+
+    @cached_property
+    def categorical(self) -> Flags:
+        """(attributes,): true where the levels have no order."""
+        return np.array([spec.kind == "category" for spec in self.specs])
 
     def take(self, rows: Codes | Flags) -> Self:
-        return type(self)(self.values[rows], self.categorical, self.shown[rows])
+        return type(self)(self.specs, self.values[rows], self.shown[rows])
 
     def seen(self, column: int) -> tuple[Flags, Floats]:
         """The rows in which an attribute was shown, and its values there."""

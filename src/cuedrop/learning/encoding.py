@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from cuedrop.cues import Cases
 from cuedrop.learning.arrays import Floats
 from cuedrop.tables import Column, ColumnSpec, as_table
 
@@ -107,14 +108,7 @@ class Encoder:
 
     @classmethod
     def fit(cls, columns: Sequence[Column]) -> "Encoder":
-        return cls(
-            [
-                (OneHot if column.kind == "category" else Scaled).fit(
-                    column.spec, np.ascontiguousarray(column.numbers, dtype=np.float64)
-                )
-                for column in columns
-            ]
-        )
+        return cls([_fit_part(column.spec, column.numbers) for column in columns])
 
     def transform(self, data: Any) -> Floats:
         """Encode a frame, array or Table that has this encoder's columns."""
@@ -122,10 +116,25 @@ class Encoder:
 
     def encode(self, columns: Sequence[Column]) -> Floats:
         """Shape (rows, features), stored feature by feature: the faster way to score a pool."""
-        numbers = [column.numbers for column in columns]
+        return self._encode([column.numbers for column in columns])
+
+    def _encode(self, numbers: Sequence[Floats]) -> Floats:
         block = np.empty((len(self.feature_names), len(numbers[0])), dtype=np.float32)
         for start in range(0, block.shape[1], _RUN):
             rows = slice(start, start + _RUN)
             for part, span, values in zip(self.parts, self.spans.values(), numbers, strict=True):
                 part.write(values[rows], block[span, rows])
         return block.T
+
+
+def encode_cases(cases: Cases) -> tuple[Encoder, Floats]:
+    """An encoder of these cases alone, and their features, with a hidden one at its mean of 0."""
+    numbers = list(cases.values.T)
+    encoder = Encoder(list(map(_fit_part, cases.specs, numbers)))
+    widths = [len(part.feature_names) for part in encoder.parts]
+    return encoder, encoder._encode(numbers) * cases.shown.repeat(widths, axis=1)
+
+
+def _fit_part(spec: ColumnSpec, numbers: Floats) -> Scaled | OneHot:
+    kind = OneHot if spec.kind == "category" else Scaled
+    return kind.fit(spec, np.ascontiguousarray(numbers, dtype=np.float64))

@@ -60,4 +60,4 @@ def _examine(
     labels = np.array([codes[record.label] for record in answers])
     known = [codes.get(snapshot.history.outcome(record.row), len(classes)) for record in answers]
     cases = Cases.of(columns, shown)
-    return examine(name, cases, labels, np.array(known), columns, classes, setup.settings.seed)
+    return examine(name, cases, labels, np.array(known), classes, setup.settings.seed)

@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from cuedrop.cues import slots_of
 from cuedrop.learning.arrays import Flags, Floats, Indices
-from cuedrop.tables import Column
+from cuedrop.tables import ColumnSpec
 
 BINS = 24
 _ABOVE = (np.arange(BINS) > np.arange(BINS - 1)[:, None]).astype(float)
@@ -24,15 +24,18 @@ class Bins:
     `sample` holds the binned rows that stand for the table, and `shares` each bin's part of them.
     """
 
-    def __init__(self, columns: Sequence[Column], rows: Indices) -> None:
-        self._numbers = [column.numbers for column in columns]
-        self.categorical: Flags = np.array([column.kind == "category" for column in columns])
-        self._edges = np.full((len(columns), BINS - 1), np.inf)
-        self._medians = np.zeros(len(columns))
+    def __init__(
+        self, specs: Sequence[ColumnSpec], numbers: Sequence[Floats], rows: Indices
+    ) -> None:
+        self.names = tuple(spec.name for spec in specs)
+        self.categorical: Flags = np.array([spec.kind == "category" for spec in specs])
+        self._numbers = numbers
+        self._edges = np.full((len(specs), BINS - 1), np.inf)
+        self._medians = np.zeros(len(specs))
         tables = [np.zeros(0, dtype=np.intp)]
-        for place, (column, values) in enumerate(zip(columns, self._values(rows).T, strict=True)):
-            if column.kind == "category":
-                tables.append(_by_frequency(values, len(column.spec.levels)))
+        for place, (spec, values) in enumerate(zip(specs, self._values(rows).T, strict=True)):
+            if spec.kind == "category":
+                tables.append(_by_frequency(values, len(spec.levels)))
             elif len(known := values[~np.isnan(values)]):
                 edges = _quantile_edges(known)
                 self._edges[place, : len(edges)], self._medians[place] = edges, np.median(known)

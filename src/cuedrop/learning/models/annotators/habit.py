@@ -1,6 +1,5 @@
 """The belief about one person: how likely each way of deciding is, and what each would mean."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -8,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
-from cuedrop.learning.arrays import Flags, Floats, Indices
-from cuedrop.learning.encoding import Encoder
+from cuedrop.cues import Cases
+from cuedrop.learning.arrays import Floats, Indices
+from cuedrop.learning.encoding import Encoder, encode_cases
 from cuedrop.learning.models.annotators.answers import Answers
 from cuedrop.learning.models.annotators.bins import Bins
 from cuedrop.learning.models.annotators.few_cues import FewCues, fit_few_cues
 from cuedrop.learning.models.annotators.order import CueOrder, fit_order
 from cuedrop.learning.models.annotators.weighted_sum import WeightedSum, fit_weighted_sum
-from cuedrop.tables import Column
 
 # A habit is clear long before this many shown values, and the rest would only cost time.
 _MOST_CELLS = 40_000
@@ -81,12 +80,11 @@ class Habit:
 
 
 class Judge:
-    """Infers habits on one table. `rows` are a sample that stands for it."""
+    """Infers habits on one table."""
 
-    def __init__(self, columns: Sequence[Column], encoder: Encoder, rows: Indices) -> None:
-        self.bins = Bins(columns, rows)
-        self._names = tuple(column.name for column in columns)
-        self._spans = [encoder.spans[name] for name in self._names]
+    def __init__(self, bins: Bins, encoder: Encoder) -> None:
+        self.bins = bins
+        self._spans = [encoder.spans[name] for name in bins.names]
 
     def habit(self, answers: Answers) -> Habit:
         count = len(answers)
@@ -101,7 +99,7 @@ class Judge:
         chances = Explanations(*softmax([*scores, _guessing_score(answers)]).tolist())
         parts = [answers.design[:, span] @ summed.theta[:, span].T for span in self._spans]
         swings = np.sqrt((np.square(parts)).sum(axis=(1, 2)) / max(len(answers), 1))
-        return Habit(self._names, count, chances, order, few, summed, swings)
+        return Habit(self.bins.names, count, chances, order, few, summed, swings)
 
     def _gradual_score(self, order: CueOrder, answers: Answers) -> float:
         """A weighted sum of the first cue alone is one cue too, whose cut is soft or lies within a
@@ -114,19 +112,13 @@ class Judge:
         return float(alone + order.log_scores[~shows_it].sum() - np.log(len(self.bins)) / 2)
 
 
-def infer_habit(columns: Sequence[Column], labels: Indices, shown: Flags | None = None) -> Habit:
-    """How the person who gave `labels` decides, from any table of decisions.
-
-    `columns` are attributes, `labels` number the classes from 0, and `shown` (rows, attributes) is
-    false where a value was hidden.
-    """
-    rows, encoder = np.arange(len(labels)), Encoder.fit(columns)
-    shown = np.ones((len(rows), len(columns)), dtype=bool) if shown is None else shown
-    widths = [span.stop - span.start for span in encoder.spans.values()]
-    features = encoder.encode(columns) * shown.repeat(widths, axis=1)
-    design = np.column_stack([features, np.ones(len(rows))])
-    judge, classes = Judge(columns, encoder, rows), max(int(labels.max()) + 1, 2)
-    return judge.habit(Answers(judge.bins.sample, shown, design, labels, classes))
+def infer_habit(cases: Cases, labels: Indices) -> Habit:
+    """How the person who gave `labels` decides, where the cases are all there is of the table."""
+    bins = Bins(cases.specs, list(cases.values.T), np.arange(len(cases)))
+    encoder, features = encode_cases(cases)
+    design = np.column_stack([features, np.ones(len(cases))])
+    classes = max(int(labels.max()) + 1, 2)
+    return Judge(bins, encoder).habit(Answers(bins.sample, cases.shown, design, labels, classes))
 
 
 def _guessing_score(answers: Answers) -> float:

@@ -6,6 +6,7 @@ import numpy as np
 
 from cuedrop.learning.arrays import Flags, Floats, Indices
 from cuedrop.learning.models.annotators.answers import Answers
+from cuedrop.learning.models.annotators.bins import Bins
 from cuedrop.learning.models.annotators.habit import Habit, Judge
 from cuedrop.learning.models.observations import Observations
 from cuedrop.learning.pool import Pool
@@ -24,7 +25,9 @@ class RecentHabit(NamedTuple):
 
 
 def judge_of(pool: Pool) -> Judge:
-    return Judge(pool.visibility.visible, pool.encoder, pool.reference_rows[:SAMPLE_ROWS])
+    visible = pool.visibility.visible
+    specs, numbers = [one.spec for one in visible], [one.numbers for one in visible]
+    return Judge(Bins(specs, numbers, pool.reference_rows[:SAMPLE_ROWS]), pool.encoder)
 
 
 def sample_of(pool: Pool) -> Floats:
