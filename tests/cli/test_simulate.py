@@ -78,5 +78,5 @@ def test_paper_sets_its_results_beside_the_claims(cli, tmp_path, page):
 def test_help_loads_no_heavy_library():
     code = "import sys, cuedrop.cli as c; c.build_app(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "cuedrop.cli.label" in loaded
+    assert "cuedrop.cli.labelling.label" in loaded
     assert not {"numpy", "polars", "sklearn", "fastapi"}.intersection(loaded)

@@ -1,10 +1,8 @@
-"""The `cuedrop` command. Each module here with a `command` function is one subcommand."""
+"""The `cuedrop` command. Each subcommand imports the library late, so that --help is quick."""
 
 import gc
-import pkgutil
 import sys
 import warnings
-from importlib import import_module
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +10,17 @@ from typing import Annotated
 import typer
 
 from cuedrop import __version__
+from cuedrop.cli.exchange import add, export, import_, inspect, outcomes, predict
+from cuedrop.cli.flags import with_groups
+from cuedrop.cli.labelling import backup, invite, label, label_studio, review, status
+from cuedrop.cli.research import audit, paper, plan_trial, simulate, trial
 from cuedrop.errors import CuedropError
+
+_COMMANDS = (
+    *(label, label_studio, invite, status, review, backup),
+    *(inspect, add, outcomes, import_, export, predict),
+    *(audit, simulate, paper, plan_trial, trial),
+)
 
 
 def _print_version(wanted: bool) -> None:
@@ -36,10 +44,9 @@ def build_app() -> typer.Typer:
     def cuedrop(version: Annotated[bool, _VERSION] = False) -> None:
         """Active learning that chooses which row to ask about and which attributes to hide."""
 
-    for module in pkgutil.iter_modules(__path__):
-        if not module.name.startswith("_"):
-            command = import_module(f"cuedrop.cli.{module.name}").command
-            app.command(module.name.strip("_").replace("_", "-"))(command)
+    for module in _COMMANDS:
+        name = module.__name__.rpartition(".")[2].strip("_").replace("_", "-")
+        app.command(name)(with_groups(module.command))
     return app
 
 

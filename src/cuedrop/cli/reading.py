@@ -1,25 +1,20 @@
 """The flags that say how to read a table, shared by every command that reads one."""
 
 import csv
-import functools
-import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from cuedrop.cli.flags import option
 from cuedrop.errors import CuedropError
 
 if TYPE_CHECKING:
     from cuedrop.tables import ColumnSpec, Table
     from cuedrop.tables.files.source import ReadOptions
     from cuedrop.tables.reading import ReadResult
-
-
-def _flag(description: str, metavar: str | None = None, *names: str) -> Any:
-    return typer.Option(*names, help=description, metavar=metavar, show_default=False)
 
 
 _KIND_HELP = (
@@ -31,18 +26,20 @@ _GAP_HELP = "A code for a missing value, such as -200, or COLUMN=CODE. May be re
 
 @dataclass(frozen=True)
 class Reading:
-    kind: Annotated[list[str] | None, _flag(_KIND_HELP, "COLUMN=KIND")] = None
-    sheet: Annotated[str | None, _flag("An Excel sheet, by name or number.", "SHEET")] = None
-    separator: Annotated[str | None, _flag("What parts cells, such as ';' or tab.", "CHAR")] = None
-    encoding: Annotated[str | None, _flag("The file's encoding, such as cp1250.", "NAME")] = None
-    header_line: Annotated[int | None, _flag("The header's line, counted from 1.", "N")] = None
-    no_header: Annotated[bool, _flag("The file has no header.", None, "--no-header")] = False
-    decimal: Annotated[Literal[".", ","] | None, _flag("The decimal mark.")] = None
-    dates: Annotated[Literal["dmy", "mdy", "ymd"] | None, _flag("How to read 01/02/03.")] = None
-    gap: Annotated[list[str] | None, _flag(_GAP_HELP, "CODE")] = None
-    query: Annotated[str | None, _flag("The SQL that gives a database's table.", "SQL")] = None
-    sample: Annotated[int | None, _flag("Read a random sample of this many rows.", "N")] = None
-    sample_seed: Annotated[int, _flag("Draw another sample.", "N")] = 0
+    kind: Annotated[list[str] | None, option("COLUMN=KIND", _KIND_HELP)] = None
+    sheet: Annotated[str | None, option("SHEET", "An Excel sheet, by name or number.")] = None
+    separator: Annotated[str | None, option("CHAR", "What parts cells, such as ';' or tab.")] = None
+    encoding: Annotated[str | None, option("NAME", "The file's encoding, such as cp1250.")] = None
+    header_line: Annotated[int | None, option("N", "The header's line, counted from 1.")] = None
+    no_header: Annotated[bool, option(None, "The file has no header.", "--no-header")] = False
+    decimal: Annotated[Literal[".", ","] | None, option(None, "The decimal mark.")] = None
+    dates: Annotated[Literal["dmy", "mdy", "ymd"] | None, option(None, "How to read 01/02/03.")] = (
+        None
+    )
+    gap: Annotated[list[str] | None, option("CODE", _GAP_HELP)] = None
+    query: Annotated[str | None, option("SQL", "The SQL that gives a database's table.")] = None
+    sample: Annotated[int | None, option("N", "Read a random sample of this many rows.")] = None
+    sample_seed: Annotated[int, option("N", "Draw another sample.")] = 0
 
     def read(
         self, source: str | PathLike[str], like: "Sequence[ColumnSpec] | None" = None
@@ -113,20 +110,3 @@ def _parse_kind(flag: str) -> tuple[str, str | list[str]]:
     if not equals:
         raise CuedropError(f"Write --kind as COLUMN=KIND, such as zip=category, not {flag!r}.")
     return name, kind
-
-
-def with_reading(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the reading flags, and pass them to it as one `reading` argument."""
-    flags = inspect.signature(Reading).parameters
-    own = inspect.signature(command, eval_str=True).parameters
-    parameters = [p for p in (*own.values(), *flags.values()) if p.name != "reading"]
-
-    @functools.wraps(command)
-    def with_flags(**arguments: Any) -> None:
-        reading = Reading(**{name: arguments.pop(name) for name in flags})
-        command(**arguments, reading=reading)
-
-    keywords = [p.replace(kind=inspect.Parameter.KEYWORD_ONLY) for p in parameters]
-    vars(with_flags)["__signature__"] = inspect.Signature(keywords)
-    with_flags.__annotations__ = {p.name: p.annotation for p in parameters}
-    return with_flags

@@ -5,9 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from cuedrop.cli._reading import Reading, with_reading
-from cuedrop.cli._settings import parse_base_rate, parse_costs, split
-from cuedrop.cli._simulating import (
+from cuedrop.cli.flags import option
+from cuedrop.cli.parsing import parse_base_rate, parse_costs, split
+from cuedrop.cli.reading import Reading
+from cuedrop.cli.research.simulating import (
     CHECKPOINT,
     Queries,
     Repeats,
@@ -25,19 +26,13 @@ def _names(flag: str, default: str) -> Any:
     )
 
 
-@with_reading
 def command(
     data: Annotated[list[str], typer.Argument(help="Labelled tables: files, or sample:NAME.")],
-    reading: Reading,
-    target: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="The true labels. Default: the last.")
-    ] = None,
+    target: Annotated[str | None, option("COLUMN", "The true labels. Default: the last.")] = None,
     positive: Annotated[
-        list[str] | None, typer.Option(metavar="CLASSES", help="These are yes; the rest are no.")
+        list[str] | None, option("CLASSES", "These are yes; the rest are no.")
     ] = None,
-    exclude: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMNS", help="Leave these out.")
-    ] = None,
+    exclude: Annotated[list[str] | None, option("COLUMNS", "Leave these out.")] = None,
     annotators: Annotated[
         list[str] | None, _names("--annotator", "take-the-best. A team: tuned+sloppy+expert")
     ] = None,
@@ -45,44 +40,39 @@ def command(
     hiding: Annotated[list[str] | None, _names("--hiding", "adaptive")] = None,
     base_rate: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="RATE",
-            help="CLASS=SHARE or CLASS=LOW-HIGH; true, the pool's own; rough or range, a fair "
+        option(
+            "RATE",
+            "CLASS=SHARE or CLASS=LOW-HIGH; true, the pool's own; rough or range, a fair "
             "guess at it; true+10 or true-10, wrong by 10 points. Repeat it to compare several.",
         ),
     ] = None,
     outcomes: Annotated[
-        int, typer.Option(metavar="N", help="Teach N true outcomes first, and compare with those.")
+        int, option("N", "Teach N true outcomes first, and compare with those.")
     ] = 0,
     cost: Annotated[
-        list[str] | None,
-        typer.Option(metavar="CLASS=COST", help="The cost of getting a row of this class wrong."),
+        list[str] | None, option("CLASS=COST", "The cost of getting a row of this class wrong.")
     ] = None,
-    model: Annotated[
-        str | None, typer.Option(metavar="NAME", help="annotator-aware, logistic or boosting.")
-    ] = None,
+    model: Annotated[str | None, option("NAME", "annotator-aware, logistic or boosting.")] = None,
     metric: Annotated[
         str | None,
-        typer.Option(
-            metavar="NAME",
-            help="accuracy, balanced-accuracy, auc, average-precision, brier or cost. "
+        option(
+            "NAME",
+            "accuracy, balanced-accuracy, auc, average-precision, brier or cost. "
             "Default: accuracy or, with --cost, cost.",
         ),
     ] = None,
     repeats: Repeats = 10,
     queries: Queries = 350,
-    every: Annotated[int, typer.Option(metavar="N", help="Score every Nth label.")] = 1,
-    max_rows: Annotated[
-        int | None, typer.Option(metavar="N", help="Sample larger tables down to N rows.")
-    ] = None,
+    every: Annotated[int, option("N", "Score every Nth label.")] = 1,
+    max_rows: Annotated[int | None, option("N", "Sample larger tables down to N rows.")] = None,
     seed: Seed = 0,
     workers: Workers = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
-    ] = None,
-    out: Annotated[
-        Path, typer.Option(metavar="DIR", help="For the report. A run there resumes.")
-    ] = Path("cuedrop-simulation"),
+    scheduler: Annotated[str | None, option("ADDRESS", "Run on this Dask cluster.")] = None,
+    out: Annotated[Path, option("DIR", "For the report. A run there resumes.")] = Path(
+        "cuedrop-simulation"
+    ),
+    *,
+    reading: Reading,
 ) -> None:
     """Compare samplers and hiding policies on labelled tables, with simulated annotators."""
     from cuedrop.simulation import load_problem, simulate

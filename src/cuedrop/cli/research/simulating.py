@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuedrop.cli._terminal import plain_console, printable
+from cuedrop.cli.flags import option
+from cuedrop.cli.terminal import plain_console, printable
 
 if TYPE_CHECKING:
     from cuedrop.simulation import Estimate, Problem, Results
@@ -18,10 +19,10 @@ _KEY = (
     "baseline, and ± is its 95% interval. Wrong is the share of answers that differ from the truth."
 )
 
-Repeats = Annotated[int, typer.Option(metavar="N", help="Random splits of each table.")]
-Queries = Annotated[int, typer.Option(metavar="N", help="Labels a run, up to 80% of the pool.")]
-Seed = Annotated[int, typer.Option(metavar="N", help="Fixes the whole simulation.")]
-Workers = Annotated[int | None, typer.Option(metavar="N", help="Processes. Default: one a core.")]
+Repeats = Annotated[int, option("N", "Random splits of each table.")]
+Queries = Annotated[int, option("N", "Labels a run, up to 80% of the pool.")]
+Seed = Annotated[int, option("N", "Fixes the whole simulation.")]
+Workers = Annotated[int | None, option("N", "Processes. Default: one a core.")]
 
 
 def describe_problem(problem: "Problem") -> None:

@@ -1,16 +1,15 @@
 """`cuedrop add`: new rows for a project."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cuedrop.cli._reading import Reading, tell, with_reading
+from cuedrop.cli.flags import ProjectFile
+from cuedrop.cli.reading import Reading, tell
 
 
-@with_reading
 def command(
-    project: Annotated[Path, typer.Argument(help="The project's file.")],
+    project: ProjectFile,
     data: Annotated[str, typer.Argument(help="A table with the project's columns.")],
     reading: Reading,
 ) -> None:

@@ -6,9 +6,11 @@ from typing import Annotated
 
 import typer
 
+from cuedrop.cli.flags import ProjectFile
+
 
 def command(
-    project: Annotated[Path, typer.Argument(help="The project's file.")],
+    project: ProjectFile,
     copy: Annotated[
         Path | None, typer.Argument(help="The new file. Default: PROJECT, with the date and time.")
     ] = None,

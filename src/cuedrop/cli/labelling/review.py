@@ -2,12 +2,12 @@
 
 import json
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from cuedrop.cli._terminal import printable
+from cuedrop.cli.flags import ProjectFile, option
+from cuedrop.cli.terminal import printable
 from cuedrop.errors import CuedropError
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def command(
-    project: Annotated[Path, typer.Argument(help="The project's file.")],
+    project: ProjectFile,
     queue: Annotated[
         Literal["disputed", "doubted", "ruled"], typer.Option(help="Which rows to list.")
     ] = "disputed",
@@ -23,7 +23,7 @@ def command(
     offset: Annotated[int, typer.Option(min=0, help="Leave out this many at the start.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print the list as JSON.")] = False,
     row: Annotated[int | None, typer.Option(help="The row to rule on, as listed.")] = None,
-    rule: Annotated[str | None, typer.Option(metavar="CLASS", help="Your ruling.")] = None,
+    rule: Annotated[str | None, option("CLASS", "Your ruling.")] = None,
     withdraw: Annotated[bool, typer.Option("--withdraw", help="Take a ruling back.")] = False,
 ) -> None:
     """List the disputed or doubted rows, or rule on one.

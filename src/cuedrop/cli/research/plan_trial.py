@@ -1,48 +1,45 @@
 """`cuedrop plan-trial`: how many answers and outcomes a trial would need."""
 
 import json
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuedrop.cli._reading import Reading, with_reading
-from cuedrop.cli._settings import split
-from cuedrop.cli._simulating import Seed, Workers
-from cuedrop.cli._terminal import plain_console
+from cuedrop.cli.flags import AsJson, option
+from cuedrop.cli.parsing import split
+from cuedrop.cli.reading import Reading
+from cuedrop.cli.research.simulating import Seed, Workers
+from cuedrop.cli.terminal import plain_console
 
 if TYPE_CHECKING:
     from cuedrop.trials.planner import Forecast
 
 
-def _option(metavar: str, help_text: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help_text)
-
-
-@with_reading
 def command(
     data: Annotated[str, typer.Argument(help="Labelled rows: a file, or sample:NAME.")],
-    reading: Reading,
-    target: Annotated[str | None, _option("COLUMN", "The true labels. Default: the last.")] = None,
+    target: Annotated[str | None, option("COLUMN", "The true labels. Default: the last.")] = None,
     positive: Annotated[
-        list[str] | None, _option("CLASSES", "These are yes; the rest are no.")
+        list[str] | None, option("CLASSES", "These are yes; the rest are no.")
     ] = None,
-    exclude: Annotated[str, _option("COLUMNS", "Leave these out.")] = "",
-    trial: Annotated[str, _option("ARMS", "The arms, the control first.")] = "none,adaptive",
+    exclude: Annotated[str, option("COLUMNS", "Leave these out.")] = "",
+    trial: Annotated[str, option("ARMS", "The arms, the control first.")] = "none,adaptive",
     effect: Annotated[
         float | None,
-        _option("SIZE", "The difference to find: 0.05 is five points. Default: the simulated one."),
+        option("SIZE", "The difference to find: 0.05 is five points. Default: the simulated one."),
     ] = None,
-    trial_answers: Annotated[int, _option("N", "The largest trial to try.")] = 800,
-    trial_score: Annotated[str, _option("NAME", "The main score.")] = "roc_auc",
-    trial_design: Annotated[str, _option("NAME", "Randomise blocks, or people.")] = "blocks",
-    annotator: Annotated[str, _option("NAMES", "The simulated annotators.")] = "sloppy",
+    trial_answers: Annotated[int, option("N", "The largest trial to try.")] = 800,
+    trial_score: Annotated[str, option("NAME", "The main score.")] = "roc_auc",
+    trial_design: Annotated[str, option("NAME", "Randomise blocks, or people.")] = "blocks",
+    annotator: Annotated[str, option("NAMES", "The simulated annotators.")] = "sloppy",
     people: Annotated[
-        int | None, _option("N", "Default: 3, or 3 an arm if people are randomised.")
+        int | None, option("N", "Default: 3, or 3 an arm if people are randomised.")
     ] = None,
-    repeats: Annotated[int, _option("N", "How many trials to simulate.")] = 30,
+    repeats: Annotated[int, option("N", "How many trials to simulate.")] = 30,
     seed: Seed = 0,
     workers: Workers = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
+    *,
+    reading: Reading,
 ) -> None:
     """Simulate a trial on labelled rows, and say how many answers and outcomes it needs."""
     from cuedrop.simulation import load_problem

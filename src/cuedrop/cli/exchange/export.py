@@ -1,25 +1,26 @@
 """`cuedrop export`: a project's answers, predictions and model."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+from cuedrop.cli.flags import ProjectFile, option
 from cuedrop.errors import CuedropError
 
 
-def _file(description: str) -> Any:
-    return typer.Option(metavar="FILE", help=description)
-
-
 def command(
-    project: Annotated[Path, typer.Argument(help="The project's file.")],
-    labels: Annotated[Path | None, _file("One row an answer.")] = None,
-    predictions: Annotated[Path | None, _file("Every row, with its prediction.")] = None,
-    model: Annotated[Path | None, _file("The model, as .json or .skops.")] = None,
-    training: Annotated[Path | None, _file("The training set, with its weights.")] = None,
-    consensus: Annotated[Path | None, _file("Every row, with what its answers add up to.")] = None,
-    curve: Annotated[Path | None, _file("The held-out scores as the answers came in.")] = None,
+    project: ProjectFile,
+    labels: Annotated[Path | None, option("FILE", "One row an answer.")] = None,
+    predictions: Annotated[Path | None, option("FILE", "Every row, with its prediction.")] = None,
+    model: Annotated[Path | None, option("FILE", "The model, as .json or .skops.")] = None,
+    training: Annotated[Path | None, option("FILE", "The training set, with its weights.")] = None,
+    consensus: Annotated[
+        Path | None, option("FILE", "Every row, with what its answers add up to.")
+    ] = None,
+    curve: Annotated[
+        Path | None, option("FILE", "The held-out scores as the answers came in.")
+    ] = None,
     every_query: Annotated[
         bool, typer.Option("--every-query", help="Add skipped and open queries to the labels.")
     ] = False,

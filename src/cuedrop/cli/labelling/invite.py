@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuedrop.cli._reading import Reading, with_reading
+from cuedrop.cli.flags import ProjectFile, option
+from cuedrop.cli.reading import Reading
 from cuedrop.errors import CuedropError
 
 if TYPE_CHECKING:
@@ -14,10 +15,8 @@ if TYPE_CHECKING:
     from cuedrop.tables import Table
 
 
-@with_reading
 def command(
-    project: Annotated[Path, typer.Argument(metavar="PROJECT", help="The project's file.")],
-    reading: Reading,
+    project: ProjectFile,
     name: Annotated[str | None, typer.Argument(metavar="NAME", help="The annotator.")] = None,
     revoke: Annotated[
         bool, typer.Option("--revoke", help="End all of NAME's links. Their answers stay.")
@@ -26,19 +25,17 @@ def command(
         bool, typer.Option("--list", help="List the annotators and their progress.")
     ] = False,
     people: Annotated[
-        Path | None, typer.Option("--from", metavar="FILE", help="Invite everyone in this table.")
+        Path | None, option("FILE", "Invite everyone in this table.", "--from")
     ] = None,
-    column: Annotated[
-        str, typer.Option("--column", metavar="COLUMN", help="The names in that table.")
-    ] = "name",
+    column: Annotated[str, option("COLUMN", "The names in that table.", "--column")] = "name",
     out: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="For that table with links. Default: FILE-links.csv."),
+        Path | None, option("FILE", "For that table with links. Default: FILE-links.csv.")
     ] = None,
     url: Annotated[
-        str | None,
-        typer.Option(metavar="ADDRESS", help="The server's address. Default: where it last ran."),
+        str | None, option("ADDRESS", "The server's address. Default: where it last ran.")
     ] = None,
+    *,
+    reading: Reading,
 ) -> None:
     """Make one annotator's own link or many, or list or revoke links."""
     from cuedrop.projects import Project

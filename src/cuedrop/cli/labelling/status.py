@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuedrop.cli._terminal import plain_console, printable
+from cuedrop.cli.flags import ProjectFile
+from cuedrop.cli.terminal import plain_console, printable
 
 if TYPE_CHECKING:
     from cuedrop.evaluation import Estimate
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def command(
-    project: Annotated[Path, typer.Argument(help="The project's file.")],
+    project: ProjectFile,
     as_json: Annotated[bool, typer.Option("--json", help="Print every figure, as JSON.")] = False,
 ) -> None:
     """Show how far a project has come, how good its model is, and whether to stop."""

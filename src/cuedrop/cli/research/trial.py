@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuedrop.cli._terminal import plain_console, printable
+from cuedrop.cli.flags import AsJson, ProjectFile, option
+from cuedrop.cli.terminal import plain_console, printable
 from cuedrop.errors import CuedropError
 
 if TYPE_CHECKING:
@@ -15,13 +16,11 @@ if TYPE_CHECKING:
 
 
 def command(
-    project: Annotated[Path, typer.Argument(metavar="PROJECT", help="The project's file.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the report, as one HTML page.")
-    ] = None,
+    project: ProjectFile,
+    as_json: AsJson = False,
+    out: Annotated[Path | None, option("FILE", "Write the report, as one HTML page.")] = None,
     go_on_with: Annotated[
-        str | None, typer.Option(metavar="ARM", help="After the trial, ask as this arm did.")
+        str | None, option("ARM", "After the trial, ask as this arm did.")
     ] = None,
 ) -> None:
     """Say whether hiding helped, once all of the trial's answers are in."""

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from cuedrop.cli._simulating import (
+from cuedrop.cli.flags import option
+from cuedrop.cli.research.simulating import (
     CHECKPOINT,
     Queries,
     Repeats,
@@ -14,13 +15,13 @@ from cuedrop.cli._simulating import (
     print_results,
     resumable,
 )
-from cuedrop.cli._terminal import plain_console
+from cuedrop.cli.terminal import plain_console
 
 
 def command(
-    out: Annotated[
-        Path, typer.Option(metavar="DIR", help="For the report. A run there resumes.")
-    ] = Path("cuedrop-paper"),
+    out: Annotated[Path, option("DIR", "For the report. A run there resumes.")] = Path(
+        "cuedrop-paper"
+    ),
     repeats: Repeats = 10,
     queries: Queries = 350,
     seed: Seed = 0,

@@ -5,30 +5,24 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuedrop.cli._reading import Reading, tell, with_reading
-from cuedrop.cli._settings import MAP_OPTION, parse_mapping
-from cuedrop.cli._terminal import printable
+from cuedrop.cli.flags import ClassMap, ProjectFile, option
+from cuedrop.cli.parsing import parse_mapping
+from cuedrop.cli.reading import Reading, tell
+from cuedrop.cli.terminal import printable
 from cuedrop.errors import CuedropError
 
 if TYPE_CHECKING:
     from cuedrop.projects import Project
 
 
-@with_reading
 def command(
-    project: Annotated[Path, typer.Argument(help="The project's file.")],
+    project: ProjectFile,
     data: Annotated[str | None, typer.Argument(help="A table with one outcome a row.")] = None,
-    label: Annotated[str | None, typer.Option(metavar="COLUMN", help="The outcomes.")] = None,
-    mapping: Annotated[list[str] | None, MAP_OPTION] = None,
-    suggest: Annotated[
-        int | None, typer.Option(metavar="N", help="List the rows most worth looking up.")
-    ] = None,
-    draw: Annotated[
-        int | None, typer.Option(metavar="N", help="List random rows to look up, for scoring.")
-    ] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the list as a table to fill in.")
-    ] = None,
+    label: Annotated[str | None, option("COLUMN", "The outcomes.")] = None,
+    mapping: ClassMap = None,
+    suggest: Annotated[int | None, option("N", "List the rows most worth looking up.")] = None,
+    draw: Annotated[int | None, option("N", "List random rows to look up, for scoring.")] = None,
+    out: Annotated[Path | None, option("FILE", "Write the list as a table to fill in.")] = None,
     *,
     reading: Reading,
 ) -> None:

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuedrop.cli._reading import Reading, tell, with_reading
-from cuedrop.cli._settings import MAP_OPTION, parse_columns, parse_mapping
-from cuedrop.cli._terminal import plain_console, printable
+from cuedrop.cli.flags import AsJson, ClassMap, option
+from cuedrop.cli.parsing import parse_columns, parse_mapping
+from cuedrop.cli.reading import Reading, tell
+from cuedrop.cli.terminal import plain_console, printable
 from cuedrop.errors import CuedropError
 
 if TYPE_CHECKING:
@@ -17,24 +18,20 @@ if TYPE_CHECKING:
 _BAR = 24
 
 
-@with_reading
 def command(
     source: Annotated[
         str, typer.Argument(metavar="DATA_OR_PROJECT", help="A table of decisions, or a project.")
     ],
+    label: Annotated[str | None, option("COLUMN", "The decisions.")] = None,
+    annotator: Annotated[str | None, option("COLUMN", "Who made each.")] = None,
+    truth: Annotated[str | None, option("COLUMN", "The true outcomes.")] = None,
+    mapping: ClassMap = None,
+    hidden: Annotated[str | None, option("COLUMN", "Lists the attributes not shown.")] = None,
+    exclude: Annotated[list[str] | None, option("COLUMNS", "Columns that nobody saw.")] = None,
+    out: Annotated[Path | None, option("FILE", "Also write HTML.")] = None,
+    as_json: AsJson = False,
+    *,
     reading: Reading,
-    label: Annotated[str | None, typer.Option(metavar="COLUMN", help="The decisions.")] = None,
-    annotator: Annotated[str | None, typer.Option(metavar="COLUMN", help="Who made each.")] = None,
-    truth: Annotated[str | None, typer.Option(metavar="COLUMN", help="The true outcomes.")] = None,
-    mapping: Annotated[list[str] | None, MAP_OPTION] = None,
-    hidden: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Lists the attributes not shown.")
-    ] = None,
-    exclude: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMNS", help="Columns that nobody saw.")
-    ] = None,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write HTML.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Find which attributes each annotator relies on, and whether it is only one."""
     from cuedrop.audit import audit_decisions

@@ -3,12 +3,11 @@
 import os
 import sys
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuedrop.cli._reading import Reading, with_reading
+from cuedrop.cli.flags import ProjectFile, option
 from cuedrop.errors import CuedropError
 
 if TYPE_CHECKING:
@@ -19,18 +18,15 @@ if TYPE_CHECKING:
 _TOKEN_VARIABLE = "LABEL_STUDIO_API_KEY"
 
 
-@with_reading
 def command(
-    project: Annotated[Path, typer.Argument(help="The project's file.")],
-    url: Annotated[str, typer.Option(metavar="ADDRESS", help="Such as http://localhost:8080.")],
+    project: ProjectFile,
+    url: Annotated[str, option("ADDRESS", "Such as http://localhost:8080.")],
     queue: Annotated[int, typer.Option(min=1, help="Rows to keep queued: 2 or 3 a person.")] = 8,
     interval: Annotated[float, typer.Option(min=0.1, help="Seconds between rounds.")] = 2.0,
     once: Annotated[bool, typer.Option("--once", help="Run one round, and stop.")] = False,
     plugin: Annotated[
-        list[str] | None, typer.Option(metavar="MODULE:NAME", help="Let the project import this.")
+        list[str] | None, option("MODULE:NAME", "Let the project import this.")
     ] = None,
-    *,
-    reading: Reading,
 ) -> None:
     """Label in Label Studio: keep rows queued there, and take in the answers.
 

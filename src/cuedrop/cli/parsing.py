@@ -1,73 +1,17 @@
-"""From the text of options to lists, columns, base rates and a project's settings."""
+"""From the text of options to lists, columns, base rates, costs and mappings."""
 
 import csv
 import math
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import typer
-
-from cuedrop.cli._reading import Reading
 from cuedrop.errors import CuedropError
 
 if TYPE_CHECKING:
     from cuedrop.tables import Table
 
-_COLUMN_LISTS = ("always_show", "never_show", "exclude", "protected")
-MAP_OPTION = typer.Option(
-    "--map",
-    metavar="WORD=CLASS,...",
-    help="The class that each word for an outcome means. WORD= means that it is not known yet.",
-)
 _RANGE_MARK = re.compile(r"(?<![eE])-|–|\.\.|:")
-
-
-def parse_settings(
-    options: dict[str, Any], table: "Table", classes: Sequence[str] = ()
-) -> dict[str, Any]:
-    """Parse the options that were given. `classes` are those of a project being resumed."""
-    from cuedrop.projects import read_guide
-
-    settings = {name: value for name, value in options.items() if value is not None}
-    if "classes" in settings:
-        classes = settings["classes"] = split(settings["classes"])
-    if "trial" in settings:
-        settings["trial"] = split(settings["trial"])
-    if "fixed_rows" in settings:
-        settings["fixed_rows"] = Reading().read_quietly(settings["fixed_rows"]).table
-    if "guide" in settings:
-        settings["guide"] = read_guide(settings["guide"])
-    if "consent" in settings:
-        settings["consent"] = _read_consent(settings["consent"])
-    if "base_rate" in settings:
-        settings["base_rate"] = parse_base_rate(settings["base_rate"], classes)
-    if "costs" in settings:
-        settings["costs"] = parse_costs(settings["costs"])
-    for name in settings.keys() & _COLUMN_LISTS:
-        settings[name] = parse_columns(settings[name], table)
-    return settings
-
-
-def _read_consent(path: Path) -> str:
-    from cuedrop.projects.settings import MAX_CONSENT
-
-    not_text = CuedropError(f"The consent text {path} is not plain UTF-8 text. Save it as that.")
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_CONSENT + 1)
-    except OSError as error:
-        raise CuedropError(f"Cannot read the consent text {path}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise not_text from error
-    if "\0" in text:
-        raise not_text
-    if len(text) > MAX_CONSENT:
-        raise CuedropError(
-            f"The consent text {path} has over {MAX_CONSENT:,} characters. Shorten it."
-        )
-    return text.strip()
 
 
 def split(text: str) -> list[str]:

@@ -1,20 +1,19 @@
 """`cuedrop import`: earlier opinions, as answers."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cuedrop.cli._reading import Reading, tell, with_reading
+from cuedrop.cli.flags import ProjectFile, option
+from cuedrop.cli.reading import Reading, tell
 
 
-@with_reading
 def command(
-    project: Annotated[Path, typer.Argument(help="The project's file.")],
+    project: ProjectFile,
     data: Annotated[str, typer.Argument(help="A table with one opinion a row.")],
-    label: Annotated[str, typer.Option(metavar="COLUMN", help="The column of opinions.")],
+    label: Annotated[str, option("COLUMN", "The column of opinions.")],
     annotator: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Whose each is. An export needs none.")
+        str | None, option("COLUMN", "Whose each is. An export needs none.")
     ] = None,
     *,
     reading: Reading,

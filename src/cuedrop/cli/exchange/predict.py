@@ -6,31 +6,31 @@ from typing import Annotated
 
 import typer
 
-from cuedrop.cli._reading import Reading, with_reading
-from cuedrop.cli._settings import parse_costs
+from cuedrop.cli.flags import option
+from cuedrop.cli.parsing import parse_costs
+from cuedrop.cli.reading import Reading
 from cuedrop.errors import CuedropError
 
 
-@with_reading
 def command(
     project: Annotated[Path, typer.Argument(help="The project's file, or an exported model.")],
     data: Annotated[str, typer.Argument(help="A table, a Parquet folder or a Delta table.")],
     out: Annotated[
         Path,
-        typer.Option(
-            metavar="FILE",
-            help="A .csv, .xlsx or .parquet file. For a folder, a name without a suffix gives "
+        option(
+            "FILE",
+            "A .csv, .xlsx or .parquet file. For a folder, a name without a suffix gives "
             "a folder with the same partitions.",
         ),
     ],
     scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Score a folder on this Dask cluster.")
+        str | None, option("ADDRESS", "Score a folder on this Dask cluster.")
     ] = None,
     cost: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="CLASS=COST",
-            help="The cost of getting a row of this class wrong, in place of the model's own. "
+        option(
+            "CLASS=COST",
+            "The cost of getting a row of this class wrong, in place of the model's own. "
             "May be repeated.",
         ),
     ] = None,

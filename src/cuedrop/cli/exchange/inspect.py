@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cuedrop.cli._reading import Reading, tell, with_reading
-from cuedrop.cli._terminal import plain_console, printable
+from cuedrop.cli.flags import AsJson
+from cuedrop.cli.reading import Reading, tell
+from cuedrop.cli.terminal import plain_console, printable
 
 if TYPE_CHECKING:
     from cuedrop.tables import Column
@@ -15,13 +16,13 @@ if TYPE_CHECKING:
 _SHOWN_LEVELS = 4
 
 
-@with_reading
 def command(
     data: Annotated[
         str, typer.Argument(help="A table's file, folder or database, or sample:NAME.")
     ],
+    as_json: AsJson = False,
+    *,
     reading: Reading,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Show how a file is read: its form, and each column's kind, gaps and summary."""
     from cuedrop.tables.summary import left_out_note, summarise

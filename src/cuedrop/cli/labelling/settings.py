@@ -1,0 +1,142 @@
+"""The flags of `cuedrop label` that are a project's settings."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cuedrop.cli.flags import option
+from cuedrop.cli.parsing import parse_base_rate, parse_columns, parse_costs, split
+from cuedrop.cli.reading import Reading
+from cuedrop.errors import CuedropError
+
+if TYPE_CHECKING:
+    from cuedrop.tables import Table
+
+_COLUMN_LISTS = ("always_show", "never_show", "exclude", "protected")
+
+
+@dataclass(frozen=True)
+class SettingFlags:
+    """Each is named as `Project.create` names it, and is None unless it was given."""
+
+    classes: Annotated[str | None, option("A,B", "The answers to choose from.")] = None
+    guide: Annotated[
+        Path | None, option("FILE", "TOML with guidelines, descriptions and units.")
+    ] = None
+    budget: Annotated[int | None, option("N", "Answers a person. Default: no limit.")] = None
+    sampler: Annotated[str | None, option("NAME", "How rows are chosen. Default: entropy.")] = None
+    hiding: Annotated[
+        str | None, option("NAME", "What is hidden; 'none' hides nothing. Default: adaptive.")
+    ] = None
+    second_opinion: Annotated[
+        float | None, option("SHARE", "Share of rows that get a second, blind opinion.")
+    ] = None
+    overlap: Annotated[
+        int | None, option("N", "Give each row to N people; with --second-opinion, that share.")
+    ] = None
+    fixed_rows: Annotated[
+        Path | None, option("FILE", "Ids or rows that everyone gets, each in their own order.")
+    ] = None
+    trial: Annotated[
+        str | None, option("ARMS", "Run a randomised trial, such as none,adaptive.")
+    ] = None
+    trial_answers: Annotated[
+        int | None, option("N", "The trial's answers, of all arms together. Default: 400.")
+    ] = None
+    trial_score: Annotated[
+        str | None, option("NAME", "The trial's main score. Default: roc_auc.")
+    ] = None
+    trial_design: Annotated[
+        str | None, option("NAME", "What is randomised: blocks (the default) or people.")
+    ] = None
+    consent: Annotated[
+        Path | None, option("FILE", "A plain text that everyone must accept first.")
+    ] = None
+    practice: Annotated[
+        int | None, option("N", "Rows that come first and do not count. Default: 0.")
+    ] = None
+    confidence: Annotated[
+        bool | None, typer.Option(help="Ask how sure each answer is. Default: do not.")
+    ] = None
+    base_rate: Annotated[
+        list[str] | None, option("CLASS=SHARE", "Roughly how common a class is: 0.1, or 0.05-0.15.")
+    ] = None
+    costs: Annotated[
+        list[str] | None,
+        option("CLASS=COST", "The cost of getting a row of that class wrong.", "--cost"),
+    ] = None
+    model: Annotated[
+        str | None, option("NAME", "annotator-aware (the default), logistic or boosting.")
+    ] = None
+    spot_checks: Annotated[
+        float | None, option("SHARE", "Share of queries that are rows with a known outcome.")
+    ] = None
+    protected: Annotated[
+        list[str] | None, option("COLUMNS", "Like --exclude, but scores are broken down by them.")
+    ] = None
+    always_show: Annotated[list[str] | None, option("COLUMNS", "Never hide these.")] = None
+    never_show: Annotated[
+        list[str] | None, option("COLUMNS", "Use these in the model, but never show them.")
+    ] = None
+    exclude: Annotated[
+        list[str] | None, option("COLUMNS", "Neither show these nor use them in the model.")
+    ] = None
+    id_column: Annotated[
+        str | None, option("COLUMN", "Names each row in exports.", "--id-column", "--id")
+    ] = None
+    truth_column: Annotated[
+        str | None,
+        option("COLUMN", "Known outcomes for some rows. Never shown, no feature.", "--truth"),
+    ] = None
+    holdout: Annotated[
+        float | None, option("SHARE", "Share of --truth kept to measure accuracy. Default: 0.5.")
+    ] = None
+    abandon_after: Annotated[
+        float | None, option("SECONDS", "When an unanswered row comes back. Default: 1800.")
+    ] = None
+    seed: Annotated[int | None, option("N", "Seeds every random choice. Default: 0.")] = None
+
+    def parsed(self, table: "Table", classes: Sequence[str] = ()) -> dict[str, Any]:
+        """The settings that were given. `classes` are those of a project being resumed."""
+        from cuedrop.projects import read_guide
+
+        if self.classes is not None:
+            classes = split(self.classes)
+        parsers: dict[str, Callable[[Any], object]] = {
+            "classes": split,
+            "trial": split,
+            "fixed_rows": lambda path: Reading().read_quietly(path).table,
+            "guide": read_guide,
+            "consent": _read_consent,
+            "base_rate": lambda flags: parse_base_rate(flags, classes),
+            "costs": parse_costs,
+            **dict.fromkeys(_COLUMN_LISTS, lambda flags: parse_columns(flags, table)),
+        }
+        return {
+            name: parsers[name](value) if name in parsers else value
+            for name, value in vars(self).items()
+            if value is not None
+        }
+
+
+def _read_consent(path: Path) -> str:
+    from cuedrop.projects.settings import MAX_CONSENT
+
+    not_text = CuedropError(f"The consent text {path} is not plain UTF-8 text. Save it as that.")
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_CONSENT + 1)
+    except OSError as error:
+        raise CuedropError(f"Cannot read the consent text {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise not_text from error
+    if "\0" in text:
+        raise not_text
+    if len(text) > MAX_CONSENT:
+        raise CuedropError(
+            f"The consent text {path} has over {MAX_CONSENT:,} characters. Shorten it."
+        )
+    return text.strip()

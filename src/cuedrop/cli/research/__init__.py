@@ -1,0 +1,1 @@
+"""Commands that study annotators and ways of asking."""
