@@ -2,40 +2,25 @@
 
 import re
 import runpy
-import shlex
-from pathlib import Path
 
 import pytest
-from typer.main import get_command
 
-from cuedrop.cli import build_app
+from tests.released.shown import PAGES, commands_in, parse, program_in, released, today
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
+TODAY = today()
+# A program of a release runs too, unless today's docs still show the very same.
+PROGRAMS = {code: name for name, text in (released() | TODAY).items() if (code := program_in(text))}
 
 
-def named(paths):
-    return pytest.mark.parametrize("path", paths, ids=[path.name for path in paths])
-
-
-@named([page for page in PAGES if blocks(page, "python")])
-def test_a_pages_python_runs_from_top_to_bottom(path, tmp_path, monkeypatch):
+@pytest.mark.parametrize("program", PROGRAMS, ids=PROGRAMS.get)
+def test_a_program_runs_from_top_to_bottom(program, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    exec(compile("\n".join(blocks(path, "python")), path.name, "exec"), {"__name__": "__main__"})
+    (tmp_path / "program.py").write_text(program, "utf-8")
+    runpy.run_path(str(tmp_path / "program.py"), run_name="__main__")
+    assert capsys.readouterr().out or "print(" not in program
 
 
-@named(sorted(ROOT.glob("examples/*.py")))
-def test_an_example_runs(path, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    runpy.run_path(str(path), run_name="__main__")
-    assert capsys.readouterr().out
-
-
-@named(PAGES)
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
     for target, heading in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", path.read_text("utf-8")):
         linked = path.parent / target if target else path
@@ -45,10 +30,6 @@ def test_links_lead_somewhere(path):
             assert heading in [re.sub(r"[^\w -]", "", t.lower()).replace(" ", "-") for t in titles]
 
 
-@named([page for page in PAGES if "\ncuedrop " in "\n" + "".join(blocks(page, "sh"))])
-def test_commands_parse(path):
-    commands = get_command(build_app()).commands
-    for line in "".join(blocks(path, "sh")).replace("\\\n", "").splitlines():
-        if line.startswith("cuedrop "):
-            _, name, *arguments = shlex.split(line, comments=True)
-            assert commands[name].make_context(name, arguments).params
+@pytest.mark.parametrize("page", [name for name, text in TODAY.items() if commands_in(text)])
+def test_commands_parse(page):
+    assert all(map(parse, commands_in(TODAY[page])))
