@@ -6,13 +6,13 @@ import pytest
 from deltalake import DeltaTable
 
 from cuedrop import CuedropError, Project
-from cuedrop.scoring import check_destinations, partitions, predict_file
+from cuedrop.scoring import check_destinations, predict_file
 
 
 @pytest.fixture
 def data_set(loans, tmp_path, monkeypatch):
     """The loans in folders by `home`, which the files themselves leave out."""
-    monkeypatch.setattr(partitions, "_BATCH_CELLS", 160)
+    monkeypatch.setattr("cuedrop.tables.files.parquet.parts._BATCH_CELLS", 160)
     root = tmp_path / "age=0" / "loans [new]"
     for (home,), rows in pl.DataFrame(loans).group_by("home"):
         rows.drop("home").write_parquet(root / f"home={home}" / "0.parquet", mkdir=True)
@@ -61,7 +61,7 @@ def test_partitions_whose_types_differ_join_into_one_file(project, loans, tmp_pa
 
 def test_a_damaged_partition_is_named_and_nothing_is_left(project, data_set, tmp_path):
     (data_set / "home=rent" / "1.parquet").write_text("not Parquet")
-    with pytest.raises(CuedropError, match=r"1\.parquet: Cannot read"):
+    with pytest.raises(CuedropError, match=r"1\.parquet is empty, damaged"):
         predict_file(project.model, data_set, tmp_path / "results" / "scored")
     assert not list((tmp_path / "results").iterdir())
 

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from cuedrop import CuedropError, Learner
-from cuedrop.scoring import partitions, predict_file
+from cuedrop.scoring import predict_file
 from cuedrop.tables import TableWarning
 
 
@@ -21,7 +21,7 @@ def warnings_of(function, *arguments):
 def test_a_column_on_another_scale_is_named_once_wherever_it_comes_from(
     project, loans, tmp_path, monkeypatch, change
 ):
-    monkeypatch.setattr(partitions, "_BATCH_CELLS", 200)
+    monkeypatch.setattr("cuedrop.tables.files.parquet.parts._BATCH_CELLS", 200)
     rows, model = pl.DataFrame(loans).with_columns(change), project.model
     rows.write_csv(tmp_path / "new.csv")
     rows.write_parquet(tmp_path / "parts", partition_by="home")

@@ -7,7 +7,14 @@ import polars as pl
 import pytest
 
 from cuedrop import CuedropError, Table, read_table, write_table
-from cuedrop.tables import ColumnSpec, TableWarning, as_table, describe_shift, read_batches
+from cuedrop.tables import (
+    ColumnSpec,
+    ReadOptions,
+    TableWarning,
+    as_table,
+    describe_shift,
+    read_batches,
+)
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -24,7 +31,7 @@ def values_like(request, tmp_path):
             "frame": lambda: as_table(data, like=stored),
             "table": lambda: as_table(Table(data), like=stored),
             "file": lambda: read_table(path, like=stored, header=True),
-            "stream": lambda: next(read_batches(path, like=stored, header=True)),
+            "stream": lambda: next(read_batches(path, stored, ReadOptions(header=True))),
         }[request.param]()
         return [table["x"].value(row) for row in range(len(later))]
 

@@ -9,9 +9,7 @@ import pytest
 import xlsxwriter
 
 from cuedrop import CuedropError, Table, read_table, write_table
-from cuedrop.tables import TableWarning, as_table
-from cuedrop.tables.files.source import ReadOptions
-from cuedrop.tables.reading import read_whole
+from cuedrop.tables import ReadOptions, TableWarning, as_table, load_table
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -56,8 +54,8 @@ def test_a_first_row_of_strays_is_still_a_row(read, first):
 
 def test_columns_left_as_text_are_neither_judged_nor_refused(tmp_path):
     (tmp_path / "t.csv").write_text("seen,n\n01/02/2024,1\n03/04/2024,2\n")
-    result = read_whole(tmp_path / "t.csv", ReadOptions(as_text=lambda names: names[:1]))
-    assert result.table.to_polars().row(0) == ("01/02/2024", 1)
+    table = load_table(tmp_path / "t.csv", ReadOptions(as_text=lambda names: names[:1]))
+    assert table.to_polars().row(0) == ("01/02/2024", 1)
 
 
 def test_full_width_digits(read):

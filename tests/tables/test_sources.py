@@ -20,7 +20,7 @@ import pytest
 from deltalake import DeltaTable
 
 from cuedrop import CuedropError, read_table
-from cuedrop.tables import read_batches, source_name
+from cuedrop.tables import ReadOptions, read_batches, source_name
 
 PASSWORD = "hunter@two/2%x"
 EVERY_LOAN = "SELECT * FROM loans ORDER BY id"
@@ -128,7 +128,7 @@ def test_a_query_gives_its_rows_whole_or_in_batches(database, monkeypatch):
     table = read_table(database, query=f"{EVERY_LOAN};")
     assert table.to_polars().equals(LOANS)
     query = "SELECT * FROM loans WHERE repaid LIKE 'y%'"
-    batches = list(read_batches(database, query=query, like=table.specs))
+    batches = list(read_batches(database, table.specs, ReadOptions(query=query)))
     assert [len(batch) for batch in batches] == [3] * 8
 
 

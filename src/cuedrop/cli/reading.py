@@ -1,7 +1,7 @@
 """The flags that say how to read a table, shared by every command that reads one."""
 
 import csv
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -12,11 +12,9 @@ from cuedrop.cli.flags import option
 from cuedrop.errors import CuedropError
 
 if TYPE_CHECKING:
-    from cuedrop.tables import ColumnSpec, Table
-    from cuedrop.tables.files.source import ReadOptions
-    from cuedrop.tables.reading import ReadResult
+    from cuedrop.tables import Column, ColumnSpec, ReadOptions, Report, Table
 
-
+_LEFT_OUT = {"id": "an id", "text": "free text", "constant": "constant"}
 _KIND_HELP = (
     "Set a column's kind: number, category, date, id, text, constant or ordered:LOW,MID,HIGH. "
     "May be repeated."
@@ -42,36 +40,22 @@ class Reading:
     sample_seed: Annotated[int, option("N", "Draw another sample.")] = 0
 
     def read(
-        self, source: str | PathLike[str], like: "Sequence[ColumnSpec] | None" = None
-    ) -> "Table":
-        """Read a table, and tell the user on standard error what was decided about it."""
-        from cuedrop.tables.summary import left_out_note
-
-        result = self.read_quietly(source, like)
-        tell(result, None if like else left_out_note(result.table))
-        return result.table
-
-    def batches(
-        self, source: str | PathLike[str], like: "Sequence[ColumnSpec]"
-    ) -> "Iterator[Table]":
-        from cuedrop.tables.reading import read_in_batches
-
-        for result in read_in_batches(source, self._options(), like):
-            tell(result)
-            yield result.table
-
-    def read_quietly(
         self,
         source: str | PathLike[str],
-        like: "Sequence[ColumnSpec] | None" = None,
+        like: "Sequence[ColumnSpec]" = (),
         as_text: Callable[[list[str]], Iterable[str]] | None = None,
-    ) -> "ReadResult":
-        from cuedrop.tables.reading import read_whole
+    ) -> "Table":
+        """Read a table, and tell the user on standard error what was decided about it."""
+        from cuedrop.tables import load_table
 
-        return read_whole(source, replace(self._options(), as_text=as_text), like or ())
+        options = replace(self.options(), as_text=as_text)
+        table = load_table(source, options, like)
+        unjudged = options.text_kinds(table.names)
+        tell_left_out(column for column in table.columns if column.name not in unjudged)
+        return table
 
-    def _options(self) -> "ReadOptions":
-        from cuedrop.tables.files.source import ReadOptions
+    def options(self) -> "ReadOptions":
+        from cuedrop.tables import ReadOptions
 
         if self.no_header and self.header_line is not None:
             raise CuedropError("Pass either --no-header or --header-line, not both.")
@@ -92,14 +76,27 @@ class Reading:
             query=self.query,
             sample=self.sample,
             seed=self.sample_seed,
+            tell=tell,
         )
 
 
-def tell(result: "ReadResult", last_note: str | None = None) -> None:
-    for note in filter(None, [*result.notes, last_note]):
+def tell(report: "Report") -> None:
+    for note in report.notes:
         typer.echo(f"Note: {note}", err=True)
-    for warning in result.warnings:
+    for warning in report.warnings:
         typer.echo(f"Warning: {warning}", err=True)
+
+
+def tell_left_out(columns: "Iterable[Column]") -> None:
+    """Name the columns that no model will see."""
+    if listed := [
+        f"{one.name!r} ({_LEFT_OUT[one.kind]})" for one in columns if not one.is_attribute
+    ]:
+        typer.echo(
+            f"Note: Left out of the model: {', '.join(listed)}. "
+            "To change that, pass --kind COLUMN=KIND.",
+            err=True,
+        )
 
 
 def _parse_kind(flag: str) -> tuple[str, str | list[str]]:

@@ -1,8 +1,7 @@
 """Scoring a file or a query a batch at a time."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from cuedrop.scoring.destinations import check_destinations
 from cuedrop.scoring.folders import score_folder
 from cuedrop.scoring.predictions import cells_frame, predictions_frame
 from cuedrop.scoring.tally import Tally
-from cuedrop.tables import Table, conform, read_batches, warn, write_batches
+from cuedrop.tables import ReadOptions, Table, conform, read_batches, warn, write_batches
 
 
 def predict_file(
@@ -23,26 +22,29 @@ def predict_file(
     out: str | os.PathLike[str],
     *,
     scheduler: str | None = None,
-    read: Callable[..., Iterable[Table]] = read_batches,
+    options: ReadOptions | None = None,
 ) -> int:
     """Write each row of `source` to `out` with its prediction, and count the rows.
 
     `source` is a table's file, a folder of Parquet files or a Delta table. For a folder, an `out`
     without a suffix becomes a folder with the same partitions, and `scheduler` is the address of
     a Dask cluster whose workers see both under the same paths. For a file that needs options,
-    give such as `read=partial(read_batches, sheet="March")`.
+    give such as `options=ReadOptions(sheet="March")`.
     """
     check_destinations(out, source=source)
+    options = options or ReadOptions()
+    if options.sample is not None or options.kinds:
+        raise CuedropError(
+            "Every row is scored, with the kinds that the model learned. "
+            "Leave out --sample and --kind."
+        )
     folder, target = Path(source).expanduser(), Path(out).expanduser()
-    if os.path.isdir(folder):  # noqa: PTH112 (a query may be too long for Path.is_dir)
-        specs = model_specs(model)
-        if read is not read_batches:  # Its options, such as codes for gaps, go to workers as specs.
-            for first in islice(read(source, like=specs), 1):
-                specs = conform(first, specs)[0].specs
-        tally = score_folder(model, specs, folder.resolve(), target.resolve(), scheduler)
+    # Path.is_dir would raise for a long address of a database.
+    if os.path.isdir(folder) and options.query is None:  # noqa: PTH112
+        tally = score_folder(model, folder.resolve(), target.resolve(), options, scheduler)
     elif scheduler is None:
-        tally = Tally()
-        write_batches(_scored(model, read(source, like=model_specs(model)), tally), target)
+        tally, tables = Tally(), read_batches(source, model_specs(model), options)
+        write_batches(_scored(model, tables, tally), target)
     else:
         raise CuedropError(
             "A cluster scores a folder of Parquet files or a Delta table, and this is no folder. "

@@ -3,8 +3,9 @@
 import os
 import secrets
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,52 +13,58 @@ import polars as pl
 
 from cuedrop.cluster import connect
 from cuedrop.errors import CuedropError
-from cuedrop.scoring.partitions import Partition, find_partitions
+from cuedrop.learning import model_specs
 from cuedrop.scoring.predictions import predictions_frame
 from cuedrop.scoring.tally import Tally
-from cuedrop.tables import ColumnSpec, conform, write_batches
+from cuedrop.tables import ReadOptions, Report, conform, write_batches
+from cuedrop.tables.files.parquet.folders import find_parts
+from cuedrop.tables.files.parquet.parts import Part, joined_frames
+from cuedrop.tables.files.parquet.source import ParquetSource
+from cuedrop.tables.files.source import Batch
+from cuedrop.tables.frames import simplified_frame
+from cuedrop.tables.reading import read_batch
+from cuedrop.tables.writing.formats import check_suffixes
 from cuedrop.threads import one_thread
 
 _READABLE_BY_ALL = 0o044
 
 
 class _Task(NamedTuple):
-    partition: Partition
-    specs: Sequence[ColumnSpec]
+    part: Part
+    place: Path
+    options: ReadOptions
     draft: Path
     keeps_keys: bool
     """In a folder of results, the folders' names hold the keys instead."""
 
 
 def score_folder(
-    model: Any, specs: Sequence[ColumnSpec], folder: Path, out: Path, scheduler: str | None
+    model: Any, folder: Path, out: Path, options: ReadOptions, scheduler: str | None
 ) -> Tally:
     """`out` appears whole or not at all: one file if it has a suffix, or else a folder."""
     try:
-        partitions = find_partitions(folder)
+        parts = find_parts(folder, split_delta=True)
     except OSError as error:
         raise CuedropError(f"Cannot read {error.filename or folder}: {error.strerror}.") from error
     if folder in out.parents:
         raise CuedropError(f"{out} is inside the data set. Write the predictions beside it.")
+    check_suffixes(out if out.suffix else None)  # before the work
     try:
         if not out.suffix and out.exists() and any(out.iterdir()):
             raise CuedropError(f"{out} is not empty. Remove it, or choose another name.")
         with _drafts_beside(out) as drafts:
             tasks = [
-                _Task(partition, specs, drafts / f"{number}.parquet", bool(out.suffix))
-                for number, partition in enumerate(partitions)
+                _Task(part, place, options, drafts / f"{number}.parquet", bool(out.suffix))
+                for number, (place, part) in enumerate(parts.items())
             ]
             tally = Tally()
 
-            def drafted() -> Iterator[Path]:  # Lazy, so that a bad name is refused before the work.
-                for one in _run(tasks, model, scheduler):
-                    tally.add(one)
-                yield from (task.draft for task in tasks)
-
+            for one in _run(tasks, model, scheduler):
+                tally.add(one)
             if out.suffix:
-                write_batches(_joined(drafted()), out)
+                write_batches(joined_frames([Part(task.draft) for task in tasks], folder), out)
             else:
-                _arranged(drafted(), partitions, drafts.with_name("scored")).replace(out)
+                _arranged(tasks, drafts.with_name("scored")).replace(out)
             return tally
     except OSError as error:
         raise CuedropError(f"Cannot write {out}: {error.strerror}. Try another place.") from error
@@ -89,15 +96,24 @@ def _run(tasks: Sequence[_Task], model: Any, scheduler: str | None) -> list[Tall
 
 def _score(task: _Task, model: Any) -> Tally:
     """Runs unchanged here and on a worker. Running it twice, after a lost worker, is harmless."""
-    partition, draft, tally = task.partition, task.draft, Tally()
+    part, draft, tally = task.part, task.draft, Tally()
+    name = part.path if part.delta_version is None else part.path / task.place.parent
+    source, specs = ParquetSource(name, part), model_specs(model)
+
+    def placed(text: str) -> str:
+        return text if str(name) in text else f"In {name}: {text}"
+
+    def tell(report: Report) -> None:
+        tally.note(map(placed, report.warnings), specs)
 
     def scored() -> Iterator[pl.DataFrame]:
-        for batch in partition.batches():
-            features, warnings = conform(batch, task.specs)
-            tally.note(warnings, features, f"In {partition}")
-            tally.count(model, features, f"In {partition}", partition.keys)
-            frame = predictions_frame(batch, features, model)
-            yield frame if task.keeps_keys else frame.drop(list(partition.keys))
+        options = replace(task.options, as_text=list, tell=tell)
+        for rows in part.frames():
+            batch = Batch.numbered(simplified_frame(rows), tally.rows + 1)
+            features = conform(read_batch(batch, source, options, specs), specs)[0]
+            tally.count(model, features, f"In {name}", part.keys)
+            frame = predictions_frame(rows, features, model)
+            yield frame if task.keeps_keys else frame.drop(list(part.keys))
 
     if not os.path.isdir(draft.parent):  # noqa: PTH112 (Path.is_dir raises where it may not look)
         raise CuedropError(
@@ -108,28 +124,19 @@ def _score(task: _Task, model: Any) -> Tally:
         with one_thread():  # How BLAS splits a product among threads can change its last digit.
             write_batches(scored(), draft)
     except CuedropError as error:
-        raise CuedropError(f"In {partition}: {error}") from error
+        raise CuedropError(placed(str(error))) from error
     if (written := draft.stat()).st_uid != draft.parent.stat().st_uid:
         draft.chmod(written.st_mode | _READABLE_BY_ALL)  # or its owner could not read the result
     return tally
 
 
-def _arranged(drafts: Iterable[Path], partitions: Sequence[Partition], root: Path) -> Path:
+def _arranged(tasks: Sequence[_Task], root: Path) -> Path:
     """The folders are made here, since a user cannot move those of a worker under another."""
-    for draft, partition in zip(drafts, partitions, strict=True):
-        place = root / partition.relative
+    for task in tasks:
+        place = root / task.place
         # Both `0` and `0.parquet` may be among the sources, and neither may replace the other.
         while place.suffix != ".parquet" or place.exists():
             place = place.with_name(f"{place.name}.parquet")
         place.parent.mkdir(parents=True, exist_ok=True)
-        draft.replace(place)
+        task.draft.replace(place)
     return root
-
-
-def _joined(drafts: Iterable[Path]) -> Iterator[pl.DataFrame]:
-    """Every draft's rows in one schema, wide enough for them all."""
-    empties = {draft: pl.read_parquet(draft, n_rows=0, glob=False) for draft in drafts}
-    common = pl.concat(empties.values(), how="diagonal_relaxed")
-    for draft in empties:
-        for batch in Partition(draft.parent, Path(draft.name), {}).batches():
-            yield pl.concat([common, batch], how="diagonal_relaxed")

@@ -1,11 +1,12 @@
 """What was noticed while rows were scored, gathered so that each thing is said just once."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from cuedrop.learning.shift import Sums, describe_shifts, sum_up
-from cuedrop.tables import Table
+from cuedrop.tables import ColumnSpec, Table
 
 
 @dataclass
@@ -15,8 +16,8 @@ class Tally:
     rows: int = 0
     sums: dict[str, Sums] = field(default_factory=dict)
     shifts: dict[str, str] = field(default_factory=dict)
-    spellings: dict[str, str] = field(default_factory=dict)
-    """Like `shifts`, the first warning for each column, by its name."""
+    spellings: dict[str, list[str]] = field(default_factory=dict)
+    """By a column's name, the warnings of the first batch that had any for it."""
 
     def count(self, model: Any, features: Table, place: str, keys: Collection[str] = ()) -> None:
         """`keys` are the columns by which the batch was picked, so that it is no fair sample."""
@@ -25,11 +26,13 @@ class Tally:
         shifts = describe_shifts(encoder, {name: sums[name] for name in sums.keys() - keys})
         self.add(Tally(len(features), sums, {n: f"{place}: {text}" for n, text in shifts.items()}))
 
-    def note(self, warnings: Iterable[str], features: Table, place: str) -> None:
+    def note(self, warnings: Iterable[str], specs: Sequence[ColumnSpec]) -> None:
         """Keep what reading a batch gave as warnings."""
+        found: dict[str, list[str]] = {}
         for text in warnings:
-            named = (name for name in features.names if f"olumn {name!r}" in text)
-            self.spellings.setdefault(next(named, text), f"{place}: {text}")
+            named = (spec.name for spec in specs if f"olumn {spec.name!r}" in text)
+            found.setdefault(next(named, text.partition(": ")[2]), []).append(text)
+        self.add(Tally(spellings=found))
 
     def add(self, later: "Tally") -> None:
         self.rows += later.rows
@@ -40,4 +43,4 @@ class Tally:
 
     def warnings(self, model: Any) -> list[str]:
         shifts = self.shifts | describe_shifts(model["encode"].encoder, self.sums)
-        return [*self.spellings.values(), *shifts.values()]
+        return [*chain(*self.spellings.values()), *shifts.values()]

@@ -2,11 +2,11 @@
 
 from cuedrop.tables.column import Column, ColumnSpec, Kind, moment_of
 from cuedrop.tables.files.database import source_name
-from cuedrop.tables.files.parquet import data_files, is_delta, partition_keys
+from cuedrop.tables.files.source import ReadOptions, Report
 from cuedrop.tables.names import fold
 from cuedrop.tables.parsing.context import TableWarning, warn
 from cuedrop.tables.parsing.gaps import GAP_WORDS
-from cuedrop.tables.reading import read_batches, read_table
+from cuedrop.tables.reading import load_table, read_batches, read_table
 from cuedrop.tables.shift import describe_shift
 from cuedrop.tables.spellings import Spellings, find_class, read_classes
 from cuedrop.tables.table import Table, as_table, conform
@@ -19,6 +19,8 @@ __all__ = [
     "Column",
     "ColumnSpec",
     "Kind",
+    "ReadOptions",
+    "Report",
     "Spellings",
     "Table",
     "TableWarning",
@@ -26,13 +28,11 @@ __all__ = [
     "as_table",
     "classes_of",
     "conform",
-    "data_files",
     "describe_shift",
     "find_class",
     "fold",
-    "is_delta",
+    "load_table",
     "moment_of",
-    "partition_keys",
     "read_batches",
     "read_classes",
     "read_table",

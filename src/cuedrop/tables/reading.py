@@ -1,11 +1,11 @@
-"""Reading a table from a file."""
+"""Reading a table, whole or in batches."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 
@@ -15,20 +15,13 @@ from cuedrop.tables.files import open_source
 from cuedrop.tables.files.gathering import all_rows, filled_batches, sampled_rows
 from cuedrop.tables.files.margins import columns_in_use, without_totals
 from cuedrop.tables.files.source import Batch, ReadOptions, Source
-from cuedrop.tables.parsing.conforming import read_like, unusable_values
-from cuedrop.tables.parsing.context import Context, warn
+from cuedrop.tables.parsing.conforming import unusable_values
+from cuedrop.tables.parsing.context import Context
 from cuedrop.tables.parsing.gaps import Gaps, codes_by_column, suspected_gap_code
 from cuedrop.tables.parsing.kinds import Kinds
-from cuedrop.tables.table import Table, match_specs, type_columns
+from cuedrop.tables.table import Table, as_table, cells_of, match_specs, type_columns
 
-
-class ReadResult(NamedTuple):
-    """A table, with what was detected and decided on the way to it."""
-
-    table: Table
-    details: dict[str, Any]
-    notes: list[str]
-    warnings: list[str]
+_BY_DETECTION = ReadOptions()
 
 
 def read_table(
@@ -75,51 +68,74 @@ def read_table(
     options = ReadOptions(
         sheet, separator, encoding, header, decimal, dates, kinds, sample, seed, gaps, query
     )
-    result = read_whole(source, options, like or ())
-    warn(*result.warnings)
-    return result.table
+    return _read_whole(source, options, like or ())
+
+
+def load_table(
+    data: Any, options: ReadOptions = _BY_DETECTION, like: Sequence[ColumnSpec] = ()
+) -> Table:
+    """A file, a frame or a Table, as every command and method takes one.
+
+    A file's columns of `like` are read at once, while a message can still name the line.
+    """
+    if isinstance(data, str | PathLike):
+        return _read_whole(data, options, like)
+    if isinstance(data, Table) or options.as_text is None:
+        return as_table(data)
+    cells = cells_of(data)
+    return Table(cells, kinds=options.text_kinds(cells))
 
 
 def read_batches(
-    source: str | PathLike[str],
-    *,
-    like: Sequence[ColumnSpec],
-    sheet: str | int | None = None,
-    separator: str | None = None,
-    encoding: str | None = None,
-    header: int | bool | None = None,
-    decimal: DecimalMark | None = None,
-    dates: DateOrder | None = None,
-    gaps: Gaps | None = None,
-    query: str | None = None,
+    location: str | PathLike[str], like: Sequence[ColumnSpec], options: ReadOptions = _BY_DETECTION
 ) -> Iterator[Table]:
-    """Stream a file of any length as tables, with the options of `read_table`.
-
-    The columns of `like` are read by those specs, and the file's others are kept as text.
-    """
-    options = ReadOptions(
-        sheet, separator, encoding, header, decimal, dates, gaps=gaps, query=query
-    )
-    for result in read_in_batches(source, options, like):
-        warn(*result.warnings)
-        yield result.table
-
-
-def read_whole(
-    location: str | PathLike[str], options: ReadOptions, like: Sequence[ColumnSpec] = ()
-) -> ReadResult:
+    """Stream a file of any length. The columns of `like` are read by it, and the others as text."""
     with open_source(location, options) as source:
-        batch = _gathered(source, options)
-    cells = batch.cells[columns_in_use(batch, source, [spec.name for spec in like])].to_dict()
-    context = _context(source, batch, options)
-    texts = dict.fromkeys(options.as_text(list(cells)) if options.as_text else (), "text")
-    kinds = {**source.kinds, **texts, **(options.kinds or {})}
+        specs: Sequence[ColumnSpec] = ()
+        for batch in filled_batches(source):
+            is_first = not specs
+            specs = specs or _specs_of_stream(batch, source, like)
+            # A key of JSON Lines may be absent from a whole batch.
+            absent = pl.Series(dtype=pl.String).extend_constant(None, len(batch.lines))
+            cells = {spec.name: batch.cells.get_column(spec.name, default=absent) for spec in specs}
+            table = read_batch(Batch(pl.DataFrame(cells), batch.lines), source, options, specs)
+            if not is_first:
+                _refuse_changed_dates(specs, table, source.at(batch.lines[0]))
+            specs = table.specs
+            yield table
+
+
+def _read_whole(
+    location: str | PathLike[str], options: ReadOptions, like: Sequence[ColumnSpec]
+) -> Table:
+    with open_source(location, options) as source:
+        size = options.sample
+        batch = all_rows(source) if size is None else sampled_rows(source, size, options.seed)
+    batch = without_totals(batch, source)
+    names = columns_in_use(batch, source, [spec.name for spec in like])
+    return read_batch(Batch(batch.cells[names], batch.lines), source, options, like)
+
+
+def read_batch(
+    batch: Batch, source: Source, options: ReadOptions, like: Sequence[ColumnSpec]
+) -> Table:
+    """Type a source's cells, and tell what was noticed. Every row of every file passes here."""
+    cells = batch.cells.to_dict()
+    context = Context(
+        decimal=options.decimal,
+        dates=options.dates,
+        cells=cells.values(),
+        locate=lambda row: source.at(batch.lines[row]),
+        separator=source.details.get("separator"),
+        from_file=True,
+    )
+    kinds = {**source.kinds, **options.text_kinds(cells), **(options.kinds or {})}
     gaps = codes_by_column(options.gaps, list(cells))
     columns = type_columns(cells, context, kinds=kinds, gaps=gaps, like=like)
-    warnings = source.warnings + context.warnings + _suspected_gap_codes(columns)
     known = {spec.name for spec in like}
-    warnings += chain(*(unusable_values(c) for c in columns if c.name in known))
-    return ReadResult(Table.from_columns(columns), source.details, source.notes, warnings)
+    unusable = chain(*(unusable_values(column) for column in columns if column.name in known))
+    options.tell(source.report([*context.warnings, *_suspected_gap_codes(columns), *unusable]))
+    return Table.from_columns(columns)
 
 
 def _suspected_gap_codes(columns: Iterable[Column]) -> list[str]:
@@ -134,72 +150,17 @@ def _suspected_gap_codes(columns: Iterable[Column]) -> list[str]:
     ]
 
 
-def read_in_batches(
-    location: str | PathLike[str], options: ReadOptions, like: Sequence[ColumnSpec]
-) -> Iterator[ReadResult]:
-    with open_source(location, options) as source:
-        batches = filled_batches(source) if options.sample is None else [_gathered(source, options)]
-        specs: dict[str, ColumnSpec] = {}
-        earlier: list[ColumnSpec] = []
-        told: set[str] = set()
-        for batch in batches:
-            if not specs:
-                names = columns_in_use(batch, source, [spec.name for spec in like])
-                specs = _specs_of_stream(names, like, options)
-            context = _context(source, batch, options)
-            # A key of JSON Lines may be absent from a whole batch.
-            absent = pl.Series(dtype=pl.String).extend_constant(None, len(batch.lines))
-            table = Table.from_columns(
-                read_like(spec, batch.cells.get_column(name, default=absent), context)
-                for name, spec in specs.items()
-            )
-            _refuse_changed_dates(earlier, table, source.at(batch.lines[0]))
-            earlier = list(table.specs)
-            specs = dict(zip(specs, earlier, strict=True))
-            found = [
-                *source.warnings,
-                *context.warnings,
-                *chain(*map(unusable_values, table.columns)),
-            ]
-            yield ReadResult(
-                table, source.details, source.notes, [w for w in found if w not in told]
-            )
-            told.update(found)
-            source.notes = []
-
-
-def _specs_of_stream(
-    names: list[str], like: Sequence[ColumnSpec], options: ReadOptions
-) -> dict[str, ColumnSpec]:
+def _specs_of_stream(batch: Batch, source: Source, like: Sequence[ColumnSpec]) -> list[ColumnSpec]:
     """Each column keeps its name as this file spells it."""
-    matched, codes = match_specs(like, names), codes_by_column(options.gaps, names)
-    return {
-        name: replace(matched.get(name, ColumnSpec("", "text")), name=name).with_gaps(codes[name])
-        for name in names
-    }
+    names = columns_in_use(batch, source, [spec.name for spec in like])
+    matched = match_specs(like, names)
+    return [replace(matched.get(name, ColumnSpec("", "text")), name=name) for name in names]
 
 
 def _refuse_changed_dates(earlier: Iterable[ColumnSpec], table: Table, place: str) -> None:
-    for before, now in zip(earlier, table.specs, strict=False):
+    for before, now in zip(earlier, table.specs, strict=True):
         if before.dates not in (None, now.dates):
             raise CuedropError(
                 f"{place}: from here on the dates in column {now.name!r} are {now.dates}, but "
                 f"those above were read as {before.dates}. Say which is right with --dates."
             )
-
-
-def _gathered(source: Source, options: ReadOptions) -> Batch:
-    if options.sample is None:
-        return without_totals(all_rows(source), source)
-    return without_totals(sampled_rows(source, options.sample, options.seed), source)
-
-
-def _context(source: Source, batch: Batch, options: ReadOptions) -> Context:
-    return Context(
-        decimal=options.decimal,
-        dates=options.dates,
-        cells=batch.cells.get_columns(),
-        locate=lambda row: source.at(batch.lines[row]),
-        separator=source.details.get("separator"),
-        from_file=True,
-    )

@@ -6,10 +6,8 @@ import numpy as np
 
 from cuedrop.tables.column import Column, Numbers, moment_of
 from cuedrop.tables.names import fold
-from cuedrop.tables.table import Table
 
 _LISTED_LEVELS = 30
-_LEFT_OUT = {"id": "an id", "text": "free text", "constant": "constant"}
 
 
 def summarise(column: Column) -> dict[str, Any]:
@@ -33,12 +31,3 @@ def _summarise_levels(column: Column, positions: Numbers) -> dict[str, Any]:
     order = np.arange(len(counts)) if column.kind == "ordered" else np.argsort(-counts, stable=True)
     listed = {fold(column.levels[level]): int(counts[level]) for level in order[:_LISTED_LEVELS]}
     return {"distinct": int(np.count_nonzero(counts)), "levels": listed}
-
-
-def left_out_note(table: Table) -> str | None:
-    """Tell the user which columns no model will see."""
-    columns = [column for column in table.columns if not column.is_attribute]
-    if not columns:
-        return None
-    listed = ", ".join(f"{column.name!r} ({_LEFT_OUT[column.kind]})" for column in columns)
-    return f"Left out of the model: {listed}. To change that, pass --kind COLUMN=KIND."

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from cuedrop.cli.flags import ProjectFile
-from cuedrop.cli.reading import Reading, tell
+from cuedrop.cli.reading import Reading
 
 
 def command(
@@ -23,5 +23,4 @@ def command(
 
     with Project.open(project) as opened:
         like = required_columns(opened.table, opened.settings)
-        tell(result := reading.read_quietly(data, like, as_text=list))
-        print(opened.add_rows(result.table))
+        print(opened.add_rows(reading.read(data, like, as_text=list)))

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from cuedrop.cli.flags import ProjectFile, option
-from cuedrop.cli.reading import Reading, tell
+from cuedrop.cli.reading import Reading
 
 
 def command(
@@ -26,6 +26,6 @@ def command(
     from cuedrop.projects import Project
 
     with Project.open(project) as opened:
-        tell(result := reading.read_quietly(data, as_text=list))
-        count = opened.import_answers(result.table, label=label, annotator=annotator)
+        table = reading.read(data, as_text=list)
+        count = opened.import_answers(table, label=label, annotator=annotator)
     print(f"New or changed answers: {count:,}")

@@ -1,17 +1,17 @@
 """`cuedrop inspect`: how a file was read."""
 
 import json
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from cuedrop.cli.flags import AsJson
-from cuedrop.cli.reading import Reading, tell
+from cuedrop.cli.reading import Reading, tell, tell_left_out
 from cuedrop.cli.terminal import plain_console, printable
 
 if TYPE_CHECKING:
-    from cuedrop.tables import Column
-    from cuedrop.tables.reading import ReadResult
+    from cuedrop.tables import Column, Table
 
 _SHOWN_LEVELS = 4
 
@@ -25,26 +25,28 @@ def command(
     reading: Reading,
 ) -> None:
     """Show how a file is read: its form, and each column's kind, gaps and summary."""
-    from cuedrop.tables.summary import left_out_note, summarise
+    from cuedrop.tables import Report, load_table
+    from cuedrop.tables.summary import summarise
 
-    result = reading.read_quietly(data)
-    columns = [summarise(column) for column in result.table.columns]
+    reports: list[Report] = []  # They are told below the summary, where they will be seen.
+    table = load_table(data, replace(reading.options(), tell=reports.append))
+    [report] = reports
+    columns = [summarise(column) for column in table.columns]
     if as_json:
-        source = result.details | {"notes": result.notes, "warnings": result.warnings}
-        report = {"rows": len(result.table), "columns": columns, "source": source}
-        typer.echo(json.dumps(report, indent=2))
+        source = report.details | {"notes": report.notes, "warnings": report.warnings}
+        typer.echo(json.dumps({"rows": len(table), "columns": columns, "source": source}, indent=2))
     else:
-        _print(result, columns)
-    tell(result, left_out_note(result.table))
+        _print(table, dict(report.details), columns)
+    tell(report)
+    tell_left_out(table.columns)
 
 
-def _print(result: "ReadResult", summaries: list[dict[str, Any]]) -> None:
+def _print(table: "Table", details: dict[str, Any], summaries: list[dict[str, Any]]) -> None:
     from rich.table import Column as Heading
     from rich.table import Table as Grid
 
     console = plain_console()
-    details = dict(result.details)
-    shape = f"{len(result.table):,} rows, {len(summaries):,} columns"
+    shape = f"{len(table):,} rows, {len(summaries):,} columns"
     console.print(f"{details.pop('file')}: {shape}", soft_wrap=True)
     console.print(", ".join(_detail(*pair) for pair in details.items()) + "\n", soft_wrap=True)
     grid = Grid(
@@ -55,7 +57,7 @@ def _print(result: "ReadResult", summaries: list[dict[str, Any]]) -> None:
         box=None,
         pad_edge=False,
     )
-    for column, summary in zip(result.table.columns, summaries, strict=True):
+    for column, summary in zip(table.columns, summaries, strict=True):
         gaps = f"{summary['missing']:,}"
         grid.add_row(printable(column.name), column.kind, gaps, _in_words(column, summary))
     console.print(grid)

@@ -7,7 +7,7 @@ import typer
 
 from cuedrop.cli.flags import ClassMap, ProjectFile, option
 from cuedrop.cli.parsing import parse_mapping
-from cuedrop.cli.reading import Reading, tell
+from cuedrop.cli.reading import Reading
 from cuedrop.cli.terminal import printable
 from cuedrop.errors import CuedropError
 
@@ -42,8 +42,8 @@ def command(
         if data is None or label is None:
             _list_rows(opened, suggest, draw, out)
         else:
-            tell(result := reading.read_quietly(data, as_text=list))
-            print(opened.add_outcomes(result.table, label=label, mapping=parse_mapping(mapping)))
+            table = reading.read(data, as_text=list)
+            print(opened.add_outcomes(table, label=label, mapping=parse_mapping(mapping)))
 
 
 def _list_rows(project: "Project", suggest: int | None, draw: int | None, out: Path | None) -> None:

@@ -1,6 +1,5 @@
 """`cuedrop predict`: score new rows."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,6 @@ import typer
 from cuedrop.cli.flags import option
 from cuedrop.cli.parsing import parse_costs
 from cuedrop.cli.reading import Reading
-from cuedrop.errors import CuedropError
 
 
 def command(
@@ -40,13 +38,7 @@ def command(
     """Score new rows, in batches: each row as it came, its prediction and its probabilities."""
     from cuedrop.projects import Project, is_project
     from cuedrop.scoring import load_model, predict_file, with_costs
-    from cuedrop.tables import read_batches
 
-    if reading.sample is not None or reading.kind:
-        raise CuedropError(
-            "Every row is scored, with the kinds that the model learned. "
-            "Leave out --sample and --kind."
-        )
     if is_project(project):
         with Project.open(project) as opened:
             model = opened.model
@@ -54,9 +46,7 @@ def command(
         model = load_model(project)
     if cost:
         model = with_costs(model, parse_costs(cost))
-    is_plain_folder = os.path.isdir(data) and reading == Reading()  # noqa: PTH112
-    read = read_batches if is_plain_folder else reading.batches
-    rows = predict_file(model, data, out, scheduler=scheduler, read=read)
+    rows = predict_file(model, data, out, scheduler=scheduler, options=reading.options())
     print(f"Wrote {out}, rows: {rows:,}")
     if model["classify"].calibrated_ is False:
         print(

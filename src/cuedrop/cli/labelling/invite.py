@@ -50,7 +50,7 @@ def command(
     with Project.open(project) as opened:
         if people is not None:
             out = out or people.with_name(f"{people.stem}-links.csv")
-            _invite_all(opened, reading.read_quietly(people).table, column, out, url)
+            _invite_all(opened, reading.read(people, as_text=list), column, out, url)
         elif name is None:
             _list(opened)
         elif revoke:

@@ -108,7 +108,7 @@ class SettingFlags:
         parsers: dict[str, Callable[[Any], object]] = {
             "classes": split,
             "trial": split,
-            "fixed_rows": lambda path: Reading().read_quietly(path).table,
+            "fixed_rows": _read_fixed_rows,
             "guide": read_guide,
             "consent": _read_consent,
             "base_rate": lambda flags: parse_base_rate(flags, classes),
@@ -120,6 +120,13 @@ class SettingFlags:
             for name, value in vars(self).items()
             if value is not None
         }
+
+
+def _read_fixed_rows(path: Path) -> "Table":
+    from cuedrop.tables import load_table
+
+    # No model sees this table, so `Reading.read`'s note on ids would mislead.
+    return load_table(path, Reading().options())
 
 
 def _read_consent(path: Path) -> str:

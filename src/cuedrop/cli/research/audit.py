@@ -8,7 +8,7 @@ import typer
 
 from cuedrop.cli.flags import AsJson, ClassMap, option
 from cuedrop.cli.parsing import parse_columns, parse_mapping
-from cuedrop.cli.reading import Reading, tell
+from cuedrop.cli.reading import Reading
 from cuedrop.cli.terminal import plain_console, printable
 from cuedrop.errors import CuedropError
 
@@ -38,7 +38,6 @@ def command(
     from cuedrop.audit.decisions import kept_as_text
     from cuedrop.projects import Project, is_project
     from cuedrop.scoring import check_destinations
-    from cuedrop.tables.summary import left_out_note
 
     check_destinations(out, source=source)
     if is_project(source):
@@ -48,9 +47,7 @@ def command(
             audit = project.audit()
     else:
         roles = annotator, truth, hidden
-        result = reading.read_quietly(source, as_text=lambda names: kept_as_text(names, *roles))
-        table = result.table
-        tell(result, left_out_note(table.drop(*kept_as_text(list(table.names), *roles))))
+        table = reading.read(source, as_text=lambda names: kept_as_text(names, *roles))
         left_out = parse_columns(exclude or (), table)
         if label is None:
             raise CuedropError("Name the column that holds the decisions with --label.")

@@ -8,10 +8,7 @@ from typing import Any, TypeAlias
 import polars as pl
 
 from cuedrop.projects.settings import Settings
-from cuedrop.tables import ColumnSpec, Table, as_table, read_table, warn, write_table
-from cuedrop.tables.files.source import ReadOptions
-from cuedrop.tables.reading import read_whole
-from cuedrop.tables.table import cells_of
+from cuedrop.tables import ColumnSpec, ReadOptions, Table, load_table, write_table
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -19,22 +16,12 @@ _NO_WORDS = pl.Series(dtype=pl.String)
 
 
 def table_of(data: Any) -> Table:
-    return read_table(data) if isinstance(data, str | os.PathLike) else as_table(data)
+    return load_table(data)
 
 
 def text_of(data: Any, like: Sequence[ColumnSpec] = ()) -> Table:
-    """A table whose columns the project will interpret, so that no kind is guessed for them.
-
-    A file's columns of `like` are read at once, while a message can still name the line.
-    """
-    if isinstance(data, Table):
-        return data
-    if isinstance(data, str | os.PathLike):
-        result = read_whole(data, ReadOptions(as_text=list), like)
-        warn(*result.warnings)
-        return result.table
-    cells = cells_of(data)
-    return Table(cells, kinds=dict.fromkeys(cells, "text"))
+    """A table whose columns the project will interpret, so that no kind is guessed for them."""
+    return load_table(data, ReadOptions(as_text=list), like)
 
 
 def write_frame(frame: pl.DataFrame, path: PathLike, table: Table, settings: Settings) -> None:

@@ -11,7 +11,9 @@ from cuedrop.tables.files.database import URI, DatabaseSource, source_name
 from cuedrop.tables.files.delimited import DelimitedSource
 from cuedrop.tables.files.excel.sheets import ExcelSource
 from cuedrop.tables.files.json_lines import JsonLinesSource
-from cuedrop.tables.files.parquet import ParquetSource, is_parquet
+from cuedrop.tables.files.parquet.folders import find_parts, is_parquet
+from cuedrop.tables.files.parquet.parts import Part
+from cuedrop.tables.files.parquet.source import ParquetSource
 from cuedrop.tables.files.source import ReadOptions, Source
 from cuedrop.tables.files.text import TextFile
 
@@ -63,7 +65,7 @@ def _open_path(path: Path, options: ReadOptions) -> Source:
     if path.exists() and not (path.is_file() or path.is_dir()):
         raise CuedropError(f"{path} is a pipe or a device. Name a file that holds the table.")
     if path.is_dir():
-        return ParquetSource(path)
+        return ParquetSource(path, *find_parts(path).values())
     with path.open("rb") as file:
         start = file.read(16)
     if start == _SQLITE:
@@ -71,7 +73,7 @@ def _open_path(path: Path, options: ReadOptions) -> Source:
     if start.startswith((_ZIP, _OLD_EXCEL)):
         return ExcelSource(path, options)
     if is_parquet(path):
-        return ParquetSource(path)
+        return ParquetSource(path, Part(path))
     text = TextFile(path, options.encoding)
     if JsonLinesSource.recognises(text):
         return JsonLinesSource(text)

@@ -13,8 +13,21 @@ from numpy.typing import NDArray
 
 from cuedrop.errors import CuedropError
 from cuedrop.tables.column import DateOrder, DecimalMark
+from cuedrop.tables.parsing.context import warn
 from cuedrop.tables.parsing.gaps import Gaps
 from cuedrop.tables.parsing.kinds import Kinds
+
+
+class Report(NamedTuple):
+    """What was detected in a file, what was decided about it, and what deserves a look."""
+
+    details: dict[str, Any]
+    notes: list[str]
+    warnings: list[str]
+
+
+def _give_warnings(report: Report) -> None:
+    warn(*report.warnings)
 
 
 @dataclass(frozen=True)
@@ -34,6 +47,10 @@ class ReadOptions:
     query: str | None = None
     # Given the columns' names, it picks those that the caller will interpret. `list` picks all.
     as_text: Callable[[list[str]], Iterable[str]] | None = None
+    tell: Callable[[Report], None] = _give_warnings
+
+    def text_kinds(self, names: Iterable[str]) -> dict[str, str]:
+        return dict.fromkeys(self.as_text(list(names)) if self.as_text else (), "text")
 
 
 class Batch(NamedTuple):
@@ -67,6 +84,7 @@ class Source(ABC):
         self.warnings: list[str] = []
         self.kinds: Kinds = {}
         self.unnamed: set[str] = set()
+        self._told: set[str] = set()
 
     @abstractmethod
     def batches(self) -> Iterator[Batch]:
@@ -77,6 +95,15 @@ class Source(ABC):
 
     def at(self, line: int) -> str:
         return f"{self.name}, {self.line_word} {line}"
+
+    def report(self, found: Iterable[str]) -> Report:
+        """With the warnings `found` in the cells, and without what an earlier report held."""
+        notes, warnings = (
+            [text for text in texts if text not in self._told]
+            for texts in (self.notes, [*self.warnings, *found])
+        )
+        self._told.update(notes, warnings)
+        return Report(self.details, notes, warnings)
 
 
 def driver(module: str, extra: str) -> Any:

@@ -58,7 +58,7 @@ def with_gap_codes(codes: Sequence[str], cells: Cells, read: Callable[[Cells], C
 
 def suspected_gap_code(column: Column) -> int | None:
     """A number such as -200 or 9999 that comes again and again, far from all the others."""
-    if column.kind != "number":
+    if column.kind != "number" or not len(column):
         return None
     numbers = column.numbers[:: max(1, len(column) // 50_000)]
     for extreme in (np.fmin.reduce(numbers), np.fmax.reduce(numbers)):

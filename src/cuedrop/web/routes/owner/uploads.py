@@ -11,9 +11,7 @@ from pydantic import BaseModel, Field, Json
 
 from cuedrop.errors import CuedropError
 from cuedrop.projects.exchange.new_rows import required_columns
-from cuedrop.tables import Column, ColumnSpec, find_class
-from cuedrop.tables.files.source import ReadOptions
-from cuedrop.tables.reading import ReadResult, read_whole
+from cuedrop.tables import Column, ColumnSpec, ReadOptions, Report, Table, find_class, load_table
 from cuedrop.web.routes.context import ServedProject
 
 MAX_UPLOAD_BYTES = 200_000_000
@@ -57,9 +55,9 @@ Upload = Annotated[Path, Depends(_saved)]
 @router.post("/rows")
 def add_rows(file: Upload, project: ServedProject) -> Added:
     """Add the rows of a file, as `cuedrop add` does."""
-    read = _read(file, required_columns(project.table, project.settings))
-    added = project.add_rows(read.table)
-    return Added(message=str(added), warnings=[*read.warnings, *added.warnings])
+    table, told = _read(file, required_columns(project.table, project.settings))
+    added = project.add_rows(table)
+    return Added(message=str(added), warnings=[*told, *added.warnings])
 
 
 @router.post("/columns")
@@ -68,7 +66,7 @@ def columns(file: Upload, project: ServedProject) -> list[ColumnValues]:
     classes = project.settings.classes
     return [
         ColumnValues(name=column.name, spellings=_spellings(column, classes))
-        for column in _read(file).table.columns
+        for column in _read(file)[0].columns
     ]
 
 
@@ -80,19 +78,22 @@ def add_outcomes(
     mapping: Annotated[Json[Any], Query(description='Such as {"yes": "approve"}.')] = None,
 ) -> Added:
     """Add or correct true outcomes, as `cuedrop outcomes` does."""
-    read = _read(file)
-    added = project.add_outcomes(read.table, label=label, mapping=mapping)
-    return Added(message=str(added), warnings=read.warnings)
+    table, told = _read(file)
+    added = project.add_outcomes(table, label=label, mapping=mapping)
+    return Added(message=str(added), warnings=told)
 
 
-def _read(file: Path, like: Sequence[ColumnSpec] = ()) -> ReadResult:
+def _read(file: Path, like: Sequence[ColumnSpec] = ()) -> tuple[Table, list[str]]:
     """Messages name the file as its sender knows it, without the folder that it waits in."""
-    folder = f"{file.parent}{os.sep}"
+    folder, told = f"{file.parent}{os.sep}", list[str]()
+
+    def tell(report: Report) -> None:
+        told.extend(text.replace(folder, "") for text in [*report.notes, *report.warnings])
+
     try:
-        read = read_whole(file, ReadOptions(as_text=list), like)
+        return load_table(file, ReadOptions(as_text=list, tell=tell), like), told
     except CuedropError as error:
         raise CuedropError(str(error).replace(folder, "")) from error
-    return read._replace(warnings=[warning.replace(folder, "") for warning in read.warnings])
 
 
 def _spellings(column: Column, classes: Sequence[str]) -> list[Spelling]:

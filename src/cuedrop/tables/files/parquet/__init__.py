@@ -1,0 +1,1 @@
+"""A Parquet file, a folder of them, or a Delta table."""
