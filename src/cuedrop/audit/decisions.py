@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -15,19 +14,18 @@ from cuedrop.cues import Cases, Codes, Flags
 from cuedrop.errors import CuedropError, require_count
 from cuedrop.tables import (
     Column,
+    ReadOptions,
     Spellings,
     Table,
     classes_of,
     find_class,
     fold,
+    load_table,
     read_classes,
     warn,
 )
-from cuedrop.tables.files.source import ReadOptions
 from cuedrop.tables.names import find
 from cuedrop.tables.parsing.levels import natural_order
-from cuedrop.tables.reading import read_whole
-from cuedrop.tables.table import cells_of
 
 MOST_CLASSES = 50
 _NOT_LABELLING = ("ruling", "practice")
@@ -65,7 +63,8 @@ def audit_decisions(
     ('one-cue', 'age', (40.5,))
     """
     require_count("seed", seed, least=0)
-    table = _table_of(data, annotator, truth, hidden)
+    roles = annotator, truth, hidden
+    table = load_table(data, ReadOptions(as_text=lambda names: kept_as_text(names, *roles)))
     left_out = [exclude] if isinstance(exclude, str) else list(exclude)
     counted = np.ones(len(table), dtype=bool)
     aliases: dict[str, str] = {}
@@ -110,17 +109,6 @@ def kept_as_text(names: list[str], *roles: object) -> list[str]:
     """Of a file's columns, those that hold no attribute: an export's own, and those with a role."""
     named = [*roles, *(exports.LEADING_COLUMNS if exports.is_export(names) else ())]
     return list(filter(None, (find(name, names) for name in named if isinstance(name, str))))
-
-
-def _table_of(data: Any, *roles: object) -> Table:
-    if isinstance(data, Table):
-        return data
-    if isinstance(data, str | PathLike):
-        result = read_whole(data, ReadOptions(as_text=lambda names: kept_as_text(names, *roles)))
-        warn(*result.warnings)
-        return result.table
-    cells = cells_of(data)
-    return Table(cells, kinds=dict.fromkeys(kept_as_text(list(cells), *roles), "text"))
 
 
 def _is_same_column(column: Column, values: Any) -> bool:
