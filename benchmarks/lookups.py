@@ -45,8 +45,8 @@ def run(table: Table, labels: np.ndarray, annotator: str, seed: int) -> dict[str
     features, among = learner.encode(table.take(test)), rng.random(len(pool)) < 0.5
 
     def scores(known: np.ndarray) -> np.ndarray:
-        taught = learner.fork()
-        taught.teach(known.tolist(), truth[known].tolist())
+        taught = Learner(pool, [0, 1], seed=seed)
+        taught.restore(learner.records(), {int(row): int(truth[row]) for row in known})
         found = score(taught.snapshot().probabilities(features), labels[test], metrics=METRICS)
         return 100 * np.array([found[name] for name in METRICS])
 

@@ -25,7 +25,7 @@ import polars as pl
 from printing import duration
 
 from cuedrop import Project, write_table
-from cuedrop.projects import Reply
+from cuedrop.projects import Reply, SharedQueue
 from cuedrop.simulation import Arm, load_problem
 from cuedrop.simulation.annotators import ANNOTATORS
 from cuedrop.simulation.running.repeat import Plan, set_up
@@ -77,7 +77,7 @@ def project_with(folder: Path, rows: int, answers: int) -> Path:
     """Earlier answers come through a shared queue, which asks in batches and so takes less time."""
     table = np.random.default_rng(0).normal(size=(rows, 20)).round(3)
     with Project.create(folder / f"{rows}-{answers}.cuedrop", table, CLASSES) as project:
-        queue = project.shared_queue("earlier")
+        queue = SharedQueue(project.workspace, "earlier")
         for _ in range(answers // 100):
             cards = queue.fill(100).items()
             queue.settle({key: [Reply("1", "a", first_shown(card.shown))] for key, card in cards})

@@ -13,6 +13,19 @@ class PoolExhaustedError(CuedropError):
     """No row is left to ask this annotator about."""
 
 
+class ConflictError(CuedropError):
+    """The query is not in a state that allows this."""
+
+
+def checked_row(row: object, rows: int) -> int:
+    if isinstance(row, bool) or not isinstance(row, int | Integral) or not 0 <= int(row) < rows:
+        raise CuedropError(
+            f"There is no row {row!r}. A row is a position from 0 to {rows - 1}, "
+            "whatever the frame's index."
+        )
+    return int(row)
+
+
 def require_count(name: str, value: object, *, least: int) -> None:
     if not isinstance(value, int | Integral) or int(value) < least:
         raise CuedropError(f"{name} must be a whole number, {least} or more, not {value!r}.")

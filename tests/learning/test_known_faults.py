@@ -87,6 +87,6 @@ def test_a_second_tell_counts_once(frame, truth, answer):
     query = answer(learner, truth, 10)[-1]
     before = learner.predict_proba(frame)
     learner.tell(query.id, truth[query.row])
-    with pytest.raises(CuedropError, match="use `revise`"):
+    with pytest.raises(CuedropError, match="Revise it"):
         learner.tell(query, "no" if truth[query.row] == "yes" else "yes")
     np.testing.assert_array_equal(learner.predict_proba(frame), before)

@@ -147,7 +147,7 @@ def test_a_wrong_call_changes_nothing(frame):
     for call, words in [
         (lambda: learner.tell(query, "maybe"), "not one of the classes"),
         (lambda: learner.tell(99, "no"), "no query 99"),
-        (lambda: learner.revise(query, "no"), "Answer it with `tell`"),
+        (lambda: learner.revise(query, "no"), "Answer it first"),
         (lambda: learner.ask(row=200), "from 0 to 199"),
         (lambda: learner.teach([1, 2], ["no", "maybe"]), "not one of the classes"),
         (lambda: learner.predict(frame), "no model yet"),

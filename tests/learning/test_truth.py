@@ -8,6 +8,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from cuedrop import Learner
 from cuedrop.learning import Record
 from cuedrop.learning.models.truth.regression import fit_around
+from cuedrop.learning.record.question import Question
 
 CLASSES = [False, True]
 RNG = np.random.default_rng(0)
@@ -23,7 +24,7 @@ def told(*, outcomes=(), classes=CLASSES, count=80, settings=None, **opinions):
     learner = Learner(VALUES, classes, **settings or {})
     names = [name for name in opinions for _ in range(count)]
     records = [
-        Record(row + 1, row, name, (), "answered", opinions[name][row].item())
+        Record(row + 1, Question(row, name), name, (), "answered", opinions[name][row].item())
         for row, name in enumerate(names)
     ]
     learner.restore(records, dict(enumerate(outcomes, start=len(VALUES) - len(outcomes))))

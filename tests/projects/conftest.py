@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cuedrop.projects import Project
-from cuedrop.projects.storage import clock
+from cuedrop.projects.record import clock
 
 
 @pytest.fixture

@@ -35,8 +35,8 @@ def known(start, loans, noisy):
 
 
 def split(project):
-    with project._store.reading() as history:
-        return sorted(history.taught), sorted(history.held_out)
+    with project.workspace.store.reading() as history:
+        return sorted(history.outcomes.taught), sorted(history.outcomes.held_out)
 
 
 def opine(project, labels, rows=range(150, 300), who="ann"):
@@ -67,7 +67,7 @@ def test_the_scores_and_rivals_are_those_of_the_held_out_rows(known, loans, nois
 
     commonest, alone = found.rivals
     assert commonest.scores["cost"] == pytest.approx(3 * declined.mean())
-    features = project._state.setup.learner.encode(loans)
+    features = project.workspace.setup.learner.encode(loans)
     plain = LogisticRegression(tol=1e-9).fit(features[taught], noisy[taught])
     theirs = plain.predict_proba(features[held_out])[:, 1]
     brier = metrics.brier_score_loss(declined, theirs)

@@ -10,6 +10,7 @@ import pytest
 from cuedrop import CuedropError, Dropout
 from cuedrop.projects import Project, StorageError, is_project
 from cuedrop.projects.storage import connections, file_format
+from cuedrop.projects.storage.schema import put_row
 
 ARCHIVE = Path(__file__).parent / "archive"
 
@@ -69,6 +70,14 @@ def test_a_foreign_or_newer_file_is_refused_untouched(closed, tmp_path, make, me
 
 def test_a_truncated_file_is_called_damaged(closed):
     os.truncate(closed, closed.stat().st_size // 2)
+    with pytest.raises(StorageError, match="damaged"):
+        Project.open(closed)
+
+
+def test_a_log_that_breaks_the_rules_is_called_damaged(closed):
+    with closing(sqlite3.connect(closed)) as connection, connection:
+        [(last, at)] = connection.execute("SELECT max(position), at FROM log")
+        put_row(connection, "log", last + 1, at, "skipped", 1, "{}")
     with pytest.raises(StorageError, match="damaged"):
         Project.open(closed)
 
@@ -149,7 +158,7 @@ def test_a_failed_upgrade_leaves_the_file_as_it_was(closed, next_format, tmp_pat
 
 def test_a_file_in_use_is_not_upgraded(closed, next_format, monkeypatch):
     monkeypatch.setattr(connections, "_LOCK_SECONDS", 0.01)
-    with Project.open(closed) as project, project._store.writing():
+    with Project.open(closed) as project, project.workspace.store.writing():
         next_format(lambda connection: None)
         with pytest.raises(StorageError, match="Another program"):
             Project.open(closed)

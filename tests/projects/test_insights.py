@@ -17,8 +17,8 @@ def known(start, loans, truth):
 
 
 def held_out(project):
-    with project._store.reading() as history:
-        return list(history.held_out)
+    with project.workspace.store.reading() as history:
+        return list(history.outcomes.held_out)
 
 
 def test_known_rows_are_never_asked_and_the_truth_is_never_shown(known, label):

@@ -54,8 +54,10 @@ def test_a_slow_model_chooses_rows_from_another_process(start, loans, label):
     fitted_here = Here()
     project = start(model=DoubtsTheOld(), hiding="none", exclude=["ref"])
     label(project, 12)
-    assert project.in_background("progress", annotator="ann").answered == 12
-    project.in_background("summary")  # The worker takes jobs in order, so a list has come by now.
+    assert project.in_background(Project.progress, annotator="ann").answered == 12
+    project.in_background(
+        Project.summary
+    )  # The worker takes jobs in order, so a list has come by now.
     ages = [loans["age"][card.row] for card in label(project, 5)]
     assert min(ages) >= 66
 
@@ -70,19 +72,19 @@ def test_a_worker_that_prints_fails_or_dies_is_told_of_and_replaced(start, truth
 
     project = start(model=Fragile(), hiding="none")
     with pytest.raises(CuedropError, match="no model yet"):
-        project.in_background("predictions")
+        project.in_background(Project.predictions)
     project.import_answers({"row": list(range(20)), "y": truth[:20]}, label="y")
     with pytest.raises(CuedropError, match="has stopped"):
-        project.in_background("predictions")
+        project.in_background(Project.predictions)
     project.import_answers({"row": [20], "y": truth[20:21]}, label="y")
-    assert project.in_background("predictions").equals(project.predictions())
+    assert project.in_background(Project.predictions).equals(project.predictions())
 
 
 def test_a_classifier_that_cannot_be_sent_to_the_worker_is_named_as_the_cause(start):
     model = GaussianNB()
     model.lock = threading.Lock()
     with pytest.raises(CuedropError, match="can be pickled"):
-        start(model=model).in_background("summary")
+        start(model=model).in_background(Project.summary)
 
 
 def test_slow_work_goes_on_with_the_open_file_when_another_takes_its_name(start, label):
@@ -90,6 +92,6 @@ def test_slow_work_goes_on_with_the_open_file_when_another_takes_its_name(start,
     project.backup(earlier := project.path.with_stem("earlier"))
     label(project, 1)
     project.path.unlink()
-    assert len(project.in_background("labels")) == 1
+    assert len(project.in_background(Project.labels)) == 1
     earlier.rename(project.path)
-    assert len(project.in_background("labels")) == 1
+    assert len(project.in_background(Project.labels)) == 1

@@ -41,7 +41,7 @@ def test_every_disputed_row_is_listed_whole(disputed, loans, truth):
 
 def test_a_ruling_replaces_the_answers_until_it_is_withdrawn(disputed, loans, truth):
     def trained_on():
-        seen = disputed._state.snapshot().learner().observations
+        seen = disputed.workspace.snapshot().learner().observations
         return [disputed.settings.classes[code] for code in seen.labels[seen.rows == 3]]
 
     before = disputed.predict_proba(loans)
@@ -73,7 +73,7 @@ def test_rulings_are_nobodys_labelling(disputed, truth):
 
 def test_a_ruling_takes_no_answer_from_a_learner_that_leaves_rulings_out(disputed):
     disputed.rule(3, "approve")
-    learner = disputed._state.snapshot().learner(lambda record: record.annotator == "Ann")
+    learner = disputed.workspace.snapshot().learner(lambda record: record.annotator == "Ann")
     assert 3 in learner.observations.rows
 
 

@@ -21,7 +21,7 @@ while True:
 
 
 def pragma(project, statement):
-    with project._store.connected() as connection:
+    with project.workspace.store.connected() as connection:
         return connection.execute(f"PRAGMA {statement}").fetchone()[0]
 
 

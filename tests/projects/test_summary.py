@@ -41,5 +41,5 @@ def test_agreement_notes_where_the_masks_differed(start):
     assert (found.same_mask_pairs, found.same_mask_agreed) == (2, 2)
     chance = (5 / 8) ** 2 + (3 / 8) ** 2
     assert found.kappa == pytest.approx((3 / 4 - chance) / (1 - chance))
-    (disputed,) = found.disagreements
-    assert (disputed.key, disputed.masks_differ) == ("00002", True)
+    assert found.disputed == 1
+    assert [row.key for row in project.review().rows] == ["00002"]

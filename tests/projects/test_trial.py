@@ -5,7 +5,7 @@ import pytest
 
 from cuedrop import CuedropError
 from cuedrop.cli import main
-from cuedrop.projects import DoneError, Project
+from cuedrop.projects import DoneError, Project, SharedQueue
 
 
 @pytest.fixture
@@ -106,7 +106,7 @@ def test_a_trial_that_cannot_work_is_refused_at_the_start(trial, tmp_path, setti
 
 def test_a_shared_queue_is_refused_while_the_trial_runs(trial):
     with pytest.raises(CuedropError, match="trial"):
-        trial().shared_queue("team")
+        SharedQueue(trial().workspace, "team")
 
 
 def test_a_person_who_is_randomised_whole_gives_a_third_of_an_arm_at_most(trial, label):

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from cuedrop import CuedropError, Learner
-from cuedrop.learning.record.events import Event
 from cuedrop.learning.record.history import History
+from cuedrop.learning.record.journal import Journal
+from cuedrop.learning.record.log import MemoryLog
 from cuedrop.trials import Assigner, Plan
 
 ROWS = 400
@@ -16,19 +17,20 @@ def run(plan, turns, status="answered"):
     """Let the people in `turns` each take one question, and give the records."""
     table = {"x": np.arange(ROWS) % 17, "y": np.arange(ROWS) % 5}
     learners = [Learner(table, ["no", "yes"], hiding=arm.hiding) for arm in plan.arms]
-    history = History()
-    assigner = Assigner(plan, learners, history)
+    journal = Journal(MemoryLog(), History())
+    assigner = Assigner(plan, learners, journal.history)
     for person in turns:
         if (arm := assigner.arm_for(person)) is not None:
-            query = history.next_id
-            history.apply(Event("asked", query, assigner.propose(person, arm)))
-            label = "yes" if history[query].row % 17 > 8 else "no"
-            history.apply(Event(status, query, {"label": label} if status == "answered" else {}))
-    return history.records, assigner
+            asked = journal.ask(assigner.propose(person, arm))
+            if status == "skipped":
+                journal.skip(asked.id)
+            else:
+                journal.answer(asked.id, "yes" if asked.row % 17 > 8 else "no")
+    return journal.history.records(), assigner
 
 
 def arms_of(records, person):
-    return [record.arm for record in records if record.annotator == person]
+    return [record.question.arm for record in records if record.annotator == person]
 
 
 def test_each_round_of_blocks_holds_every_arm_once():
@@ -38,8 +40,8 @@ def test_each_round_of_blocks_holds_every_arm_once():
         assert (rounds == rounds[:, :, :1]).all()
         assert (np.sort(rounds[:, :, 0]) == [0, 1, 2]).all()
     assert arms_of(records, "ann") != arms_of(records, "bo")
-    assert {record.chance for record in records} == {1 / 3}
-    assert {bool(record.hidden) for record in records if record.arm < 2} == {False}
+    assert {record.question.chance for record in records} == {1 / 3}
+    assert {bool(record.hidden) for record in records if record.question.arm < 2} == {False}
     assert any(record.hidden for record in records)
 
 
@@ -63,7 +65,7 @@ def test_skipping_leads_to_no_other_arm():
 def test_arms_share_rows_but_nobody_sees_one_in_two_arms():
     records, _ = run(Plan.of(["none", "none"], 200), ["ann", "bo"] * 100)
     assert len({(record.annotator, record.row) for record in records}) == 200
-    assert len({(record.arm, record.row) for record in records}) == 200
+    assert len({(record.question.arm, record.row) for record in records}) == 200
     assert len({record.row for record in records}) < 200
 
 
@@ -73,7 +75,7 @@ def test_people_randomised_whole_stay_in_one_arm_and_share_it():
     records, _ = run(plan, [person for person in people for _ in range(30)])
     assert [len(set(arms_of(records, person))) for person in people] == [1] * 6
     assert Counter(record.annotator for record in records) == dict.fromkeys(people, 10)
-    assert Counter(record.arm for record in records) == {0: 30, 1: 30}
+    assert Counter(record.question.arm for record in records) == {0: 30, 1: 30}
 
 
 @pytest.mark.parametrize(

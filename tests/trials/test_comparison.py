@@ -9,6 +9,8 @@ from sklearn.metrics import roc_auc_score
 
 from cuedrop import Learner
 from cuedrop.learning import Record
+from cuedrop.learning.record.question import Question
+from cuedrop.learning.record.record import Remarks
 from cuedrop.trials import Evidence, Plan, conclude
 from cuedrop.trials.comparison import Luck, compare_arms
 
@@ -25,13 +27,12 @@ def evidence(says, *, arms=2, answers=120, people=1, outcomes=300, **plan):
     records = [
         Record(
             row + 1,
-            row,
+            Question(row, f"<p{person}>", arm=arm),
             f"<p{person}>",
             (),
             "answered",
             "yes" if says(arm, person, row) else "no",
-            arm=arm,
-            seconds=6.0 * (arm + 1),
+            remarks=Remarks(seconds=6.0 * (arm + 1)),
         )
         for row, arm, person in turns
     ]
@@ -57,7 +58,7 @@ def test_the_verdict_is_of_the_second_arm_whichever_way_the_score_runs(score):
 
 def test_the_difference_is_of_models_trained_on_their_own_arms_answers():
     def auc(arm, count):
-        learner = LEARNER.fork()
+        learner = Learner(LEARNER.table, LEARNER.classes, hiding="none")
         for row in range(arm, 2 * count, 2):
             learner.tell(learner.ask(row=row), "yes" if second_is_right(arm, 0, row) else "no")
         return roc_auc_score(TRUTH, learner.snapshot().probabilities(FEATURES)[:, 1])

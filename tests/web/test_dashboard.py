@@ -143,7 +143,7 @@ def test_rows_and_outcomes_are_uploaded(serve, page):
         page.get_by_label(f"What “{spelling}” means").select_option(label=meaning)
     outcomes.get_by_role("button", name="Add the outcomes").click()
     expect(outcomes).to_contain_text("New outcomes: 3.")
-    with served.project._store.reading() as history:
+    with served.project.workspace.store.reading() as history:
         assert history.outcomes() == {1: "approve", 62: "decline", 63: "decline"}
 
     page.get_by_role("button", name="Suggest rows").click()

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cuedrop.projects import Guide
-from cuedrop.projects.storage import clock
+from cuedrop.projects.record import clock
 from tests.web.driving import exported, press, settle, shown_query, visit, write_note
 
 MARKUP = "<img src=x onerror=alert(1)>"

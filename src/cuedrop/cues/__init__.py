@@ -1,8 +1,8 @@
 """Fitting one cue, a tree or a tally to labels, on plain arrays."""
 
-from cuedrop.cues.cases import Cases, Codes, Flags, Floats, slots_of, sum_by
+from cuedrop.cues.cases import Cases, Codes, Flags, Floats, slots_of
 from cuedrop.cues.cue import Cue, best_cue, fit_cue, median_cue, rank_cues, redirected
-from cuedrop.cues.heuristics import Step, Tally, Tree, fit_tally, fit_tree, votes_of
+from cuedrop.cues.heuristics import Step, Tree, fit_tally, fit_tree, votes_of
 
 __all__ = [
     "Cases",
@@ -11,7 +11,6 @@ __all__ = [
     "Flags",
     "Floats",
     "Step",
-    "Tally",
     "Tree",
     "best_cue",
     "fit_cue",
@@ -21,6 +20,5 @@ __all__ = [
     "rank_cues",
     "redirected",
     "slots_of",
-    "sum_by",
     "votes_of",
 ]

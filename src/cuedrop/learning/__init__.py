@@ -18,11 +18,13 @@ from cuedrop.learning.choosing.samplers import (
     Situation,
     get_sampler,
 )
+from cuedrop.learning.follower import Follower
 from cuedrop.learning.learner import Learner
 from cuedrop.learning.models.document import model_from_dict, model_specs, model_to_dict
 from cuedrop.learning.models.predictors import Predictor, curve_probabilities
 from cuedrop.learning.record.query import Query
-from cuedrop.learning.record.record import Reason, Record
+from cuedrop.learning.record.question import Reason
+from cuedrop.learning.record.record import Record
 
 __all__ = [
     "HIDING_POLICIES",
@@ -30,6 +32,7 @@ __all__ = [
     "Adaptive",
     "Case",
     "Dropout",
+    "Follower",
     "HidingPolicy",
     "Learner",
     "Mask",

@@ -5,14 +5,14 @@ import warnings
 import numpy as np
 
 from cuedrop.learning.arrays import Flags, Indices
-from cuedrop.learning.learner import Learner
+from cuedrop.learning.follower import Follower
 from cuedrop.threads import one_thread
 
 MOST_LOOKUPS = 1000
 _CANDIDATES = 5000
 
 
-def worth_looking_up(learner: Learner, count: int, among: Flags) -> Indices:
+def worth_looking_up(learner: Follower, count: int, among: Flags) -> Indices:
     """Up to `count` of the rows that `among` marks, the most useful first.
 
     The rows are clustered, each weighed by the model's doubt about it, and the row in the middle

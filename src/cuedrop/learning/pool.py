@@ -26,7 +26,7 @@ class Pool:
         self.features = self.encoder.encode(visibility.attributes)
         self.features.flags.writeable = False
         self._caches: dict[Callable[[Pool], Any], Any] = {}
-        # Forks share this, so replaying a history fills in no row twice.
+        # Followers share this, so replaying a history fills in no row twice.
         self._seen: dict[tuple[int, tuple[str, ...]], Floats] = {}
 
     def __len__(self) -> int:
@@ -63,7 +63,7 @@ class Pool:
         return cast(T, self._caches[build])
 
     def without_caches(self) -> "Pool":
-        """The same rows for another learner. Caches are not shared, since they change with use."""
+        """The same rows for another follower. Caches are not shared, since they change with use."""
         twin = copy(self)
         twin._caches = {}
         return twin

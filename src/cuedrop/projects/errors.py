@@ -9,10 +9,6 @@ class NotYoursError(CuedropError):
     """The query does not exist, or was put to someone else."""
 
 
-class ConflictError(CuedropError):
-    """The query is not in a state that allows this."""
-
-
 class DoneError(CuedropError):
     """The annotator has used their budget, or no row is left for them."""
 

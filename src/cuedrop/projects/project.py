@@ -1,77 +1,70 @@
-"""A labelling project in one file."""
+"""A labelling project in one file. Each method hands its work to the part that does it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
-import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
+from cuedrop.audit import Audit
+from cuedrop.errors import checked_row
 from cuedrop.plugins import names_a_module
 from cuedrop.projects import settings as options
-from cuedrop.projects.analysis.analysis import Analysis
-from cuedrop.projects.analysis.insights import Analyst
-from cuedrop.projects.exchange.exchange import Exchange
-from cuedrop.projects.exchange.files import PathLike, table_of
-from cuedrop.projects.exchange.new_rows import warn_of_unfit_ids
-from cuedrop.projects.exchange.split import split_outcomes
-from cuedrop.projects.labelling.answering import Answering
-from cuedrop.projects.labelling.asking import check_can_ask
+from cuedrop.projects.analysis.auditor import Auditor
+from cuedrop.projects.analysis.insights import Insights, curve_table
+from cuedrop.projects.analysis.review import Queue, Review, ReviewRow, describe_row, review
+from cuedrop.projects.analysis.summary import Answer, Summary, latest, noted, summarise
+from cuedrop.projects.exchange import lookups, new_rows, outcomes
+from cuedrop.projects.exchange.exports.bundle import write_exports
+from cuedrop.projects.exchange.exports.consensus import consensus_frame
+from cuedrop.projects.exchange.exports.labels import labels_frame
+from cuedrop.projects.exchange.exports.model_tables import predictions_table, training_table
+from cuedrop.projects.exchange.files import PathLike
+from cuedrop.projects.exchange.importing import import_answers
+from cuedrop.projects.founding import create_project
+from cuedrop.projects.labelling.cards import Card, make_card
+from cuedrop.projects.labelling.desk import Desk
 from cuedrop.projects.labelling.invitations import Invitations
-from cuedrop.projects.labelling.shared_queue import SharedQueue
+from cuedrop.projects.labelling.progress import (
+    Progress,
+    latest_done,
+    own_query,
+    progress_of,
+    rows_with_others,
+)
+from cuedrop.projects.labelling.rulings import set_ruling
+from cuedrop.projects.record.people import OWNER
 from cuedrop.projects.settings import Settings
-from cuedrop.projects.shortlist import draw_up
-from cuedrop.projects.state import ProjectState, Setup
-from cuedrop.projects.storage.file_format import refuse_to_overwrite
-from cuedrop.projects.storage.store import Store
-from cuedrop.projects.storage.tokens import Tokens
-from cuedrop.projects.strategies import load_given
-from cuedrop.projects.trial import Referee, check_can_start, settings_of_arm
-from cuedrop.tables import Table
+from cuedrop.projects.trial import settings_of_arm
+from cuedrop.projects.workspace import Workspace
+from cuedrop.tables import Spellings, Table
 from cuedrop.trials import TrialResult
 
-_ROWS_CHECKED = 100
-_FEW_QUERIES, _FEW_ROWS = 200, 10_000
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
-class Project(Answering, Invitations, Exchange, Analysis):
+class Project:
     """A table, its settings and a log of every query and answer, in one SQLite file.
 
-    Threads may share a project, and processes may share its file. Whatever a method changes is on
-    disk when it returns.
+    Get one from `create` or `open`. Threads may share a project, and processes may share its file.
+    Whatever a method changes is on disk when it returns.
     """
 
-    def __init__(self, path: PathLike, *, model: Any = None, plugins: Iterable[str] = ()) -> None:
-        self.path = Path(path).expanduser().absolute()
-        named = frozenset([plugins] if isinstance(plugins, str) else plugins)
-        self._state = ProjectState(self.path, options.own_classifier(model), named, Project)
-        self._referee = Referee(self._state)
-        self._tokens = Tokens(self._store)
-        self._analyst = Analyst()
-        try:
-            self.id = str(self._store.get_property("id"))
-            options.check_same_model(self.settings, model)
-        except BaseException:
-            self.close()
-            raise
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.path = workspace.store.path
+        self.id = str(workspace.store.get_property("id"))
+        self.invitations = Invitations(workspace.store)
 
     @classmethod
     def create(cls, path: PathLike, data: Any, classes: Sequence[str], **settings: Any) -> Self:
         """Start a project on a frame, a Table or a table's file. The options are `Settings`'."""
-        path = Path(path).expanduser()
-        refuse_to_overwrite(path)
-        table = table_of(data)
-        chosen = options.resolved({"classes": classes, **settings}, table)
-        if chosen.id_column is not None:
-            table = table.with_kinds({chosen.id_column: "id"})
-            warn_of_unfit_ids(table[chosen.id_column])
-        plugins = load_given(chosen, settings)
-        outcomes = split_outcomes(table, chosen)
-        check_can_start(chosen, len(table), outcomes)
-        classifier = options.own_classifier(settings.get("model"))
-        _check_with_a_learner(table, chosen, classifier)
-        Store.create(path, table, options.to_json(chosen), outcomes)
-        return cls(path, model=classifier, plugins=plugins)
+        plugins = create_project(Path(path).expanduser(), data, {"classes": classes, **settings})
+        return cls.open(path, model=options.own_classifier(settings.get("model")), plugins=plugins)
 
     @classmethod
     def open(cls, path: PathLike, *, model: Any = None, plugins: Iterable[str] = ()) -> Self:
@@ -81,15 +74,23 @@ class Project(Answering, Invitations, Exchange, Analysis):
             model: your own classifier, if it was made with one.
             plugins: each `module:Name` that it may import in order to ask.
         """
-        return cls(path, model=model, plugins=plugins)
+        named = frozenset([plugins] if isinstance(plugins, str) else plugins)
+        file = Path(path).expanduser().absolute()
+        workspace = Workspace(file, options.own_classifier(model), named)
+        try:
+            project = cls(workspace)
+            options.check_same_model(project.settings, model)
+        except BaseException:
+            workspace.close()
+            raise
+        return project
 
     def backup(self, path: PathLike) -> None:
         """Copy the project, with every answer so far, to a new file. Labelling may go on."""
-        self._store.copy_to(Path(path).expanduser())
+        self.workspace.store.copy_to(Path(path).expanduser())
 
     def close(self) -> None:
-        self._state.worker.stop()
-        self._store.close()
+        self.workspace.close()
 
     def __enter__(self) -> Self:
         return self
@@ -100,108 +101,266 @@ class Project(Answering, Invitations, Exchange, Analysis):
     def __repr__(self) -> str:
         return f"<Project {str(self.path)!r}>"
 
+    def in_background(
+        self, method: Callable[Concatenate["Project", P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Call a slow method, such as `Project.insights`, so that no annotator waits for it."""
+        return self.workspace.in_background(lambda there: method(Project(there), *args, **kwargs))
+
+    # Settings and trials
+
     @property
     def settings(self) -> Settings:
-        return self._state.settings
+        with self.workspace.store.reading() as history:
+            return history.settings
 
     @property
     def table(self) -> Table:
-        return self._state.setup.table
+        return self.workspace.setup.table
 
     @property
     def plugins(self) -> list[str]:
         """Each `module:Name` that the user has named, and must name again to open and ask."""
-        return sorted(filter(names_a_module, self._state.plugins))
+        return sorted(filter(names_a_module, self.workspace.plugins))
+
+    def configure(self, **changes: Any) -> None:
+        """Change settings from now on. Those that earlier answers rest on cannot change."""
+        self.workspace.configure(changes, given=changes)
 
     @property
     def in_trial(self) -> bool:
         """Whether a trial is still collecting its answers."""
-        with self._store.reading() as history:
-            return history.in_trial
-
-    def configure(self, **changes: Any) -> None:
-        """Change settings from now on. Those that earlier answers rest on cannot change."""
-        self._configure(changes, given=changes)
+        with self.workspace.store.reading() as history:
+            return history.trial.is_running
 
     def trial(self) -> TrialResult:
         """The trial's progress while it runs, and its result once the planned answers are in."""
-        return self._referee.result()
+        return self.workspace.referee.result(self.workspace.snapshot().history)
 
     def go_on_with(self, arm: str) -> None:
         """After the trial, ask as this arm did."""
-        with self._store.reading() as history:
-            changes = settings_of_arm(history, arm)
-        self._configure(changes, given=())
+        self.workspace.configure(settings_of_arm(self.workspace.snapshot().history, arm), given=())
 
-    def _configure(self, changes: Mapping[str, Any], given: Iterable[str]) -> None:
-        """`given` are the settings whose values the user typed, and not the file."""
-        table = self.table
-        classifier = options.own_classifier(changes.get("model"))
-        if classifier is None and "model" not in changes:
-            classifier = self._state.classifier
-        with self._store.writing() as history:
-            current = history.settings
-            wanted = options.resolved({**vars(current), **changes}, table)
-            options.check_changes(current, wanted, in_trial=history.in_trial)
-            plugins = self._state.plugins | load_given(wanted, given)
-            if wanted != current or classifier is not self._state.classifier:
-                _check_with_a_learner(table, wanted, classifier)
-                self._store.append("configured", **options.to_json(wanted))
-            self._state.use_code(classifier, plugins)
+    # People
 
-    def warm_up(self) -> None:
-        """Load the table and fit the model now, rather than at the first `ask`."""
-        check_can_ask(self._state, "direct")
-        learner = self._state.learner()
-        with self._store.reading():
-            if learner.is_fitted:
-                _ = learner.belief.fitted
+    def owner_token(self) -> str:
+        """A new token for the owner. Only hashes are kept, so an earlier one cannot be shown."""
+        return self.invitations.tokens.issue(OWNER)
 
-    def in_background(self, method: str, /, *arguments: Any, **keywords: Any) -> Any:
-        """Call one of this project's slow methods, such as `insights`, so that no annotator waits.
+    def invite(self, name: str) -> str:
+        """A new token for an annotator. Their earlier ones stay valid until revoked."""
+        return self.invitations.invite(name)
 
-        It runs in a second process, unless the project is so small that starting one takes longer,
-        or its file has been moved or deleted, so that only this process can still read it.
+    def revoke(self, name: str) -> None:
+        """End all of a person's tokens. Their answers stay; the rows that they hold come back."""
+        self.invitations.revoke(name)
+
+    def authenticate(self, token: str) -> str | None:
+        """Whose token this is, if it is valid."""
+        return self.invitations.tokens.holder(token)
+
+    # Labelling. Repeating any of these changes nothing more.
+
+    def consent(self, *, annotator: str = OWNER) -> datetime | None:
+        """Record that this person accepts the consent text, and give the time at which they did."""
+        with self._desk(annotator) as desk:
+            return desk.consent()
+
+    def ask(self, *, annotator: str = OWNER) -> Card:
+        """The row that this person holds, or else a new one. Raises DoneError at the end."""
+        self.workspace.chooser()
+        with self._desk(annotator) as desk:
+            return desk.ask(self.workspace.chooser())
+
+    def tell(
+        self,
+        query: Card | int,
+        label: object,
+        *,
+        annotator: str = OWNER,
+        seconds: float | None = None,
+        note: str | None = None,
+        confidence: int | None = None,
+    ) -> Card:
+        """Save an answer, even one that comes after its row went back to the pool."""
+        with self._desk(annotator) as desk:
+            return desk.tell(query, label, seconds, note, confidence)
+
+    def rate(self, query: Card | int, confidence: int, *, annotator: str = OWNER) -> Card:
+        """Say how sure an answer is, from 1 (a guess) to 5. Changing the answer clears this."""
+        with self._desk(annotator) as desk:
+            return desk.rate(query, confidence)
+
+    def revise(self, query: Card | int, label: object, *, annotator: str = OWNER) -> Card:
+        """Change an answer. The earlier one stays in the log and in the export."""
+        with self._desk(annotator) as desk:
+            return desk.revise(query, label)
+
+    def retract(self, query: Card | int, *, annotator: str = OWNER) -> Card:
+        """Undo an answer or a skip. `ask` then gives this query again."""
+        with self._desk(annotator) as desk:
+            return desk.retract(query)
+
+    def skip(self, query: Card | int, *, annotator: str = OWNER, note: str | None = None) -> Card:
+        """Pass on a row. It may go to someone else, but not to this person again."""
+        with self._desk(annotator) as desk:
+            return desk.skip(query, note)
+
+    def reveal(self, query: Card | int, *, annotator: str = OWNER) -> Card:
+        """Show all but the never-shown columns. The model then trains on what was seen."""
+        with self._desk(annotator) as desk:
+            return desk.reveal(query)
+
+    def note(self, query: Card | int, text: str, *, annotator: str = OWNER) -> Card:
+        """Set the query's note; an empty one clears it."""
+        with self._desk(annotator) as desk:
+            return desk.note(query, text)
+
+    def card(self, query: Card | int, *, annotator: str = OWNER) -> Card:
+        """One of this person's queries as it stands now."""
+        with self.workspace.store.reading() as history:
+            return make_card(own_query(history, annotator, query), self.workspace.setup, history)
+
+    def history(self, *, annotator: str = OWNER, limit: int = 50, offset: int = 0) -> list[Card]:
+        """This person's answered and skipped queries, the latest first."""
+        with self.workspace.store.reading() as history:
+            setup, done = self.workspace.setup, latest_done(history, annotator, offset + limit)
+            return [make_card(record, setup, history) for record in done[offset:]]
+
+    def progress(self, *, annotator: str = OWNER) -> Progress:
+        with self.workspace.store.reading() as history:
+            return progress_of(history, annotator)
+
+    def rows_with_others(self, *, annotator: str = OWNER) -> int:
+        """How many rows others hold that would be open to this person if they were given up."""
+        with self.workspace.store.reading() as history:
+            return rows_with_others(history, annotator)
+
+    @contextmanager
+    def _desk(self, annotator: str) -> Iterator[Desk]:
+        with self.workspace.writing() as (journal, setup):
+            yield Desk(journal, setup, annotator)
+
+    # Bringing data in: a frame, a Table or a table's file. It is taken whole, or not at all.
+
+    def add_rows(self, data: Any) -> new_rows.AddedRows:
+        """Add the rows that the project does not have yet, and warn if they differ from its own.
+
+        The truth column may be missing. Any values in it are taken as outcomes.
         """
-        with self._store.reading() as history:
-            setup, queries = self._state.setup, len(history.records)
-        is_small = setup.is_linear and queries < _FEW_QUERIES and len(setup.table) < _FEW_ROWS
-        if is_small or not self._store.is_in_place:
-            return getattr(self, method)(*arguments, **keywords)
-        return self._state.worker.call(method, *arguments, **keywords)
+        return new_rows.add_rows(self.workspace, data)
 
-    def _shortlist(self) -> list[int]:
-        """The worker runs this for a `Shortlist`."""
-        snapshot = self._state.snapshot()
-        history, rows = snapshot.history, len(snapshot.setup.table)
-        rng = np.random.default_rng([history.settings.seed, history.position])
-        return draw_up(snapshot.learner(), history.open_to(None, rows), rng)
+    def add_outcomes(
+        self, data: Any, *, label: str, mapping: Spellings | None = None
+    ) -> outcomes.AddedOutcomes:
+        """Add or correct true outcomes from the column `label`. A blank one changes nothing.
 
-    @property
-    def address(self) -> str | None:
-        """Where the project was last served."""
-        return self._store.get_property("address")
+        `mapping` gives the class for each other word, such as `{"yes": "approve", "open": None}`.
+        """
+        return outcomes.add_outcomes(self.workspace, data, label, mapping or {})
 
-    def set_address(self, address: str) -> None:
-        self._store.set_property("address", address)
+    def import_answers(self, data: Any, *, label: str, annotator: str | None = None) -> int:
+        """Add opinions from the column `label`, and count those that are new or changed.
 
-    def shared_queue(self, team: str) -> SharedQueue:
-        """For a bridge to another labelling tool."""
-        check_can_ask(self._state, "queue")
-        return SharedQueue(self._state, self.known_as(team))
+        `annotator` names the column that says whose each is; an export needs none.
+        """
+        return import_answers(self.workspace, data, label, annotator)
+
+    def suggest_lookups(self, count: int = 30) -> pl.DataFrame:
+        """The rows whose outcomes are most worth looking up. These are always taught."""
+        return lookups.suggest(self.workspace, count)
+
+    def draw_lookups(self, count: int = 30) -> pl.DataFrame:
+        """Random rows to look up, so that the model can be scored. These are always held out."""
+        return lookups.draw(self.workspace, count)
+
+    # Results
 
     @property
     def model(self) -> Any:
         """The model of all answers so far: a fitted scikit-learn pipeline on the raw frame."""
-        return self._state.snapshot().fitted().model
+        return self.workspace.snapshot().fitted().model
 
     def predict(self, data: Any) -> NDArray[Any]:
-        return self._state.snapshot().fitted().predict(data)
+        return self.workspace.snapshot().fitted().predict(data)
 
     def predict_proba(self, data: Any) -> NDArray[Any]:
-        return self._state.snapshot().fitted().predict_proba(data)
+        return self.workspace.snapshot().fitted().predict_proba(data)
 
+    def labels(self, *, every_query: bool = False) -> pl.DataFrame:
+        """One row an answer; with `every_query`, also those skipped, pending or abandoned."""
+        return labels_frame(self.workspace.snapshot(), every_query)
 
-def _check_with_a_learner(table: Table, settings: Settings, classifier: object) -> None:
-    """Let the learner refuse what it cannot work with, before anything is stored."""
-    _ = Setup(table.take(range(min(len(table), _ROWS_CHECKED))), settings, classifier).learner
+    def predictions(self) -> pl.DataFrame:
+        """Every row of the table, in order, with its prediction, probabilities and any outcome."""
+        snapshot = self.workspace.snapshot()
+        return predictions_table(snapshot, snapshot.fitted())
+
+    def training_set(self) -> pl.DataFrame:
+        """What the model is trained on, with weights. Hidden values are the model's guesses."""
+        snapshot = self.workspace.snapshot()
+        return training_table(snapshot, snapshot.fitted())
+
+    def consensus(self) -> pl.DataFrame:
+        """Every row of the table, in order, with what its answers add up to, and any ruling."""
+        snapshot = self.workspace.snapshot()
+        return consensus_frame(snapshot, snapshot.learner())
+
+    def export(
+        self,
+        *,
+        labels: PathLike | None = None,
+        predictions: PathLike | None = None,
+        model: PathLike | None = None,
+        training: PathLike | None = None,
+        consensus: PathLike | None = None,
+        curve: PathLike | None = None,
+        every_query: bool = False,
+    ) -> None:
+        """Write the files named, all as of one moment, each in the format that its suffix names."""
+        paths = {"labels": labels, "predictions": predictions, "model": model}
+        paths |= {"training": training, "consensus": consensus, "curve": curve}
+        write_exports(self.workspace.snapshot(), self.workspace.analyst, paths, every_query)
+
+    # How the work is going
+
+    def summary(self) -> Summary:
+        return summarise(self.workspace.snapshot(), self.invitations.tokens.people())
+
+    def insights(self) -> Insights:
+        """Scores, their curve, advice on stopping, the audit and the weights. Slow, but cached."""
+        return self.workspace.analyst.insights(self.workspace.snapshot())
+
+    def curve(self) -> pl.DataFrame:
+        """The held-out scores as the answers came in, beside those of the rivals."""
+        return curve_table(self.insights())
+
+    def audit(self) -> Audit:
+        """Which attributes each person relies on, judged from what they were shown."""
+        return Auditor().audit(self.workspace.snapshot())
+
+    def answers(self, *, limit: int | None = None, offset: int = 0) -> list[Answer]:
+        """Everyone's answers, the latest first."""
+        snapshot = self.workspace.snapshot()
+        return latest(snapshot.history.opinions(), snapshot.setup, limit, offset)
+
+    def notes(self, *, limit: int | None = None, offset: int = 0) -> list[Answer]:
+        """The queries that have a note, answered or not, the latest first."""
+        snapshot = self.workspace.snapshot()
+        return latest(noted(snapshot.history), snapshot.setup, limit, offset)
+
+    def review(
+        self, queue: Queue = "disputed", *, limit: int | None = None, offset: int = 0
+    ) -> Review:
+        """Rows on which people differ, or whose answer the model doubts, or that have a ruling.
+
+        A ruling moves its row from the first two queues to the last.
+        """
+        return review(self.workspace.snapshot(), self.workspace.analyst, queue, limit, offset)
+
+    def rule(self, row: int, label: object | None) -> ReviewRow:
+        """Settle a row: the model learns `label` in place of its answers. None withdraws that."""
+        with self.workspace.writing() as (journal, setup):
+            row = checked_row(row, len(setup.table))
+            set_ruling(journal, row, label)
+            return describe_row(row, setup, journal.history)

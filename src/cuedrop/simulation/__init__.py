@@ -6,6 +6,5 @@ from cuedrop.simulation.arms import Arm
 from cuedrop.simulation.experiment import simulate
 from cuedrop.simulation.problem import Problem, load_problem
 from cuedrop.simulation.results import Results
-from cuedrop.simulation.results.summary import Score
 
-__all__ = ["Arm", "Estimate", "Problem", "Results", "Score", "Team", "load_problem", "simulate"]
+__all__ = ["Arm", "Estimate", "Problem", "Results", "Team", "load_problem", "simulate"]

@@ -39,12 +39,12 @@ class ArmResult:
 
 def describe_arm(evidence: Evidence, arm: int) -> ArmResult:
     answers = evidence.answers(arm)
-    records = [record for record in evidence.records if record.arm == arm]
+    records = [record for record in evidence.records if record.question.arm == arm]
     counts = sorted(set(counts_at(_TWENTIETHS, len(answers))))
     scores = map(float, map(evidence.score, evidence.predictions(arm, answers, counts)))
     curve = dict(zip(counts, scores, strict=True))
-    seconds = [record.seconds for record in answers if record.seconds is not None]
-    hours = sum(min(record.seconds or 0, LONGEST_SECONDS) for record in records) / 3600
+    seconds = [record.remarks.seconds for record in answers if record.remarks.seconds is not None]
+    hours = sum(min(record.remarks.seconds or 0, LONGEST_SECONDS) for record in records) / 3600
     never_shown = set(evidence.never_shown)
     return ArmResult(
         name=evidence.plan.arms[arm].name,

@@ -7,16 +7,16 @@ from zlib import crc32
 import numpy as np
 
 from cuedrop.cues import Flags
-from cuedrop.learning import Learner, Record
-from cuedrop.learning.record.events import Details
+from cuedrop.learning import Follower, Record
 from cuedrop.learning.record.history import History
+from cuedrop.learning.record.question import Question
 from cuedrop.trials.plan import Plan
 
 
 class Assigner:
     """Asks on behalf of the arms. Each arm's learner is trained on that arm's answers alone."""
 
-    def __init__(self, plan: Plan, learners: Sequence[Learner], history: History) -> None:
+    def __init__(self, plan: Plan, learners: Sequence[Follower], history: History) -> None:
         self._plan = plan
         self._history = history
         self._learners = [
@@ -26,32 +26,34 @@ class Assigner:
     def arm_for(self, person: str) -> int | None:
         """The arm of this person's next question, or None if they have done their part."""
         plan = self._plan
-        answered = sum(record.arm is not None for record in self._history.answers_of(person))
+        answered = sum(not _is_in(None, record) for record in self._history.answers_of(person))
         if plan.design == "blocks":
             # Only answers move a person on, so nobody can skip their way out of an arm.
             return self._drawn(answered // plan.block, crc32(person.encode()))
-        records = [record for record in self._history.records if record.arm is not None]
+        records = [record for record in self._history.records() if not _is_in(None, record)]
         arrivals = list(dict.fromkeys([*(record.annotator for record in records), person]))
         arm = self._drawn(arrivals.index(person))
-        in_arm = sum(record.arm == arm and record.status == "answered" for record in records)
+        in_arm = sum(_is_in(arm, record) and record.status == "answered" for record in records)
         return arm if answered < plan.most_a_person and in_arm < plan.answers_an_arm else None
 
     def seen_elsewhere(self, person: str, arm: int) -> set[int]:
         """The rows that this person has seen outside this arm, and so may not get in it."""
-        return {r.row for r in self._history.records if r.annotator == person and r.arm != arm}
+        theirs = (record for record in self._history.records() if record.annotator == person)
+        return {record.row for record in theirs if not _is_in(arm, record)}
 
-    def propose(self, person: str, arm: int, row: int | None = None) -> Details:
-        """The details of the `asked` event for `row`, or for the arm's own choice."""
+    def propose(self, person: str, arm: int, row: int | None = None) -> Question:
+        """The arm's question about `row`, or about its own choice."""
         [question] = self._learners[arm].propose(person, row=row, among=self._open(person, arm))
-        return {**question, "arm": arm, "chance": 1 / len(self._learners)}
+        return question._replace(arm=arm, chance=1 / len(self._learners))
 
     def _open(self, person: str, arm: int) -> Flags:
         """Arms do not compete for rows: what one has asked, another may ask of someone else."""
-        history = self._history
+        known = self._history.outcomes
         is_open = np.ones(len(self._learners[arm].table), dtype=bool)
-        is_open[[*history.taught, *history.held_out, *self.seen_elsewhere(person, arm)]] = False
-        for record in history.records:
-            is_held = record.status in ("pending", "answered") and record.arm in (None, arm)
+        is_open[[*known.taught, *known.held_out, *self.seen_elsewhere(person, arm)]] = False
+        for record in self._history.records():
+            is_in_reach = record.question.arm in (None, arm)
+            is_held = is_in_reach and record.status in ("pending", "answered")
             if is_held or (record.status == "skipped" and record.annotator == person):
                 is_open[record.row] = False
         return is_open
@@ -63,5 +65,5 @@ class Assigner:
         return int(rng.permutation(arms)[turn % arms])
 
 
-def _is_in(arm: int, record: Record) -> bool:
-    return record.arm == arm
+def _is_in(arm: int | None, record: Record) -> bool:
+    return record.question.arm == arm

@@ -7,16 +7,17 @@ import numpy as np
 
 from cuedrop.cues import Codes, Floats
 from cuedrop.evaluation import score
-from cuedrop.learning import Learner, Record
-from cuedrop.learning.record.events import Event
-from cuedrop.learning.record.history import History, rows_by_class
+from cuedrop.learning import Follower, Record
+from cuedrop.learning.record.history import History
+from cuedrop.learning.record.journal import Journal
+from cuedrop.learning.record.log import MemoryLog
 from cuedrop.trials.plan import Plan
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Evidence:
     plan: Plan
-    learners: Sequence[Learner]
+    learners: Sequence[Follower]
     """One for each arm, all on one table. Their own histories play no part."""
     records: Sequence[Record]
     """The trial's queries in the order asked, none of them about a held-out row."""
@@ -29,18 +30,18 @@ class Evidence:
     never_shown: Sequence[str] = ()
 
     def answers(self, arm: int) -> list[Record]:
-        return [r for r in self.records if r.arm == arm and r.status == "answered"]
+        return [r for r in self.records if r.question.arm == arm and r.status == "answered"]
 
     def predictions(
         self, arm: int, answers: Sequence[Record], counts: Sequence[int]
     ) -> Iterator[Floats]:
         """The held-out probabilities of the arm's model after each rising count of `answers`."""
-        history = History()
-        history.apply(Event("outcomes", None, {"taught": rows_by_class(self.taught)}))
-        learner = self.learners[arm].following(history)
+        journal = Journal(MemoryLog(), History())
+        journal.set_outcomes(taught=self.taught)
+        learner = self.learners[arm].following(journal.history)
         for count in counts:
-            for record in answers[len(history.records) : count]:
-                history.put(record.changed(id=history.next_id))
+            for record in answers[journal.history.query_count : count]:
+                journal.bring_in(record.question._replace(mask=record.hidden), record.label)
             if learner.is_fitted:
                 yield learner.snapshot().probabilities(self.features)
             else:

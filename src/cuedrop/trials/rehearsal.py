@@ -7,9 +7,10 @@ from itertools import cycle, islice
 
 import numpy as np
 
-from cuedrop.learning import Learner
-from cuedrop.learning.record.events import Event
-from cuedrop.learning.record.history import History, rows_by_class
+from cuedrop.learning import Learner, Query
+from cuedrop.learning.record.history import History
+from cuedrop.learning.record.journal import Journal
+from cuedrop.learning.record.log import MemoryLog
 from cuedrop.simulation import Problem
 from cuedrop.simulation.annotators import Annotator
 from cuedrop.trials.assignment import Assigner
@@ -34,19 +35,17 @@ def rehearse(problem: Problem, plan: Plan, team: Sequence[Annotator], outcomes: 
     learners = [
         Learner(table, problem.classes, **arm.strategy, seed=plan.seed) for arm in plan.arms
     ]
-    history = History()
-    known = rows_by_class({row: problem.classes[truth[row]] for row in held_out})
-    history.apply(Event("outcomes", None, {"held_out": known}))
-    assigner, reader = Assigner(plan, learners, history), learners[0].following(history)
+    journal = Journal(MemoryLog(), history := History())
+    journal.set_outcomes(held_out={row: problem.classes[truth[row]] for row in held_out})
+    assigner = Assigner(plan, learners, history)
     for person in islice(cycle(people), plan.answers * len(people)):
-        if history.next_id <= plan.answers and (arm := assigner.arm_for(person)) is not None:
-            history.apply(Event("asked", history.next_id, assigner.propose(person, arm)))
-            query = reader.query(len(history.records))
-            reader.tell(query, problem.classes[people[person](query.shown, query.row)])
+        if history.query_count < plan.answers and (arm := assigner.arm_for(person)) is not None:
+            query = Query.of(journal.ask(assigner.propose(person, arm)), table.columns)
+            journal.answer(query.id, problem.classes[people[person](query.shown, query.row)])
     return Evidence(
         plan=plan,
         learners=learners,
-        records=history.records,
+        records=history.records(),
         features=learners[0].encode(table)[held_out],
         labels=truth[held_out],
     )

@@ -56,7 +56,7 @@ def _reliance(evidence: Evidence, name: str, answers: Sequence[Record]) -> Relia
         return float((seen.sum() + _DOUBT / 2) / (len(seen) + _DOUBT))
 
     first = max(judged, key=merit)
-    agrees, arms = judged[first], np.array([record.arm for record in answers])
+    agrees, arms = judged[first], np.array([record.question.arm for record in answers])
     by_arm = tuple(_share(agrees[arms == arm]) for arm in range(len(evidence.learners)))
     early, late = map(_share, np.array_split(agrees[shown[:, first]], 2))
     return Reliance(name, len(answers), names[first], by_arm, early, late)

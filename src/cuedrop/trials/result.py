@@ -65,7 +65,7 @@ class TrialResult:
 
     def to_html(self) -> str:
         """The report: one page that needs no other file."""
-        return report_html(self)
+        return report_html(self.plan, self.arms, self.commonest, result=self)
 
     def save(self, path: str | PathLike[str]) -> None:
         write_file(Path(path), self.to_html())

@@ -68,8 +68,8 @@ class Server:
 
         if self._running is not None:
             raise CuedropError("This server has been started already. Make a new Server.")
-        project.warm_up()
-        project.set_address(self.address)
+        project.workspace.warm_up()
+        project.invitations.set_address(self.address)
         tls = self._tls
         config = uvicorn.Config(
             create_app(project, self._site),

@@ -7,7 +7,7 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 
 from cuedrop import CuedropError, load_model, read_table
-from cuedrop.projects.exchange import exchange
+from cuedrop.projects.exchange.exports import bundle
 from cuedrop.projects.exchange.exports.labels import labels_frame
 
 
@@ -154,7 +154,7 @@ def test_the_files_of_one_export_are_of_one_moment(start, label, tmp_path, monke
         label(project, 1)
         return labels_frame(*arguments)
 
-    monkeypatch.setattr(exchange, "labels_frame", while_people_answer)
+    monkeypatch.setattr(bundle, "labels_frame", while_people_answer)
     project.export(labels=tmp_path / "labels.csv", training=tmp_path / "training.csv")
     assert [len(pl.read_csv(path)) for path in tmp_path.glob("*.csv")] == [12, 12]
 

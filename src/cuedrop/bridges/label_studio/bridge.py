@@ -16,7 +16,7 @@ from cuedrop.bridges.label_studio import formats
 from cuedrop.bridges.label_studio.api import Api, Json, OutageError, ShrankError
 from cuedrop.bridges.label_studio.mirror import Mirror
 from cuedrop.errors import CuedropError
-from cuedrop.projects import Project, Reply
+from cuedrop.projects import Project, Reply, SharedQueue
 
 _TEAM = "Label Studio"
 _SWEEP_SECONDS = 60.0
@@ -41,7 +41,7 @@ class LabelStudioBridge:
         if queue < 1:
             raise CuedropError(f"The queue must hold at least 1 row, not {queue}.")
         self._project = project
-        self._queue = project.shared_queue(_TEAM)
+        self._queue = SharedQueue(project.workspace, _TEAM)
         self._size = queue
         self._api = Api(url, token)
         self._number = 0

@@ -63,7 +63,7 @@ def command(
 def _address(project: "Project", url: str | None) -> str:
     from cuedrop.web.addresses import DEFAULT_ADDRESS, checked_address
 
-    address = project.address if url is None else checked_address(url)
+    address = project.invitations.address if url is None else checked_address(url)
     if address is None:
         print(
             "This project has not been served yet, so the link has the default address. "
@@ -93,7 +93,7 @@ def _invite_all(
     with replacing(out) as temporary:
         temporary.chmod(0o600)  # Each link is as good as a password.
         cells = map(table[found].text, range(len(table)))
-        tokens = project.invite_all(" ".join(cell.split()) for cell in cells)
+        tokens = project.invitations.invite_all(" ".join(cell.split()) for cell in cells)
         links = pl.DataFrame({"link": [personal_link(address, one) for one in tokens.values()]})
         write_table(beside(links, cells_frame(table)), temporary)
     print(f"Wrote {len(links):,} links to {out}. They cannot be shown again, so keep the file.")

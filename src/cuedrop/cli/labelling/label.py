@@ -58,8 +58,8 @@ def command(
         if is_project(source):
             _refuse_options_of_a_start(source, project, reading)
             opened = stack.enter_context(Project.open(source, plugins=plugin or ()))
-            if port is None and url is None and opened.address is not None:
-                port = urlsplit(opened.address).port  # so that the links given out still work
+            if port is None and url is None and (address := opened.invitations.address):
+                port = urlsplit(address).port  # so that the links given out still work
             server = stack.enter_context(Server(port=port, **network))
             opened.configure(**settings.parsed(opened.table, opened.settings.classes))
         else:
@@ -100,9 +100,9 @@ def _new_project_path(source: str, chosen: Path | None, classes: str | None) -> 
 def _serve(project: "Project", server: "Server", browser: bool) -> None:
     import webbrowser
 
-    project.warm_up()  # It may refuse, and should do so before a link is printed.
+    project.workspace.warm_up()  # It may refuse, and should do so before a link is printed.
     link, file = server.link(project.owner_token()), shlex.quote(_short(project.path))
-    _warn(server, project.address)
+    _warn(server, project.invitations.address)
     plugins = "".join(f" --plugin {shlex.quote(name)}" for name in project.plugins)
     if project.settings.base_rate is None and not project.in_trial:  # A trial would refuse it.
         print(
@@ -110,7 +110,7 @@ def _serve(project: "Project", server: "Server", browser: bool) -> None:
             f"add such as --base-rate {shlex.quote(project.settings.classes[-1])}=0.05-0.15.",
             file=sys.stderr,
         )
-    project.set_address(server.address)  # before the link is out, for an `invite` that follows
+    project.invitations.set_address(server.address)  # for an `invite` that follows at once
     with _until_stopped():
         print(
             f"Your link, as the owner:\n\n  {link}\n\n"

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
@@ -46,14 +45,8 @@ class Turn:
         return ranked
 
 
-class Strategy(HidingPolicy, Protocol):
-    """A hiding policy that chooses each row together with its mask."""
-
-    def choose(self, turn: Turn, count: int) -> list[tuple[int, Mask]]:
-        """`count` distinct open rows, each with its mask. At least that many are open."""
-
-
 def choose(policy: HidingPolicy, turn: Turn, count: int) -> list[tuple[int, Mask]]:
+    """A policy with a `choose` of its own picks each row together with its mask."""
     if together := getattr(policy, "choose", None):
         chosen = list(together(turn, count))
         _check_rows([row for row, _ in chosen], count, turn.situation, policy)

@@ -94,11 +94,11 @@ class Observations:
             self.rewrites += 1
         hidden = set(record.hidden)
         shown = [name not in hidden for name in self.pool.visibility.visible_names]
-        guessed = record.trains_on_shown and not all(shown)
+        guessed = record.question.trains_on_shown and not all(shown)
         features = self.pool.as_seen(record.row, record.hidden if guessed else ())
         # A ruling settles a dispute. It is nobody's habit, and is trusted as it stands.
-        is_ruling = record.origin == "ruling"
-        annotator = -1 if is_ruling else self._codes.setdefault(record.asked_of, len(self._codes))
+        is_ruling, person = record.origin == "ruling", record.question.asked_of
+        annotator = -1 if is_ruling else self._codes.setdefault(person, len(self._codes))
         facts = record.row, label, record.id, annotator, guessed
         self._put((True, record.id), features, shown, facts)
 

@@ -1,6 +1,7 @@
 """Keeps the observations, and the belief that is fitted to them, in step with a history."""
 
 from collections.abc import Callable, Hashable
+from operator import attrgetter
 from typing import TypeAlias
 
 import numpy as np
@@ -13,6 +14,8 @@ from cuedrop.learning.record.history import History
 from cuedrop.learning.record.record import Record
 
 RecordFilter: TypeAlias = Callable[[Record], bool]
+
+_ID = attrgetter("id")
 
 
 class Trainer:
@@ -58,16 +61,15 @@ class Trainer:
         history, observations, code = self.history, self._observations, self._classes.code
         # In the observations' own order, so that a long history is appended and never shuffled.
         for row in sorted(rows):
-            if self._is_news((False, row), label := history.taught.get(row)):
+            if self._is_news((False, row), label := history.outcomes.taught.get(row)):
                 observations.put_outcome(row, code(label))
-        for query in sorted([query for row in rows for query in history.queries_about(row)]):
-            record = history[query]
+        for record in sorted([one for row in rows for one in history.about(row)], key=_ID):
             said = record.label, record.hidden
-            if self._is_news((True, query), said if self._trains_on(record) else None):
+            if self._is_news((True, record.id), said if self._trains_on(record) else None):
                 observations.put_opinion(record, code(record.label))
 
     def _trains_on(self, record: Record) -> bool:
-        if record.status != "answered" or record.row in self.history.held_out:
+        if record.status != "answered" or record.row in self.history.outcomes.held_out:
             return False
         ruling = self.history.ruling(record.row)
         if ruling is not None and self._counts(ruling):

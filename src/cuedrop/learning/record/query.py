@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
+from typing import Self
 
-from cuedrop.learning.record.record import Reason
+from cuedrop.learning.record.question import Reason
+from cuedrop.learning.record.record import Record
 from cuedrop.tables import Column
 
 
@@ -19,6 +21,11 @@ class Query:
     revealed: bool
     reason: Reason
     _columns: tuple[Column, ...] = field(repr=False, compare=False)
+
+    @classmethod
+    def of(cls, record: Record, columns: tuple[Column, ...]) -> Self:
+        facts = record.id, record.row, record.annotator, record.hidden, record.revealed
+        return cls(*facts, record.question.reason, columns)
 
     @cached_property
     def shown(self) -> dict[str, object]:

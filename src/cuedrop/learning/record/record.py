@@ -1,32 +1,24 @@
 """The record of one query: what was asked, and what became of it."""
 
 from collections.abc import Hashable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from operator import attrgetter
-from typing import Any, Literal, NamedTuple, Self, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
+
+from cuedrop.learning.record.question import Origin, Question
 
 Status: TypeAlias = Literal["pending", "answered", "skipped", "released"]
-Origin: TypeAlias = Literal["direct", "import", "queue", "ruling", "practice"]
-
-_ESSENTIALS = attrgetter(
-    "id", "row", "annotator", "hidden", "status", "label", "revealed", "reason"
-)
 
 
-@dataclass(frozen=True)
-class Reason:
-    """Why a query hides what it hides. It can give a hidden value away: keep it from annotators.
+class Remarks(NamedTuple):
+    """What came with an answer or a skip. No model reads it."""
 
-    The drop-out rules also give the riskiest `pair` of attributes and its `risk` by eq. 1.
-    """
-
-    text: str = ""
-    pair: tuple[str, str] | None = None
-    risk: float | None = None
-
-    def __str__(self) -> str:
-        return self.text
+    seconds: float | None = None
+    note: str = ""
+    confidence: int | None = None
+    """How sure they said they were, from 1 to 5."""
+    source: str | None = None
+    """Recognises an answer from outside when it comes again."""
 
 
 class Revision(NamedTuple):
@@ -36,15 +28,25 @@ class Revision(NamedTuple):
     at: datetime | None
 
 
-@dataclass(frozen=True, eq=False)
-class Record:
-    """Where one query stands. Two records are equal if their first eight fields are.
+class Trail(NamedTuple):
+    """How a query came to where it stands. Only a project keeps times."""
 
-    Only a project keeps times, so that a learner's records depend on its seed alone.
-    """
+    position: int = 0
+    """In the log, that of its latest change."""
+    asked_at: datetime | None = None
+    shown_at: datetime | None = None
+    changed_at: datetime | None = None
+    revisions: tuple[Revision, ...] = ()
+    replaced: Hashable = None
+    """The answer that the label took the place of, if it was a change and not a first answer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """Where one query stands."""
 
     id: int
-    row: int
+    question: Question
     annotator: str | None
     """Who answered, or until then who was asked."""
     hidden: tuple[str, ...]
@@ -52,49 +54,18 @@ class Record:
     status: Status = "pending"
     label: Hashable = None
     revealed: bool = False
-    reason: Reason = Reason()
-    _: KW_ONLY
-    mask: tuple[str, ...] = ()
-    """What was hidden when it was asked, before any reveal."""
-    trains_on_shown: bool = True
-    """As the hiding policy said at the time, so that a later policy changes no past answer."""
-    origin: Origin = "direct"
-    team: str | None = None
-    """The team in whose shared queue it waited."""
-    copy_of: int | None = None
-    """The queued query to which this is one more answer."""
-    source: str | None = None
-    """Recognises an answer from outside when it comes again."""
-    arm: int | None = None
-    """In a trial, the position of its arm."""
-    chance: float | None = None
-    """The chance that it had of going to that arm."""
-    note: str = ""
-    seconds: float | None = None
-    confidence: int | None = None
-    """How sure they said they were, from 1 to 5."""
-    revisions: tuple[Revision, ...] = ()
-    replaced: Hashable = None
-    """The answer that `label` took the place of, if it was a change and not a first answer."""
-    position: int = 0
-    """Among all events, that of its latest change."""
-    asked_at: datetime | None = None
-    shown_at: datetime | None = None
-    changed_at: datetime | None = None
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Record) and _ESSENTIALS(self) == _ESSENTIALS(other)
-
-    def __hash__(self) -> int:
-        return hash(_ESSENTIALS(self))
+    remarks: Remarks = field(default=Remarks(), compare=False)
+    trail: Trail = field(default=Trail(), compare=False, repr=False)
 
     @property
-    def asked_of(self) -> str | None:
-        """A person, or a team. Masks are chosen for a team as if it were one person."""
-        return self.team or self.annotator
+    def row(self) -> int:
+        return self.question.row
 
-    def changed(self, **changes: Any) -> Self:
-        """Like `dataclasses.replace`, but several times as fast: a long log makes many."""
-        twin = object.__new__(type(self))
-        object.__setattr__(twin, "__dict__", self.__dict__ | changes)
-        return twin
+    @property
+    def origin(self) -> Origin:
+        return self.question.origin
+
+
+def by_latest_change(record: Record) -> int:
+    """A key that sorts the record that changed last to the end."""
+    return record.trail.position

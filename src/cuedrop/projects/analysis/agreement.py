@@ -6,9 +6,6 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from cuedrop.learning import Record
-from cuedrop.projects.state import Setup
-
-_LISTED = 50
 
 
 @dataclass(frozen=True)
@@ -16,14 +13,6 @@ class Opinion:
     annotator: str
     label: str
     hidden: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class SharedRow:
-    row: int
-    key: str | None
-    masks_differ: bool
-    opinions: tuple[Opinion, ...]
 
 
 @dataclass(frozen=True)
@@ -36,9 +25,7 @@ class Agreement:
     same_mask_pairs: int
     same_mask_agreed: int
     kappa: float | None
-    disagreements: tuple[SharedRow, ...]
-    """The latest 50 of the `disputed` rows. `Project.review` gives them all."""
-    disputed: int = 0
+    disputed: int
 
 
 def opinions_by_row(answers: Sequence[Record]) -> dict[int, tuple[Opinion, ...]]:
@@ -63,11 +50,10 @@ def disputed_rows(shared: Mapping[int, Sequence[Opinion]]) -> list[int]:
     return [row for row, opinions in shared.items() if len({one.label for one in opinions}) > 1]
 
 
-def measure_agreement(answers: Sequence[Record], setup: Setup) -> Agreement:
+def measure_agreement(answers: Sequence[Record]) -> Agreement:
     shared = shared_rows(answers)
     pairs = [pair for opinions in shared.values() for pair in combinations(opinions, 2)]
     same_mask = [(a, b) for a, b in pairs if a.hidden == b.hidden]
-    disputed = disputed_rows(shared)
     return Agreement(
         rows=len(shared),
         pairs=len(pairs),
@@ -75,20 +61,12 @@ def measure_agreement(answers: Sequence[Record], setup: Setup) -> Agreement:
         same_mask_pairs=len(same_mask),
         same_mask_agreed=_agreed(same_mask),
         kappa=_kappa(pairs),
-        disagreements=tuple(
-            SharedRow(row, setup.key(row), _masks_differ(shared[row]), shared[row])
-            for row in disputed[:_LISTED]
-        ),
-        disputed=len(disputed),
+        disputed=len(disputed_rows(shared)),
     )
 
 
 def _agreed(pairs: Sequence[tuple[Opinion, Opinion]]) -> int:
     return sum(a.label == b.label for a, b in pairs)
-
-
-def _masks_differ(opinions: Sequence[Opinion]) -> bool:
-    return len({opinion.hidden for opinion in opinions}) > 1
 
 
 def _kappa(pairs: Sequence[tuple[Opinion, Opinion]]) -> float | None:

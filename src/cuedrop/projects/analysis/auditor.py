@@ -10,7 +10,7 @@ from cuedrop.audit.examination import examine
 from cuedrop.cues import Cases
 from cuedrop.errors import CuedropError
 from cuedrop.learning import Record
-from cuedrop.projects.state import Snapshot
+from cuedrop.projects.setup import Snapshot
 from cuedrop.tables import fold
 from cuedrop.tables.parsing.levels import natural_order
 
@@ -40,7 +40,7 @@ class Auditor:
             own = by_person[name]
             if self._in_steps and len(own) > _MANY_ANSWERS:
                 own = own[: len(own) // _STEP * _STEP]
-            key = len(own), own[-1].position, *classes  # A changed answer moves to the end.
+            key = len(own), own[-1].trail.position, *classes  # A changed answer moves to the end.
             kept[key] = self._kept.get(key) or _examine(name, own, classes, snapshot)
         self._kept = kept
         return Audit(tuple(kept.values()))
@@ -58,6 +58,8 @@ def _examine(
     shown = np.array([[column.name not in one.hidden for column in columns] for one in answers])
     codes: dict[object, int] = {None: -1} | {label: code for code, label in enumerate(classes)}
     labels = np.array([codes[record.label] for record in answers])
-    known = [codes.get(snapshot.history.outcome(record.row), len(classes)) for record in answers]
+    known = [
+        codes.get(snapshot.history.outcomes.of(record.row), len(classes)) for record in answers
+    ]
     cases = Cases.of(columns, shown)
     return examine(name, cases, labels, np.array(known), classes, setup.settings.seed)

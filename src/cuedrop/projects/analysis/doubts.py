@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from cuedrop.evaluation import decide
-from cuedrop.learning import Learner, Record
+from cuedrop.learning import Follower, Record
 from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.models.predictors import Binary, Multinomial
-from cuedrop.projects.state import Snapshot
+from cuedrop.projects.setup import Snapshot
 
 _FOLDS = 3
 
@@ -25,13 +25,13 @@ class Doubt:
     calibrated: bool
 
 
-def find_doubts(snapshot: Snapshot, learner: Learner) -> tuple[Doubt, ...]:
+def find_doubts(snapshot: Snapshot, learner: Follower) -> tuple[Doubt, ...]:
     """One for each row with an answer that the model would not give, the least likely first.
 
     A ruling or a known outcome has settled its row, which is left out.
     """
     history, classes = snapshot.history, snapshot.setup.settings.classes
-    settled = {*history.outcomes(), *(ruling.row for ruling in history.rulings())}
+    settled = {*history.outcomes.known(), *(ruling.row for ruling in history.rulings())}
     answers = [record for record in history.opinions() if record.row not in settled]
     if not answers or not learner.is_fitted:
         return ()
@@ -48,11 +48,11 @@ def find_doubts(snapshot: Snapshot, learner: Learner) -> tuple[Doubt, ...]:
     return tuple(doubts.values())
 
 
-def is_linear(learner: Learner) -> bool:
+def is_linear(learner: Follower) -> bool:
     return isinstance(learner.snapshot(), Binary | Multinomial)
 
 
-def _chances(snapshot: Snapshot, learner: Learner, answers: Sequence[Record]) -> Floats:
+def _chances(snapshot: Snapshot, learner: Follower, answers: Sequence[Record]) -> Floats:
     rows: Indices = np.array([record.row for record in answers])
     features = learner.encode(learner.table)[rows]
     chances = learner.snapshot().probabilities(features)
@@ -66,5 +66,5 @@ def _chances(snapshot: Snapshot, learner: Learner, answers: Sequence[Record]) ->
     return chances
 
 
-def _without(snapshot: Snapshot, rows: set[int]) -> Learner:
+def _without(snapshot: Snapshot, rows: set[int]) -> Follower:
     return snapshot.learner(lambda record: record.row not in rows)

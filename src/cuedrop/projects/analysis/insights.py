@@ -2,20 +2,19 @@
 
 import threading
 from collections.abc import Mapping
-from copy import copy
 from dataclasses import dataclass
 
 import polars as pl
 
 from cuedrop.audit import Audit
 from cuedrop.errors import CuedropError
-from cuedrop.learning import Learner
+from cuedrop.learning import Follower
 from cuedrop.projects.analysis.auditor import Auditor
 from cuedrop.projects.analysis.doubts import Doubt, find_doubts, is_linear
 from cuedrop.projects.analysis.scores.curves import CurvePoint, Stages, curve_frame
 from cuedrop.projects.analysis.scores.held_out import Evaluation, Examiner
 from cuedrop.projects.analysis.scores.stopping import IN_TRIAL, Stopping, advise
-from cuedrop.projects.state import Snapshot
+from cuedrop.projects.setup import Snapshot
 
 
 @dataclass(frozen=True)
@@ -55,23 +54,23 @@ class Analyst:
         with self._lock:
             self._forget_what_changed(snapshot)
             if self._doubts is None:
-                self._doubts = find_doubts(snapshot, self._follower.learner(snapshot))
+                self._doubts = find_doubts(snapshot, self._learner_of(snapshot))
             return self._doubts
 
     def _forget_what_changed(self, snapshot: Snapshot) -> None:
         history = snapshot.history
-        grounds = snapshot.setup, history.taught, history.held_out, history.set_aside
-        answers = [record.position for record in history.answers()]
+        grounds = snapshot.setup, history.outcomes.sides
+        answers = [record.trail.position for record in history.answers()]
         if grounds != self._grounds:
             self._examiner, self._auditor = Examiner(snapshot), Auditor(in_steps=True)
-            self._follower = _Follower(snapshot)
+            self._learner, self._position = snapshot.learner(), history.position
             self._stages = Stages(snapshot.setup, self._examiner.held_out)
         elif answers == self._answers:
             return
         self._grounds, self._answers, self._insights, self._doubts = grounds, answers, None, None
 
     def _work_out(self, snapshot: Snapshot) -> Insights:
-        learner, examiner = self._follower.learner(snapshot), self._examiner
+        learner, examiner = self._learner_of(snapshot), self._examiner
         model = learner.snapshot() if learner.is_fitted else None
         stages = self._stages.up_to(snapshot, model)
         # Taught outcomes flatter the model, so failing even on those is telling.
@@ -83,25 +82,21 @@ class Analyst:
             audit=self._auditor.audit(snapshot) if max(stages) else None,
             weights=learner.weights() if model is not None and is_linear(learner) else {},
             curve=tuple(stage.point for stage in stages.values() if stage and stage.point),
-            stopping=IN_TRIAL if snapshot.history.in_trial else advise(stages, classes, unbeaten),
+            stopping=IN_TRIAL
+            if snapshot.history.trial.is_running
+            else advise(stages, classes, unbeaten),
             evaluation=None if model is None else examiner.evaluate(model),
             calibrated=None if model is None else learner.calibrated,
         )
 
-
-class _Follower:
-    """One learner for a series of snapshots, so that it takes in only what has changed."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._history = copy(snapshot.history)
-        self._learner = snapshot.setup.learner.following(self._history)
-
-    def learner(self, snapshot: Snapshot) -> Learner:
+    def _learner_of(self, snapshot: Snapshot) -> Follower:
+        """One learner serves a series of snapshots, so that it takes in only what has changed."""
         # Plain logistic regression would start from its last fit, and differ in the last digits.
         is_plain = snapshot.setup.settings.model == "logistic"
-        if is_plain or snapshot.history.position < self._history.position:
+        if is_plain or snapshot.history.position < self._position:
             return snapshot.learner()
-        vars(self._history).update(vars(snapshot.history))
+        self._position = snapshot.history.position
+        self._learner.move_on_to(snapshot.history)
         return self._learner
 
 

@@ -1,17 +1,16 @@
-"""The rows that the owner should look at, and the owner's rulings on them."""
+"""The rows that the owner should look at."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from numbers import Integral
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
-from cuedrop.errors import CuedropError
-from cuedrop.projects.analysis.agreement import Opinion, opinions_by_row
+from cuedrop.errors import require_count, unknown_name
+from cuedrop.learning.record.record import by_latest_change
+from cuedrop.projects.analysis.agreement import Opinion, disputed_rows, opinions_by_row, shared_rows
 from cuedrop.projects.analysis.doubts import Doubt
-from cuedrop.projects.people import OWNER
-from cuedrop.projects.state import Setup
-from cuedrop.projects.storage.history import ProjectHistory
-from cuedrop.projects.storage.store import Store
+from cuedrop.projects.analysis.insights import Analyst
+from cuedrop.projects.record.history import ProjectHistory
+from cuedrop.projects.setup import Setup, Snapshot
 
 Queue: TypeAlias = Literal["disputed", "doubted", "ruled"]
 
@@ -38,10 +37,33 @@ class Review:
     rows: tuple[ReviewRow, ...]
 
 
+def review(
+    snapshot: Snapshot, analyst: Analyst, queue: Queue, limit: int | None, offset: int
+) -> Review:
+    require_count("offset", offset, least=0)
+    if limit is not None:
+        require_count("limit", limit, least=0)
+    history, doubts = snapshot.history, {}
+    match queue:
+        case "disputed":
+            disputed = disputed_rows(shared_rows(history.opinions()))
+            rows = [row for row in reversed(disputed) if history.ruling(row) is None]
+        case "doubted":
+            doubts = {doubt.row: doubt for doubt in analyst.doubts(snapshot)}
+            rows = list(doubts)
+        case "ruled":
+            rows = [ruling.row for ruling in reversed(history.rulings())]
+        case _:
+            raise unknown_name("queue", queue, get_args(Queue))
+    page = rows[offset:][:limit]
+    described = (describe_row(row, snapshot.setup, history, doubts.get(row)) for row in page)
+    return Review(len(rows), offset, tuple(described))
+
+
 def describe_row(
     row: int, setup: Setup, history: ProjectHistory, doubt: Doubt | None = None
 ) -> ReviewRow:
-    records = sorted(history.about(row), key=lambda record: record.position)
+    records = sorted(history.about(row), key=by_latest_change)
     answers = [r for r in records if r.status == "answered" and r.origin != "ruling"]
     ruling = history.ruling(row)
     return ReviewRow(
@@ -50,35 +72,6 @@ def describe_row(
         values={column.name: column.text(row) for column in setup.visibility.columns},
         opinions=opinions_by_row(answers).get(row, ()),
         ruling=None if ruling is None else str(ruling.label),
-        has_outcome=history.outcome(row) is not None,
+        has_outcome=history.outcomes.of(row) is not None,
         doubt=doubt,
     )
-
-
-def checked_row(row: object, setup: Setup) -> int:
-    if (
-        isinstance(row, bool)
-        or not isinstance(row, Integral)
-        or not 0 <= int(row) < len(setup.table)
-    ):
-        raise CuedropError(
-            f"There is no row {row!r}. A row is a position from 0 to {len(setup.table) - 1}."
-        )
-    return int(row)
-
-
-def log_ruling(store: Store, row: int, label: str | None) -> None:
-    """Make, change or, with None, withdraw the ruling on a row."""
-    with store.writing() as history:
-        if (ruling := history.ruling(row)) is not None:
-            if label is None:
-                store.append("released", ruling.id)
-            elif label != ruling.label:
-                store.append("revised", ruling.id, label=label)
-        elif label is not None:
-            if not any(record.status == "answered" for record in history.about(row)):
-                raise CuedropError(
-                    f"Row {row} has no answer to rule on. Choose a row from the review queue."
-                )
-            details = {"row": row, "annotator": OWNER, "hidden": (), "label": label}
-            store.append("imported", history.next_id, origin="ruling", **details)

@@ -11,10 +11,10 @@ import numpy as np
 from cuedrop.audit import Share
 from cuedrop.learning import Record
 from cuedrop.projects.analysis.agreement import Agreement, measure_agreement
-from cuedrop.projects.people import OWNER
+from cuedrop.projects.record.history import ProjectHistory
+from cuedrop.projects.record.people import OWNER
 from cuedrop.projects.settings import Settings
-from cuedrop.projects.state import Setup, Snapshot
-from cuedrop.projects.storage.history import ProjectHistory
+from cuedrop.projects.setup import Setup, Snapshot
 
 _RECENT_QUERIES = 30
 
@@ -34,7 +34,7 @@ class Person:
     class_counts: Mapping[str, int]
     median_seconds: float | None
     hidden_share: float | None
-    accuracy: Share | None = None
+    accuracy: Share | None
     """Of their answers to rows whose outcome is known."""
 
 
@@ -48,11 +48,11 @@ class Summary:
     class_counts: Mapping[str, int]
     people: tuple[Person, ...]
     agreement: Agreement
-    rulings: int = 0
-    notes: int = 0
-    set_aside: int = 0
+    rulings: int
+    notes: int
+    set_aside: int
     """Outcomes that are neither taught nor scored on."""
-    revision: int = field(default=0, compare=False)
+    revision: int = field(compare=False)
     """Grows whenever anything in the project's log changes."""
 
 
@@ -76,17 +76,17 @@ def summarise(snapshot: Snapshot, links: Mapping[str, bool]) -> Summary:
     """`links` says of everyone who was invited whether a link of theirs still works."""
     setup, history = snapshot.setup, snapshot.history
     answers = history.opinions()
-    links = {history.person(name): works for name, works in links.items()}
+    links = {history.people.spelling(name): works for name, works in links.items()}
     return Summary(
         rows=len(setup.table),
         answers=len(answers),
         labelled_rows=len({record.row for record in answers}),
-        taught=len(history.taught),
-        held_out=len(history.held_out),
+        taught=len(history.outcomes.taught),
+        held_out=len(history.outcomes.held_out),
         class_counts=count_classes(answers, setup.settings),
         people=_people(snapshot, links),
-        agreement=measure_agreement(answers, setup),
-        set_aside=len(history.set_aside),
+        agreement=measure_agreement(answers),
+        set_aside=len(history.outcomes.set_aside),
         rulings=len(history.rulings()),
         notes=len(noted(history)),
         revision=history.position,
@@ -94,7 +94,7 @@ def summarise(snapshot: Snapshot, links: Mapping[str, bool]) -> Summary:
 
 
 def noted(history: ProjectHistory) -> list[Record]:
-    return [record for record in (*history.practice.values(), *history.records) if record.note]
+    return [record for record in history.every_record() if record.remarks.note]
 
 
 def count_classes(records: Sequence[Record], settings: Settings) -> dict[str, int]:
@@ -102,8 +102,13 @@ def count_classes(records: Sequence[Record], settings: Settings) -> dict[str, in
     return {name: counts[name] for name in settings.classes}
 
 
-def describe_answer(record: Record, setup: Setup) -> Answer:
-    assert record.changed_at is not None
+def latest(records: Sequence[Record], setup: Setup, limit: int | None, offset: int) -> list[Answer]:
+    """A page of these records, from the last one back."""
+    return [_described(record, setup) for record in records[::-1][offset:][:limit]]
+
+
+def _described(record: Record, setup: Setup) -> Answer:
+    assert record.trail.changed_at is not None
     return Answer(
         id=record.id,
         row=record.row,
@@ -112,19 +117,19 @@ def describe_answer(record: Record, setup: Setup) -> Answer:
         label=None if record.label is None else str(record.label),
         hidden=record.hidden,
         revealed=record.revealed,
-        note=record.note,
-        reason=record.reason.text,
-        at=record.changed_at,
+        note=record.remarks.note,
+        reason=record.question.reason.text,
+        at=record.trail.changed_at,
     )
 
 
 def _people(snapshot: Snapshot, links: Mapping[str, bool]) -> tuple[Person, ...]:
     """Everyone who was invited or has a query; the owner only in the second case."""
     work: dict[str, list[Record]] = defaultdict(list, {name: [] for name in links if name != OWNER})
-    for record in snapshot.history.records:
+    for record in snapshot.history.records():
         if record.origin != "ruling":
             work[str(record.annotator)].append(record)
-    known = snapshot.history.outcomes()
+    known = snapshot.history.outcomes.known()
     return tuple(
         _person(name, links.get(name, False), own, known, snapshot.setup)
         for name, own in work.items()
@@ -142,8 +147,11 @@ def _person(
     hits = [r.label == known[r.row] for r in records if r.row in known and r.status == "answered"]
     asked = [record for record in records if record.origin in ("direct", "queue")]
     statuses = Counter(record.status for record in asked)
-    seconds = [r.seconds for r in asked if r.status == "answered" and r.seconds is not None]
-    hidden = [len(hideable.intersection(record.mask)) for record in asked[-_RECENT_QUERIES:]]
+    taken = (record.remarks.seconds for record in asked if record.status == "answered")
+    seconds = [one for one in taken if one is not None]
+    hidden = [
+        len(hideable.intersection(record.question.mask)) for record in asked[-_RECENT_QUERIES:]
+    ]
     return Person(
         name=name,
         has_link=has_link,

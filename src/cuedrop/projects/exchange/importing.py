@@ -4,13 +4,17 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count
+from typing import Any
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning import Record
-from cuedrop.projects.exchange.opinions import Opinion, Stamp
-from cuedrop.projects.people import OWNER
-from cuedrop.projects.storage.history import ProjectHistory
-from cuedrop.projects.storage.store import Store
+from cuedrop.learning.record.question import Origin, Question
+from cuedrop.projects.exchange.files import text_of
+from cuedrop.projects.exchange.opinions import Opinion, Stamp, read_opinions
+from cuedrop.projects.record.history import ProjectHistory
+from cuedrop.projects.record.journal import ProjectJournal
+from cuedrop.projects.record.people import OWNER
+from cuedrop.projects.workspace import Workspace
 from cuedrop.tables import fold, warn
 
 _WARNINGS = {
@@ -25,39 +29,46 @@ _WARNINGS = {
 }
 
 
-def save_opinions(store: Store, opinions: Sequence[Opinion]) -> int:
+def import_answers(workspace: Workspace, data: Any, label: str, annotator: str | None) -> int:
     """Log those that are new or changed, all or none, and count them."""
-    with store.writing() as history:
-        start, owner = history.position, _name_for_owner(history, opinions)
-        repeats: Counter[tuple[int, str, bool]] = Counter()
-        doubts: Counter[str] = Counter()
-        said: dict[int, str] = {}
-        for opinion in opinions:
-            name = history.person(opinion.annotator)
-            is_renamed = name == OWNER != owner and opinion.stamp and not opinion.is_ruling
-            name = owner if is_renamed else name
-            repeats[key := (opinion.row, name, opinion.is_ruling)] += 1
-            record = _same_answer(history, opinion, name, repeats[key])
-            if record is None and opinion.is_ruling and history.ruling(opinion.row):
-                doubts["overruled"] += 1
-            elif record is None:
-                said[history.next_id] = opinion.label
-                _add(store, history.next_id, opinion, name, repeats[key])
-                doubts["renamed"] += bool(is_renamed)
-            elif said.setdefault(record.id, opinion.label) != opinion.label:
-                raise CuedropError(
-                    f"The file gives {name}'s answer on row {record.row} twice, as "
-                    f"{said[record.id]!r} and as {opinion.label!r}. Keep the right one."
-                )
-            elif record.label != opinion.label and _has_changed_since(record, opinion):
-                doubts["stale"] += 1
-            elif record.label != opinion.label:
-                store.append("revised", record.id, label=opinion.label)
-                is_plain = _is_from_a_list(record) and name != OWNER
-                doubts["unchecked"] += opinion.is_exported and not (opinion.stamp or is_plain)
-        changes = history.position - start
+    opinions = read_opinions(text_of(data), label, annotator, workspace.setup)
+    with workspace.writing() as (journal, _):
+        start, owner = journal.position, _name_for_owner(journal.history, opinions)
+        doubts = _save(journal, opinions, owner)
+        changes = journal.position - start
     warn(*(_WARNINGS[doubt].format(count=n, owner=owner) for doubt, n in doubts.items() if n))
     return changes
+
+
+def _save(journal: ProjectJournal, opinions: Sequence[Opinion], owner: str) -> Counter[str]:
+    """Give the number of opinions that call for each warning."""
+    history = journal.history
+    repeats: Counter[tuple[int, str, bool]] = Counter()
+    doubts: Counter[str] = Counter()
+    said: dict[int, str] = {}
+    for opinion in opinions:
+        name = history.people.spelling(opinion.annotator)
+        is_renamed = name == OWNER != owner and opinion.stamp and not opinion.is_ruling
+        name = owner if is_renamed else name
+        repeats[key := (opinion.row, name, opinion.is_ruling)] += 1
+        record = _same_answer(history, opinion, name, repeats[key])
+        if record is None and opinion.is_ruling and history.ruling(opinion.row):
+            doubts["overruled"] += 1
+        elif record is None:
+            said[_add(journal, opinion, name, repeats[key]).id] = opinion.label
+            doubts["renamed"] += bool(is_renamed)
+        elif said.setdefault(record.id, opinion.label) != opinion.label:
+            raise CuedropError(
+                f"The file gives {name}'s answer on row {record.row} twice, as "
+                f"{said[record.id]!r} and as {opinion.label!r}. Keep the right one."
+            )
+        elif record.label != opinion.label and _has_changed_since(record, opinion):
+            doubts["stale"] += 1
+        elif record.label != opinion.label:
+            journal.revise(record.id, opinion.label)
+            is_plain = _is_from_a_list(record) and name != OWNER
+            doubts["unchecked"] += opinion.is_exported and not (opinion.stamp or is_plain)
+    return doubts
 
 
 def _name_for_owner(history: ProjectHistory, opinions: Sequence[Opinion]) -> str:
@@ -71,7 +82,7 @@ def _name_for_owner(history: ProjectHistory, opinions: Sequence[Opinion]) -> str
     asked = {(one.row, one.stamp.asked_at) for one in theirs if one.stamp}
     queries, said = {stamp.query for stamp in stamps}, {(one.row, one.label) for one in theirs}
     taken = {fold(one.annotator) for one in opinions} - {OWNER}
-    for record in (record for record in history.records if record.origin != "ruling"):
+    for record in (record for record in history.records() if record.origin != "ruling"):
         stamp = Stamp.of(record)
         if stamp.annotator != OWNER:
             is_other = True
@@ -111,7 +122,7 @@ def _same_answer(history: ProjectHistory, opinion: Opinion, name: str, nth: int)
         same = same or answered[nth - 1 :]
     else:
         listed = [record for record in answered if _is_from_a_list(record)]
-        same = [record for record in listed if str(record.source).split(":")[1] == str(nth)]
+        same = [record for record in listed if str(record.remarks.source).split(":")[1] == str(nth)]
     return next(iter(same or repeated[nth - 1 :]), None)
 
 
@@ -125,14 +136,8 @@ def _has_changed_since(record: Record, opinion: Opinion) -> bool:
     return opinion.stamp is not None and Stamp.of(record).changed_at > opinion.stamp.changed_at
 
 
-def _add(store: Store, query: int, opinion: Opinion, name: str, nth: int) -> None:
-    store.append(
-        "imported",
-        query,
-        row=opinion.row,
-        annotator=name,
-        label=opinion.label,
-        hidden=opinion.hidden,
-        source=json.dumps(opinion.stamp) if opinion.stamp else f"{opinion.row}:{nth}:{name}",
-        origin="ruling" if opinion.is_ruling else None,
-    )
+def _add(journal: ProjectJournal, opinion: Opinion, name: str, nth: int) -> Record:
+    origin: Origin = "ruling" if opinion.is_ruling else "import"
+    question = Question(opinion.row, name, opinion.hidden, origin=origin)
+    source = json.dumps(opinion.stamp) if opinion.stamp else f"{opinion.row}:{nth}:{name}"
+    return journal.bring_in(question, opinion.label, source)

@@ -8,7 +8,7 @@ import polars as pl
 from cuedrop.audit.exports import LEADING_COLUMNS, is_export
 from cuedrop.errors import CuedropError
 from cuedrop.projects.exchange.matching import find_rows
-from cuedrop.projects.state import Setup
+from cuedrop.projects.setup import Setup
 from cuedrop.scoring import beside, cells_frame
 from cuedrop.tables import Column, Table
 

@@ -11,47 +11,49 @@ from cuedrop.learning.lookups import MOST_LOOKUPS, worth_looking_up
 from cuedrop.learning.randomness import Purpose, keyed_rng
 from cuedrop.projects.exchange.layout import exported_cells
 from cuedrop.projects.exchange.split import draw_lots
-from cuedrop.projects.state import ProjectState, Setup
-from cuedrop.projects.storage.history import ProjectHistory
+from cuedrop.projects.record.history import ProjectHistory
+from cuedrop.projects.setup import Setup
+from cuedrop.projects.workspace import Workspace
 from cuedrop.scoring import beside
 
 
-def suggest(state: ProjectState, count: int) -> pl.DataFrame:
+def suggest(workspace: Workspace, count: int) -> pl.DataFrame:
     require_count("The number of rows", count, least=1)
     if count > MOST_LOOKUPS:
         raise CuedropError(
             f"At most {MOST_LOOKUPS:,} rows are suggested at a time. Add their outcomes, then ask "
             "for more."
         )
-    snapshot = state.snapshot()
+    snapshot = workspace.snapshot()
     setup, history = snapshot.setup, snapshot.history
-    among = _unknown(history, len(setup.table), history.drawn)
+    among = _unknown(history, len(setup.table), history.lookups.drawn)
     # Rows that would be taught anyway, so that the held-out ones stay a fair sample.
     spare = among & (draw_lots(setup.settings, len(among)) >= setup.settings.holdout)
     rows = worth_looking_up(snapshot.learner(), count, spare if spare.sum() >= count else among)
-    with state.store.writing() as history:
-        is_free = _unknown(history, len(state.setup.table), history.drawn)
+    with workspace.writing() as (journal, setup):
+        history = journal.history
+        is_free = _unknown(history, len(setup.table), history.lookups.drawn)
         wanted = rows[is_free[rows]].tolist()
-        if news := sorted(set(wanted) - history.suggested):
-            state.store.append("lookups", suggested=news)
+        if news := sorted(set(wanted) - history.lookups.suggested):
+            journal.list_lookups(suggested=news)
     return _form(wanted, setup)
 
 
-def draw(state: ProjectState, count: int) -> pl.DataFrame:
+def draw(workspace: Workspace, count: int) -> pl.DataFrame:
     require_count("The number of rows", count, least=1)
-    with state.store.writing() as history:
-        setup = state.setup
-        among = np.flatnonzero(_unknown(history, len(setup.table), history.suggested))
+    with workspace.writing() as (journal, setup):
+        history = journal.history
+        among = np.flatnonzero(_unknown(history, len(setup.table), history.lookups.suggested))
         order = keyed_rng(setup.settings.seed, Purpose.LOOKUP).random(len(setup.table))
         wanted = among[np.argsort(order[among])[:count]].tolist()
-        if news := sorted(set(wanted) - history.drawn):
-            state.store.append("lookups", drawn=news)
+        if news := sorted(set(wanted) - history.lookups.drawn):
+            journal.list_lookups(drawn=news)
     return _form(wanted, setup)
 
 
 def _unknown(history: ProjectHistory, rows: int, taken: set[int]) -> Flags:
     flags = np.ones(rows, dtype=bool)
-    flags[[*history.outcomes(), *taken]] = False
+    flags[[*history.outcomes.known(), *taken]] = False
     if not flags.any():
         raise CuedropError("No row is left to look up: each has an outcome, or is already listed.")
     return flags

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Flags, Indices
-from cuedrop.projects.state import Setup
+from cuedrop.projects.setup import Setup
 from cuedrop.tables import Column, Table, conform, fold, warn
 
 NO_ROW, SEVERAL_ROWS = -1, -2

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -10,11 +11,12 @@ from numpy.typing import NDArray
 from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Indices
 from cuedrop.projects.exchange import matching
+from cuedrop.projects.exchange.files import text_of
 from cuedrop.projects.exchange.matching import NO_ROW
 from cuedrop.projects.exchange.split import save_outcomes
 from cuedrop.projects.labels import read_labels
 from cuedrop.projects.settings import Settings
-from cuedrop.projects.state import ProjectState
+from cuedrop.projects.workspace import Workspace
 from cuedrop.tables import Column, ColumnSpec, Table, conform, describe_shift, warn
 
 
@@ -47,9 +49,11 @@ def warn_of_unfit_ids(ids: Column) -> None:
         )
 
 
-def add_rows(state: ProjectState, data: Table) -> AddedRows:
-    setup, truth = state.setup, state.settings.truth_column
-    lines, warnings = conform(data, required_columns(setup.table, setup.settings))
+def add_rows(workspace: Workspace, source: Any) -> AddedRows:
+    setup = workspace.setup
+    required, truth = required_columns(setup.table, setup.settings), setup.settings.truth_column
+    data = text_of(source, required)
+    lines, warnings = conform(data, required)
     outcomes: dict[int, str] = {}
     if truth is not None:
         given = data if truth in data else Table({truth: [None] * len(data)})
@@ -58,9 +62,9 @@ def add_rows(state: ProjectState, data: Table) -> AddedRows:
     if extra := [name for name in data.names if name not in setup.table]:
         warnings.append(f"The project has no column {', '.join(map(repr, extra))}: left out.")
 
-    with state.store.writing() as history:
+    with workspace.writing() as (journal, setup):
         # Another process may have added rows and levels since.
-        table, key = state.setup.table, setup.settings.id_column
+        history, table, key = journal.history, setup.table, setup.settings.id_column
         lines = table.take([0]).extended(lines).take(np.arange(1, len(lines) + 1))
         compared = [name for name in table.names if name not in (truth, key)]
         if key is None:
@@ -70,12 +74,12 @@ def add_rows(state: ProjectState, data: Table) -> AddedRows:
         new = lines.take(is_new := rows == NO_ROW)
         rows[is_new] = len(table) + np.arange(len(new))
         if len(new):
-            state.store.add_rows(new)
+            workspace.store.add_rows(new)
         told = {int(rows[line]): label for line, label in outcomes.items()}
         # An old file must not undo a correction.
-        news = {row: label for row, label in told.items() if history.outcome(row) is None}
-        save_outcomes(state.store, news, len(table) + len(new))
-        if count := sum(history.outcome(row) != label for row, label in told.items()):
+        news = {row: label for row, label in told.items() if history.outcomes.of(row) is None}
+        save_outcomes(journal, news, len(table) + len(new))
+        if count := sum(history.outcomes.of(row) != label for row, label in told.items()):
             warnings.append(
                 f"The project has another outcome for {count:,} of the known rows, and keeps it. "
                 "To correct outcomes, use `cuedrop outcomes`."
@@ -83,6 +87,7 @@ def add_rows(state: ProjectState, data: Table) -> AddedRows:
     if len(new):
         watched = table.drop(*setup.settings.exclude, *filter(None, [truth]))
         warnings += describe_shift(watched, new)
+    warn(*warnings)
     return AddedRows(len(new), len(lines) - len(new), len(news), tuple(warnings))
 
 

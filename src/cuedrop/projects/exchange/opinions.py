@@ -12,8 +12,8 @@ from cuedrop.errors import CuedropError
 from cuedrop.learning import Record
 from cuedrop.projects.exchange.layout import Layout
 from cuedrop.projects.labels import read_labels
-from cuedrop.projects.people import checked_name
-from cuedrop.projects.state import Setup
+from cuedrop.projects.record.people import checked_name
+from cuedrop.projects.setup import Setup
 from cuedrop.tables import Table, fold
 
 
@@ -30,16 +30,16 @@ class Stamp(NamedTuple):
 
     @classmethod
     def of(cls, record: Record) -> Self:
-        changed_at = time_text(record.changed_at) or ""
+        changed_at = time_text(record.trail.changed_at) or ""
         if not cls.is_stored_in(record):
-            asked_at = time_text(record.asked_at) or ""
+            asked_at = time_text(record.trail.asked_at) or ""
             return cls(str(record.id), fold(str(record.annotator)), asked_at, changed_at)
-        stamp = cls(*json.loads(str(record.source)))
-        return stamp._replace(changed_at=changed_at) if record.revisions else stamp
+        stamp = cls(*json.loads(str(record.remarks.source)))
+        return stamp._replace(changed_at=changed_at) if record.trail.revisions else stamp
 
     @staticmethod
     def is_stored_in(record: Record) -> bool:
-        return record.origin != "queue" and (record.source or "").startswith("[")
+        return record.origin != "queue" and (record.remarks.source or "").startswith("[")
 
 
 @dataclass(frozen=True)

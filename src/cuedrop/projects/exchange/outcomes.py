@@ -1,13 +1,15 @@
 """True outcomes that become known after a project has begun."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from cuedrop.errors import CuedropError
+from cuedrop.projects.exchange.files import text_of
 from cuedrop.projects.exchange.layout import Layout
 from cuedrop.projects.exchange.split import save_outcomes
 from cuedrop.projects.labels import read_labels
-from cuedrop.projects.state import ProjectState
-from cuedrop.tables import Spellings, Table
+from cuedrop.projects.workspace import Workspace
+from cuedrop.tables import Spellings
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,11 @@ class AddedOutcomes:
         )
 
 
-def add_outcomes(state: ProjectState, data: Table, label: str, mapping: Spellings) -> AddedOutcomes:
-    setup, label = state.setup, data.resolve(label)
+def add_outcomes(
+    workspace: Workspace, source: Any, label: str, mapping: Spellings
+) -> AddedOutcomes:
+    data = text_of(source)
+    setup, label = workspace.setup, data.resolve(label)
     layout = Layout(data, setup)
     layout.refuse_a_leak(label)
     labels = read_labels(data, label, setup.settings.classes, mapping)
@@ -45,9 +50,10 @@ def add_outcomes(state: ProjectState, data: Table, label: str, mapping: Spelling
                 f"The {f'{key} {setup.key(row)!r}' if key else f'row {row}'} has two outcomes, "
                 f"{outcomes[row]!r} and {outcome!r}. Keep the right one. Nothing was added."
             )
-    with state.store.writing() as history:
-        news = {row: one for row, one in outcomes.items() if history.outcome(row) != one}
-        added = sum(history.outcome(row) is None for row in news)
-        save_outcomes(state.store, news, len(state.setup.table))
-        totals = map(len, (history.taught, history.held_out, history.set_aside))
+    with workspace.writing() as (journal, setup):
+        known = journal.history.outcomes
+        news = {row: one for row, one in outcomes.items() if known.of(row) != one}
+        added = sum(known.of(row) is None for row in news)
+        save_outcomes(journal, news, len(setup.table))
+        totals = map(len, (known.taught, known.held_out, known.set_aside))
         return AddedOutcomes(added, len(news) - added, len(outcomes) - len(news), *totals)

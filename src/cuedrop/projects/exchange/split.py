@@ -5,33 +5,32 @@ does not depend on its class, or on when it comes. docs/exchange.md gives the ru
 """
 
 from collections.abc import Hashable, Mapping
-from typing import Any
 
 import numpy as np
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Floats
 from cuedrop.learning.randomness import Purpose, keyed_rng
-from cuedrop.learning.record.history import rows_by_class
 from cuedrop.projects.labels import read_labels
+from cuedrop.projects.record.history import ProjectHistory
+from cuedrop.projects.record.journal import ProjectJournal
 from cuedrop.projects.settings import Settings
-from cuedrop.projects.storage.history import ProjectHistory
-from cuedrop.projects.storage.store import Store
 from cuedrop.tables import Table
 
 
-def split_outcomes(table: Table, settings: Settings) -> dict[str, Any]:
-    """Split the truth column of a new project, holding out the same share of each class."""
-    taught: dict[str, list[int]] = {}
-    held_out: dict[str, list[int]] = {}
+def split_outcomes(table: Table, settings: Settings) -> tuple[dict[int, str], dict[int, str]]:
+    """A new project's truth column: those taught, and the same share of each class held out."""
+    taught: dict[int, str] = {}
+    held_out: dict[int, str] = {}
     if settings.truth_column is not None:
         known = _known(table, settings.truth_column, settings)
         rng = np.random.default_rng(settings.seed)
         for name in settings.classes:
             rows = rng.permutation([row for row, label in known.items() if label == name]).tolist()
             cut = round(settings.holdout * len(rows))
-            held_out[name], taught[name] = sorted(rows[:cut]), sorted(rows[cut:])
-    return {"taught": taught, "held_out": held_out}
+            held_out |= dict.fromkeys(rows[:cut], name)
+            taught |= dict.fromkeys(rows[cut:], name)
+    return taught, held_out
 
 
 def draw_lots(settings: Settings, rows: int) -> Floats:
@@ -39,30 +38,31 @@ def draw_lots(settings: Settings, rows: int) -> Floats:
     return keyed_rng(settings.seed, Purpose.HOLDOUT).random(rows)
 
 
-def save_outcomes(store: Store, outcomes: Mapping[int, str], rows: int) -> None:
-    """Log new and corrected outcomes in the open transaction. The table has so many `rows`."""
+def save_outcomes(journal: ProjectJournal, outcomes: Mapping[int, str], rows: int) -> None:
+    """Log new and corrected outcomes. The table has so many `rows`."""
     if not outcomes:
         return
-    with store.reading() as history:
-        lots, holdout = draw_lots(history.settings, rows), history.settings.holdout
-        chosen = (history.asked_blind | history.suggested) - history.drawn
-        scored_share = holdout * _room_for_chosen(history, outcomes, chosen, rows)
+    history = journal.history
+    known, listed = history.outcomes, history.lookups
+    lots, holdout = draw_lots(history.settings, rows), history.settings.holdout
+    chosen = (listed.asked_blind | listed.suggested) - listed.drawn
+    scored_share = holdout * _room_for_chosen(history, outcomes, chosen, rows)
 
-        def side_of(row: int) -> str:
-            if row in history.taught or row in history.suggested:
-                return "taught"
-            if row in history.drawn or (row in history.held_out and row not in chosen):
-                return "held_out"
-            if lots[row] >= holdout:
-                return "taught"
-            return "set_aside" if row in chosen and lots[row] >= scored_share else "held_out"
+    def side_of(row: int) -> str:
+        if row in known.taught or row in listed.suggested:
+            return "taught"
+        if row in listed.drawn or (row in known.held_out and row not in chosen):
+            return "held_out"
+        if lots[row] >= holdout:
+            return "taught"
+        return "set_aside" if row in chosen and lots[row] >= scored_share else "held_out"
 
-        changes: dict[str, dict[int, Hashable]] = {"taught": {}, "held_out": {}, "set_aside": {}}
-        for row in {*outcomes, *chosen}:
-            label = outcomes.get(row, history.outcome(row))
-            if label is not None and getattr(history, side := side_of(row)).get(row) != label:
-                changes[side][row] = label
-        store.append("outcomes", **{side: rows_by_class(one) for side, one in changes.items()})
+    changes: dict[str, dict[int, Hashable]] = {side: {} for side in known.sides}
+    for row in {*outcomes, *chosen}:
+        label = outcomes.get(row, known.of(row))
+        if label is not None and known.sides[side := side_of(row)].get(row) != label:
+            changes[side][row] = label
+    journal.set_outcomes(**changes)
 
 
 def _room_for_chosen(
@@ -77,8 +77,8 @@ def _room_for_chosen(
     # Answers on held-out rows do not train, and these projects cannot spare them.
     if settings.holdout == 1 or settings.trial:
         return 0.0
-    apart = history.drawn | history.known_from_the_start
-    known = {*history.outcomes(), *outcomes} - apart
+    apart = history.lookups.drawn | history.lookups.known_from_the_start
+    known = {*history.outcomes.known(), *outcomes} - apart
     others = rows - len(apart | chosen)
     if not (known_chosen := len(known & chosen)) or not others:
         return 1.0

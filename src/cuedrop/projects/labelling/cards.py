@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from cuedrop.learning.record.record import Record, Status
-from cuedrop.projects.state import Setup
+from cuedrop.projects.record.history import ProjectHistory
+from cuedrop.projects.setup import Setup
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Card:
     confidence: int | None = None
 
 
-def make_card(record: Record, setup: Setup, number: int = 0) -> Card:
+def make_card(record: Record, setup: Setup, history: ProjectHistory) -> Card:
     visibility = setup.visibility
     hidden = visibility.unseen(record.hidden)
     shown = [column for column in visibility.columns if column.name not in hidden]
@@ -43,16 +44,16 @@ def make_card(record: Record, setup: Setup, number: int = 0) -> Card:
         annotator=str(record.annotator),
         status=record.status,
         label=None if record.label is None else str(record.label),
-        note=record.note,
+        note=record.remarks.note,
         revealed=record.revealed,
         columns=visibility.names,
         shown={column.name: column.value(record.row) for column in shown},
         display={column.name: column.text(record.row) for column in shown},
         hidden=hidden,
         can_reveal=hidden != visibility.never_shown,
-        changed_at=record.changed_at,
-        number=number,
+        changed_at=record.trail.changed_at,
+        number=history.people.number(record),
         practice=record.origin == "practice",
-        earlier_label=None if record.replaced is None else str(record.replaced),
-        confidence=record.confidence,
+        earlier_label=None if record.trail.replaced is None else str(record.trail.replaced),
+        confidence=record.remarks.confidence,
     )

@@ -7,7 +7,7 @@ from zlib import crc32
 import numpy as np
 
 from cuedrop.projects.errors import DoneError
-from cuedrop.projects.storage.history import ProjectHistory
+from cuedrop.projects.record.history import ProjectHistory
 
 _ASKED_OF_PEOPLE = ("direct", "queue")
 
@@ -22,7 +22,7 @@ class DueRows:
         self._by_opinions: defaultdict[int, set[int]] = defaultdict(set)
         self._had: defaultdict[str | None, set[int]] = defaultdict(set)
 
-    def next_for(self, person: str, barred: Set[int] = frozenset()) -> int | None:
+    def next_for(self, person: str, barred: Set[int]) -> int | None:
         """This person's next row, or None if the learner is to choose."""
         settings = self._history.settings
         if not (settings.fixed_rows or settings.second_opinion or settings.overlap > 1):
@@ -51,7 +51,7 @@ class DueRows:
                 if shared + 1 > share * len(self._answered) + 1e-9:
                     return None
             if candidates := sorted(rows - had):
-                rng = np.random.default_rng([settings.seed, len(history.records)])
+                rng = np.random.default_rng([settings.seed, history.query_count])
                 return candidates[rng.integers(len(candidates))]
         return None
 
@@ -63,7 +63,7 @@ class DueRows:
             records = [record for record in history.about(row) if record.status != "released"]
             for record in records:
                 self._had[record.annotator].add(row)
-            if history.outcome(row) is None:
+            if history.outcomes.of(row) is None:
                 statuses = [r.status for r in records if r.origin in _ASKED_OF_PEOPLE]
                 self._by_opinions[len(statuses) - statuses.count("skipped")].add(row)
                 if "answered" in statuses:

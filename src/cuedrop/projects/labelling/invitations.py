@@ -1,30 +1,35 @@
-"""Who may take part: the tokens in people's links."""
+"""Who may take part: the links that people are sent."""
 
 import warnings
 from collections.abc import Iterable
 
 from cuedrop.errors import CuedropError
-from cuedrop.projects.people import OWNER, checked_name
-from cuedrop.projects.state import ProjectPart
+from cuedrop.projects.record.people import OWNER, checked_name
+from cuedrop.projects.storage.store import Store
 from cuedrop.projects.storage.tokens import Tokens
 from cuedrop.tables import names
 
 
-class Invitations(ProjectPart):
-    _tokens: Tokens
+class Invitations:
+    def __init__(self, store: Store) -> None:
+        self.tokens = Tokens(store)
+        self._store = store
+
+    @property
+    def address(self) -> str | None:
+        """Where the project was last served, which is where links lead."""
+        return self._store.get_property("address")
+
+    def set_address(self, address: str) -> None:
+        self._store.set_property("address", address)
 
     def known_as(self, name: str) -> str:
         """A name as this project spells it: `kim` is `Kim`, once Kim is invited or has answered."""
         name = checked_name(name)
         with self._store.reading() as history:
-            return names.find(name, list(self._tokens.people())) or history.person(name)
-
-    def owner_token(self) -> str:
-        """A new token for the owner. Only hashes are kept, so an earlier one cannot be shown."""
-        return self._tokens.issue(OWNER)
+            return names.find(name, list(self.tokens.people())) or history.people.spelling(name)
 
     def invite(self, name: str) -> str:
-        """A new token for an annotator. Their earlier ones stay valid until revoked."""
         person = self.known_as(name)
         if person == OWNER:
             raise CuedropError(f"The name {name!r} is the owner's. Choose another.")
@@ -32,9 +37,9 @@ class Invitations(ProjectPart):
             warnings.warn(
                 f"{name.strip()!r} is the same person as {person!r}, so this link opens the "
                 f"answers of {person}. For someone else, choose another name.",
-                stacklevel=2,
+                stacklevel=3,
             )
-        return self._tokens.issue(person)
+        return self.tokens.issue(person)
 
     def invite_all(self, people: Iterable[str]) -> dict[str, str]:
         """A new token for each name, or none at all if one of the names will not do."""
@@ -49,13 +54,9 @@ class Invitations(ProjectPart):
         return tokens
 
     def revoke(self, name: str) -> None:
-        """End all of a person's tokens. Their answers stay; the rows that they hold come back."""
         name = self.known_as(name)
-        with self._store.writing() as history:
-            self._tokens.revoke(name)
-            for record in history.held_by(history.person(name)):
-                self._store.append("released", record.id)
-
-    def authenticate(self, token: str) -> str | None:
-        """Whose token this is, if it is valid."""
-        return self._tokens.holder(token)
+        with self._store.writing() as journal:
+            self.tokens.revoke(name)
+            people = journal.history.people
+            for record in list(people.queries(people.spelling(name), "pending")):
+                journal.release(record.id)

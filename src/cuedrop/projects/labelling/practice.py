@@ -1,37 +1,28 @@
-"""Practice rows. They have negative ids and stay out of `history.records`, so they never count."""
+"""The rows that a newcomer tries first. Their answers count for nothing."""
 
 import numpy as np
 
-from cuedrop.learning import Record
-from cuedrop.projects.state import ProjectState, Setup
-from cuedrop.projects.storage.history import ProjectHistory
+from cuedrop.learning.record.question import Question
+from cuedrop.projects.record.history import ProjectHistory
+from cuedrop.projects.setup import Setup
 
 
-def practice_is_due(history: ProjectHistory, person: str, rows: int) -> bool:
-    wanted = min(history.settings.practice, rows)
-    return len(history.practice_of(person)) < wanted and not history.queries_of(person)
-
-
-def put_practice(state: ProjectState, person: str) -> Record:
-    """Log this person's next practice row. Call this inside `store.writing()`."""
-    with state.store.reading() as history:
-        done = history.practice_of(person)
-        question = _question(history, state.setup, [record.row for record in done])
-        query = -len(history.practice) - 1
-        state.store.append("asked", query, annotator=person, origin="practice", **question)
-        return history.practice[query]
-
-
-def _question(history: ProjectHistory, setup: Setup, done: list[int]) -> dict[str, object]:
+def practice_due(history: ProjectHistory, setup: Setup, person: str) -> Question | None:
     """Everyone gets the same rows and masks, whatever the hiding policy or a trial's arm."""
-    for earlier in history.practice.values():  # New rows or outcomes would change the draw.
-        if history.number(earlier) == len(done) + 1:
-            return {"row": earlier.row, "hidden": earlier.mask}
-    rng = np.random.default_rng([setup.settings.seed, len(done)])
+    people, settings = history.people, setup.settings
+    if people.has_begun(person):
+        return None
+    done = [record.row for record in people.practice(person)]
+    if len(done) >= min(settings.practice, len(setup.table)):
+        return None
+    for earlier in history.every_record():  # New rows or outcomes would change the draw.
+        if earlier.origin == "practice" and people.number(earlier) == len(done) + 1:
+            return earlier.question._replace(asked_of=person)
+    rng = np.random.default_rng([settings.seed, len(done)])
     # Rows with an outcome come first, since the sampler has no use for them.
-    known = sorted({*history.taught, *history.held_out}.difference(done))
+    known = sorted({*history.outcomes.taught, *history.outcomes.held_out}.difference(done))
     row = rng.choice(known or np.delete(np.arange(len(setup.table)), done))
     hideable = sorted(setup.visibility.hideable_names)
-    shows_hiding = len(done) % 2 == 1 and setup.settings.hiding != "none"
+    shows_hiding = len(done) % 2 == 1 and settings.hiding != "none"
     mask = rng.permutation(hideable)[: len(hideable) // 2].tolist() if shows_hiding else []
-    return {"row": int(row), "hidden": setup.visibility.hidden_by(tuple(mask))}
+    return Question(int(row), person, setup.visibility.hidden_by(tuple(mask)), origin="practice")

@@ -1,22 +1,20 @@
 """A project's file and its history in memory, kept in step across threads and processes."""
 
-import json
 import os
 import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
-from cuedrop.errors import CuedropError
-from cuedrop.learning import Record
-from cuedrop.learning.record.events import Details, Event
-from cuedrop.projects.storage import clock, file_format
+from cuedrop.errors import ConflictError, CuedropError
+from cuedrop.projects.record.history import ProjectHistory
+from cuedrop.projects.record.journal import ProjectJournal
+from cuedrop.projects.storage import file_format
 from cuedrop.projects.storage.connections import damaged, open_sqlite, storage_errors
-from cuedrop.projects.storage.history import ProjectHistory
+from cuedrop.projects.storage.log import SqliteLog
 from cuedrop.projects.storage.schema import put_row, read_rows
 from cuedrop.tables import Table
 
@@ -30,11 +28,12 @@ class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = threading.RLock()
-        self._history = ProjectHistory()
         file = file_format.up_to_date(path)
         with storage_errors(path):
             mode = "mode=rw" if file == path else "mode=ro"
-            self._connection: sqlite3.Connection | None = open_sqlite(file, mode)
+            connection = open_sqlite(file, mode)
+        self._connection: sqlite3.Connection | None = connection
+        self._journal = ProjectJournal(SqliteLog(connection))
         self._opened = path.stat()
 
     @property
@@ -45,12 +44,13 @@ class Store:
         return False
 
     @staticmethod
-    def create(path: Path, table: Table, settings: Details, outcomes: Details) -> None:
+    @contextmanager
+    def creating(path: Path, table: Table) -> Iterator[ProjectJournal]:
+        """Make a file with this table, and with the events that the block writes."""
         with file_format.creating(path) as connection:
             put_row(connection, "properties", "id", secrets.token_hex(8))
             _put_batch(connection, 0, table)
-            _put_event(connection, 1, Event("configured", None, settings, clock.now()))
-            _put_event(connection, 2, Event("outcomes", None, outcomes, clock.now()))
+            yield ProjectJournal(SqliteLog(connection))
 
     def close(self) -> None:
         with self._lock:
@@ -68,50 +68,44 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[ProjectHistory]:
         """The history with all that any process has committed, still while the block runs."""
-        with self.connected() as connection:
-            history, clause = self._history, "WHERE position > ? ORDER BY position"
-            for line in read_rows(connection, "log", clause, history.position):
-                position, at, kind, query, details = line
-                if position != history.position + 1:
-                    raise damaged(self.path, f"event {history.position + 1} is missing")
-                history.apply(Event(kind, query, json.loads(details), datetime.fromisoformat(at)))
+        with self.connected():
+            try:
+                history = self._journal.catch_up()
+            except ConflictError as error:
+                raise damaged(self.path, "an event breaks the rules") from error
             yield history
 
     @contextmanager
-    def writing(self) -> Iterator[ProjectHistory]:
-        """One transaction: what the block appends is on disk when it ends, or never happened."""
+    def writing(self) -> Iterator[ProjectJournal]:
+        """One transaction: what the block writes is on disk when it ends, or never happened."""
         with self.connected() as connection:
             connection.execute("BEGIN IMMEDIATE")
-            changes = connection.total_changes
+            committed = None
             try:
-                with self.reading() as history:
-                    yield history
+                with self.reading():
+                    committed = self._journal.position
+                    yield self._journal
                 connection.execute("COMMIT")
             except BaseException:
-                if connection.total_changes != changes:
+                if self._journal.position != committed:
                     # Memory ran ahead of the file, so read it afresh.
-                    self._history = ProjectHistory()
+                    self._journal = ProjectJournal(SqliteLog(connection))
                 connection.rollback()
                 raise
 
-    def append(self, kind: str, query: int | None = None, /, **details: Any) -> None:
-        """Add an event to the open transaction. Details that are None are left out."""
+    def history_at(self, position: int) -> ProjectHistory:
         with self.connected() as connection:
-            assert connection.in_transaction
-            given = {name: value for name, value in details.items() if value is not None}
-            event = Event(kind, query, given, clock.now())
-            _put_event(connection, self._history.position + 1, event)
-            self._history.apply(event)
+            events = list(islice(SqliteLog(connection).read(0), position))
+        history = ProjectHistory()
+        for event in events:
+            history.apply(event)
+        return history
 
-    def add_rows(self, rows: Table, **details: Any) -> None:
+    def add_rows(self, rows: Table) -> None:
         """Add a batch of rows to the open transaction. `Table.extended` must accept them."""
         with self.connected() as connection:
-            _put_batch(connection, self._history.table_batches, rows)
-            self.append("rows-added", rows=len(rows), **details)
-
-    def records(self) -> list[Record]:
-        with self.reading() as history:
-            return list(history.records)
+            _put_batch(connection, 1 + len(self._journal.history.added_batches), rows)
+            self._journal.add_rows(len(rows))
 
     def table_batch(self, batch: int) -> Table:
         """The rows that the project began with, which are batch 0, or some that were added."""
@@ -138,13 +132,6 @@ class Store:
     def copy_to(self, path: Path) -> None:
         with self.connected() as connection:
             file_format.copy_to(connection, path)
-
-
-def _put_event(connection: sqlite3.Connection, position: int, event: Event) -> None:
-    assert event.at is not None
-    at = event.at.isoformat(timespec="microseconds")
-    details = json.dumps(event.details, separators=(",", ":"), allow_nan=False)
-    put_row(connection, "log", position, at, event.kind, event.query, details)
 
 
 def _put_batch(connection: sqlite3.Connection, batch: int, rows: Table) -> None:

@@ -4,7 +4,7 @@ import hashlib
 import secrets
 
 from cuedrop.errors import unknown_name
-from cuedrop.projects.storage import clock
+from cuedrop.projects.record import clock
 from cuedrop.projects.storage.schema import put_row, read_rows
 from cuedrop.projects.storage.store import Store
 

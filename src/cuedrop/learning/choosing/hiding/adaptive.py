@@ -9,7 +9,7 @@ from cuedrop.learning.arrays import Flags, Floats
 from cuedrop.learning.choosing.hiding.protocol import Case, Mask
 from cuedrop.learning.choosing.hiding.rotate import check_share
 from cuedrop.learning.models.annotators.habits import RecentHabit
-from cuedrop.learning.record.record import Reason
+from cuedrop.learning.record.question import Reason
 
 _CANDIDATES = 12
 # Beside cues that disagree, a mask is worth this much for showing values that are clear cases.

@@ -10,7 +10,7 @@ from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Flags, Floats
 from cuedrop.learning.choosing.hiding.protocol import Case, Mask
 from cuedrop.learning.choosing.hiding.risk import error_probability
-from cuedrop.learning.record.record import Reason
+from cuedrop.learning.record.question import Reason
 
 _NO_PAIR = Mask(reason=Reason("Nothing is hidden: no pair of attributes can be compared."))
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cuedrop.learning.choosing.hiding.protocol import Case, Mask
-from cuedrop.learning.record.record import Reason
+from cuedrop.learning.record.question import Reason
 
 _NO_MASK = Mask(reason=Reason("Nothing is hidden."))
 

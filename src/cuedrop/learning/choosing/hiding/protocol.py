@@ -12,7 +12,8 @@ from cuedrop.learning.choosing.hiding.distances import NormalScores
 from cuedrop.learning.models.belief import Belief
 from cuedrop.learning.pool import Pool
 from cuedrop.learning.randomness import Purpose, keyed_rng
-from cuedrop.learning.record.record import Reason, Record
+from cuedrop.learning.record.question import Reason
+from cuedrop.learning.record.record import Record
 
 
 @dataclass

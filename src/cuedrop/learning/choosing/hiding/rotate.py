@@ -8,7 +8,7 @@ import numpy as np
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning.choosing.hiding.protocol import Case, Mask
-from cuedrop.learning.record.record import Reason
+from cuedrop.learning.record.question import Reason
 
 
 @dataclass(frozen=True)

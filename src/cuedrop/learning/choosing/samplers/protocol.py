@@ -40,10 +40,6 @@ class Situation:
         """The model as fitted to the labels."""
         return self.belief.fitted
 
-    def adjusted(self) -> Predictor:
-        """The model as it predicts, with the base rate. That can cost a pass over the pool."""
-        return self.belief.predictor
-
     @cached_property
     def rng(self) -> np.random.Generator:
         return keyed_rng(self.pool.seed, Purpose.ROW, self.query_id)

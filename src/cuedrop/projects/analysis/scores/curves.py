@@ -10,8 +10,8 @@ from cuedrop import evaluation
 from cuedrop.errors import CuedropError
 from cuedrop.learning import Predictor, Record
 from cuedrop.learning.arrays import Indices
-from cuedrop.projects.analysis.scores.held_out import Evaluation, Outcomes, plain_scores
-from cuedrop.projects.state import Setup, Snapshot
+from cuedrop.projects.analysis.scores.held_out import Evaluation, KnownRows, plain_scores
+from cuedrop.projects.setup import Setup, Snapshot
 
 _MOST_POINTS = 24
 # A refit costs in proportion to its answers, so a long project gets fewer.
@@ -43,7 +43,7 @@ class Stages:
     It serves for as long as the project's rows, settings and outcomes stay the same.
     """
 
-    def __init__(self, setup: Setup, held_out: Outcomes) -> None:
+    def __init__(self, setup: Setup, held_out: KnownRows) -> None:
         features = setup.learner.encode(setup.table)
         rng = np.random.default_rng(setup.settings.seed)
         self._watched = features[rng.permutation(len(features))[:_WATCHED_ROWS]]
@@ -56,8 +56,8 @@ class Stages:
         kept, stages = {}, {}
         for count in _counts(len(answers))[:-1]:
             first = answers[:count]
-            until = first[-1].position if first else 0
-            ruled = [ruling for ruling in rulings if ruling.position < until]
+            until = first[-1].trail.position if first else 0
+            ruled = [ruling for ruling in rulings if ruling.trail.position < until]
             # Whatever is changed moves to the end, and so changes one of these three.
             key = count, until, len(ruled)
             if key not in self._kept:
@@ -114,7 +114,7 @@ def _refit(snapshot: Snapshot, records: Sequence[Record]) -> Predictor | None:
         return None
 
 
-def _point(count: int, model: Predictor, test: Outcomes) -> CurvePoint:
+def _point(count: int, model: Predictor, test: KnownRows) -> CurvePoint:
     chances = model.probabilities(test.features)
     scores = evaluation.score(chances, test.truth, costs=test.costs)
     is_right = evaluation.decide(chances, test.costs) == test.truth

@@ -13,7 +13,7 @@ from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.models.fitting import LogisticFitter
 from cuedrop.projects.analysis.scores.groups import Group, score_groups
 from cuedrop.projects.analysis.scores.rivals import Rival, verdict
-from cuedrop.projects.state import Setup, Snapshot
+from cuedrop.projects.setup import Setup, Snapshot
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Evaluation:
     """For each protected column."""
 
 
-class Outcomes:
+class KnownRows:
     """Some rows whose true class is known, ready for a model to be scored on."""
 
     def __init__(self, setup: Setup, known: Mapping[int, object]) -> None:
@@ -74,8 +74,8 @@ class Examiner:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._setup = snapshot.setup
-        self.held_out = Outcomes(snapshot.setup, snapshot.history.held_out)
-        self.taught = Outcomes(snapshot.setup, snapshot.history.taught)
+        self.held_out = KnownRows(snapshot.setup, snapshot.history.outcomes.held_out)
+        self.taught = KnownRows(snapshot.setup, snapshot.history.outcomes.taught)
         self._metric = "cost" if np.ptp(self.held_out.costs) else "accuracy"
 
     def evaluate(self, model: Predictor) -> Evaluation | None:

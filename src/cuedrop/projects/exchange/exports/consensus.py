@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 from scipy.special import softmax
 
-from cuedrop.learning import Learner, Record
+from cuedrop.learning import Follower, Record
 from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.models.document import CALIBRATION
 from cuedrop.projects.exchange.layout import exported_cells
-from cuedrop.projects.state import Snapshot
+from cuedrop.projects.setup import Snapshot
 from cuedrop.scoring import beside
 
 # Before any check, a fully trusted person is taken to be right this often, as if in so many checks.
@@ -19,7 +19,7 @@ _LEAST_EDGE = 1e-3
 _ROUNDS = 20
 
 
-def consensus_frame(snapshot: Snapshot, learner: Learner) -> pl.DataFrame:
+def consensus_frame(snapshot: Snapshot, learner: Follower) -> pl.DataFrame:
     setup, history = snapshot.setup, snapshot.history
     count, answers = len(setup.table), history.opinions()
     rows = np.array([record.row for record in answers], dtype=np.intp)
@@ -50,7 +50,7 @@ def sparse(
 
 
 def _chances(
-    snapshot: Snapshot, learner: Learner, answers: Sequence[Record], rows: Indices, places: Indices
+    snapshot: Snapshot, learner: Follower, answers: Sequence[Record], rows: Indices, places: Indices
 ) -> Floats:
     """Shape (rows, classes): Dawid and Skene's method, with one accuracy for each person.
 
@@ -63,10 +63,12 @@ def _chances(
     said = np.array([classes.index(record.label) for record in answers])
     _, who = np.unique([str(record.annotator) for record in answers], return_inverse=True)
     trust = {name: learner.belief.trust(name) for name, _ in learner.observations.by_annotator()}
-    trusted = np.bincount(who, [trust.get(r.asked_of, 1) for r in answers]) / np.bincount(who)
+    trusted = np.bincount(who, [trust.get(r.question.asked_of, 1) for r in answers]) / np.bincount(
+        who
+    )
     guess = 1 / len(classes)
     accuracy = prior = guess + trusted * (_USUAL_ACCURACY - guess)
-    known = history.taught | history.set_aside
+    known = history.outcomes.taught | history.outcomes.set_aside
     truth = np.array([classes.index(known[r.row]) if r.row in known else -1 for r in answers])
     checks = (truth >= 0) | (np.bincount(places)[places] > 1)
     for _ in range(_ROUNDS):

@@ -9,7 +9,7 @@ from cuedrop.audit.exports import LEADING_COLUMNS
 from cuedrop.learning import Record
 from cuedrop.projects.exchange.layout import exported_cells, exported_names
 from cuedrop.projects.exchange.opinions import Stamp, time_text
-from cuedrop.projects.state import Snapshot
+from cuedrop.projects.setup import Snapshot
 from cuedrop.scoring import beside
 
 _TYPES = {"query_id": pl.Int64, "row": pl.Int64, "revealed": pl.Boolean, "seconds": pl.Float64}
@@ -18,9 +18,8 @@ _TYPES = {"query_id": pl.Int64, "row": pl.Int64, "revealed": pl.Boolean, "second
 def labels_frame(snapshot: Snapshot, every_query: bool) -> pl.DataFrame:
     """One row a query: what became of it, then the row that it was about."""
     setup, history = snapshot.setup, snapshot.history
-    records = [record for record in history.records if every_query or record.status == "answered"]
-    if every_query:
-        records = [*history.practice.values(), *records]
+    answers = (record for record in history.records() if record.status == "answered")
+    records = history.every_record() if every_query else list(answers)
     written = exported_names(setup, LEADING_COLUMNS)
     names = {name: written[name] for name in setup.visibility.names}
     schema = {name: _TYPES.get(name, pl.String) for name in LEADING_COLUMNS}
@@ -31,7 +30,7 @@ def labels_frame(snapshot: Snapshot, every_query: bool) -> pl.DataFrame:
 
 def _facts(record: Record, names: Mapping[str, str]) -> tuple[object, ...]:
     stamp = Stamp.of(record)
-    revisions = [{"label": label, "at": time_text(at)} for label, at in record.revisions]
+    revisions = [{"label": label, "at": time_text(at)} for label, at in record.trail.revisions]
     return (
         record.id,
         record.row,
@@ -43,8 +42,8 @@ def _facts(record: Record, names: Mapping[str, str]) -> tuple[object, ...]:
         record.revealed,
         stamp.asked_at,
         stamp.changed_at if record.status in ("answered", "skipped") else None,
-        record.seconds,
-        record.note or None,
+        record.remarks.seconds,
+        record.remarks.note or None,
         as_json(revisions),
         record.origin,
     )
@@ -54,13 +53,16 @@ def _later_facts(records: Sequence[Record], snapshot: Snapshot) -> list[pl.Serie
     """The columns that only some projects have. They come last, so that no other moves."""
     columns = []
     if plan := snapshot.setup.settings.plan:
-        arms = [None if record.arm is None else plan.arms[record.arm].name for record in records]
+        places = (record.question.arm for record in records)
+        arms = [None if place is None else plan.arms[place].name for place in places]
         columns.append(pl.Series("arm", arms, pl.String))
-        columns.append(pl.Series("chance", [record.chance for record in records], pl.Float64))
-    ratings = [record.confidence for record in records]
+        columns.append(
+            pl.Series("chance", [record.question.chance for record in records], pl.Float64)
+        )
+    ratings = [record.remarks.confidence for record in records]
     if snapshot.setup.settings.confidence or any(ratings):
         columns.append(pl.Series("confidence", ratings, pl.Int64))
-    if snapshot.setup.settings.consent or snapshot.history.consents:
+    if snapshot.setup.settings.consent or snapshot.history.people.consents:
         times = [_consent_time(record, snapshot) for record in records]
         columns.append(pl.Series("consented_at", times, pl.String))
     return columns
@@ -68,8 +70,9 @@ def _later_facts(records: Sequence[Record], snapshot: Snapshot) -> list[pl.Serie
 
 def _consent_time(record: Record, snapshot: Snapshot) -> str | None:
     """When its annotator had last accepted the consent text, at the query's latest change."""
-    given = snapshot.history.consents.get(str(record.annotator), ())
-    times = [at for _, at in given if at and record.changed_at and at <= record.changed_at]
+    given = snapshot.history.people.consents.get(str(record.annotator), ())
+    changed_at = record.trail.changed_at
+    times = [at for _, at in given if at and changed_at and at <= changed_at]
     return time_text(times[-1]) if times else None
 
 

@@ -3,20 +3,20 @@
 import numpy as np
 import polars as pl
 
-from cuedrop.learning import Learner
+from cuedrop.learning import Follower
 from cuedrop.learning.arrays import Floats
 from cuedrop.learning.encoding import OneHot, Scaled
 from cuedrop.projects.exchange.exports.consensus import sparse
 from cuedrop.projects.exchange.exports.labels import as_json
-from cuedrop.projects.state import Snapshot
+from cuedrop.projects.setup import Snapshot
 from cuedrop.scoring import beside, cells_frame, predictions_frame
 from cuedrop.tables import Column
 
 
-def predictions_table(snapshot: Snapshot, learner: Learner) -> pl.DataFrame:
-    table, history = snapshot.setup.table, snapshot.history
+def predictions_table(snapshot: Snapshot, learner: Follower) -> pl.DataFrame:
+    table, outcomes = snapshot.setup.table, snapshot.history.outcomes
     frame = predictions_frame(cells_frame(table), table, learner.model)
-    sides = {"taught": history.taught, "held out": history.held_out, "set aside": history.set_aside}
+    sides = {name.replace("_", " "): side for name, side in outcomes.sides.items()}
     rows = [row for side in sides.values() for row in side]
     known: dict[str, list[object]] = {
         "outcome": [label for side in sides.values() for label in side.values()],
@@ -26,7 +26,7 @@ def predictions_table(snapshot: Snapshot, learner: Learner) -> pl.DataFrame:
     return beside(frame, own)
 
 
-def training_table(snapshot: Snapshot, learner: Learner) -> pl.DataFrame:
+def training_table(snapshot: Snapshot, learner: Follower) -> pl.DataFrame:
     """One line for each taught outcome and each answer that trains, with its attributes."""
     seen, table = learner.observations, snapshot.setup.table
     encoder, visible = seen.pool.encoder, seen.pool.visibility.visible_names

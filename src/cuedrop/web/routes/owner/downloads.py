@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import polars as pl
 from fastapi import APIRouter
@@ -36,9 +36,8 @@ class Lookups(BaseModel):
     count: Annotated[int, Field(ge=1, le=1000)] = 30
 
     def rows(self, project: Project) -> pl.DataFrame:
-        method = "suggest_lookups" if self.kind == "suggested" else "draw_lookups"
-        frame: pl.DataFrame = project.in_background(method, self.count)
-        return frame
+        method = Project.suggest_lookups if self.kind == "suggested" else Project.draw_lookups
+        return project.in_background(method, self.count)
 
 
 class TableView(BaseModel):
@@ -77,11 +76,12 @@ def _export(project: Project, path: Path) -> None:
             project.backup(path)
         case "labels":
             is_answer = (pl.col("status") == "answered") & (pl.col("origin") != "practice")
-            queries = project.in_background("labels", every_query=True)
+            queries = project.in_background(Project.labels, every_query=True)
             labels = queries.filter(is_answer | pl.col("note").is_not_null())
             write_frame(labels, path, project.table, project.settings)
         case part:
-            project.in_background("export", **{part: path})
+            named: dict[str, Any] = {part: path}
+            project.in_background(Project.export, **named)
 
 
 def _download(project: Project, name: str, write: Callable[[Path], object]) -> FileResponse:

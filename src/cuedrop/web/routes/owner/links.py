@@ -21,7 +21,7 @@ class Invitation(Invitee):
 @router.post("/invite")
 def invite(body: Invitee, project: ServedProject, site: ServedSite) -> Invitation:
     """Make a personal link. It cannot be shown again; earlier ones stay valid."""
-    typed, person = body.name.strip(), project.known_as(body.name)
+    typed, person = body.name.strip(), project.invitations.known_as(body.name)
     notice = None
     if any(one.name == person for one in project.summary().people):
         who = (

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
 from cuedrop.audit import Finding
-from cuedrop.projects import Answer, CurvePoint, Evaluation, Stopping, Summary
+from cuedrop.projects import Answer, CurvePoint, Evaluation, Project, Stopping, Summary
 from cuedrop.web.routes.context import ServedProject
 
 router = APIRouter()
@@ -37,8 +37,8 @@ def summary(project: ServedProject) -> Summary:
 @router.get("/insights")
 def insights(project: ServedProject) -> InsightsView:
     """The held-out scores, their curve, advice on stopping, the audit and the weights. Slow."""
-    found = project.in_background("insights")
-    return InsightsView(**vars(found) | {"audit": list(found.audit or ())})
+    found = project.in_background(Project.insights)
+    return InsightsView.model_validate(vars(found) | {"audit": list(found.audit or ())})
 
 
 @router.get("/answers")

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field, StrictInt
 
-from cuedrop.projects import Review, ReviewRow
+from cuedrop.projects import Project, Review, ReviewRow
 from cuedrop.projects.analysis.review import Queue
 from cuedrop.web.routes.context import ServedProject
 from cuedrop.web.routes.owner.progress import Limit, Offset
@@ -23,8 +23,7 @@ def review(
     """The rows on which people differ, whose answer the model doubts, or that have a ruling."""
     if queue != "doubted":  # The others need no model, and so need not wait for one.
         return project.review(queue, limit=limit, offset=offset)
-    doubted: Review = project.in_background("review", queue, limit=limit, offset=offset)
-    return doubted
+    return project.in_background(Project.review, queue, limit=limit, offset=offset)
 
 
 @router.post("/rule")

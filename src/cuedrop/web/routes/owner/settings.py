@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
 from cuedrop.evaluation import METRICS, Metric
-from cuedrop.projects.state import LINEAR_MODELS
+from cuedrop.projects.setup import LINEAR_MODELS
 from cuedrop.web.routes.context import ServedProject
 from cuedrop.web.routes.owner.uploads import MAX_UPLOAD_BYTES
 

@@ -4,6 +4,7 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
+from cuedrop.projects import Project
 from cuedrop.trials import TrialResult
 from cuedrop.trials.comparison import Verdict
 from cuedrop.trials.wording import Scale
@@ -34,7 +35,7 @@ def trial(project: ServedProject) -> TrialView | None:
     settings = project.settings
     if not settings.trial:
         return None
-    result: TrialResult = project.in_background("trial")
+    result = project.in_background(Project.trial)
     scale, asking = Scale(result.plan.score), (settings.hiding, settings.sampler)
     alike = [arm.name for arm in result.plan.arms if (arm.hiding, arm.sampler) == asking]
     return TrialView(
@@ -51,7 +52,7 @@ def trial(project: ServedProject) -> TrialView | None:
 def report(project: ServedProject) -> HTMLResponse:
     """Download what `cuedrop trial --out` writes."""
     headers = {"Content-Disposition": 'attachment; filename="trial.html"'}
-    return HTMLResponse(project.in_background("trial").to_html(), headers=headers)
+    return HTMLResponse(project.in_background(Project.trial).to_html(), headers=headers)
 
 
 @router.post("/go-on")

@@ -10,10 +10,11 @@ from cuedrop.learning import Record
 from cuedrop.learning.record.history import History
 from cuedrop.learning.record.record import Status
 from cuedrop.projects.errors import DoneError
-from cuedrop.projects.labelling.asking import put_query, release_abandoned
 from cuedrop.projects.labelling.cards import Card, make_card
-from cuedrop.projects.labelling.notes import set_note
-from cuedrop.projects.state import ProjectState
+from cuedrop.projects.labelling.desk import release_abandoned
+from cuedrop.projects.labelling.invitations import Invitations
+from cuedrop.projects.record.journal import ProjectJournal
+from cuedrop.projects.workspace import Workspace
 
 _TAB = "\t"
 
@@ -44,7 +45,7 @@ class _Source(NamedTuple):
 
     @classmethod
     def of(cls, record: Record) -> "_Source":
-        user, *rest = str(record.source).split(_TAB)
+        user, *rest = str(record.remarks.source).split(_TAB)
         return cls(user, rest[0], int(rest[1])) if rest else cls(user)
 
 
@@ -54,103 +55,97 @@ class SharedQueue:
     A query goes by a ticket, which no other query has, even in a copy of the project.
     """
 
-    def __init__(self, state: ProjectState, team: str) -> None:
-        self._state = state
-        self._store = state.store
-        self._team = team
+    def __init__(self, workspace: Workspace, team: str) -> None:
+        with workspace.store.reading():
+            workspace.chooser().check_can_queue()
+        self._workspace = workspace
+        self._team = Invitations(workspace.store).known_as(team)
 
     def fill(self, size: int) -> dict[str, Card]:
         """Ask until `size` queries wait, or the budget or the pool ends. Give all that wait."""
-        self._state.learner()
-        with self._store.writing() as history:
+        self._workspace.chooser()
+        with self._workspace.writing() as (journal, setup):
+            history = journal.history
             waiting = self._with_status(history, "pending")
-            if (budget := history.settings.budget) is not None:
+            if (budget := setup.settings.budget) is not None:
                 left = max(0, budget - len(self._with_status(history, "answered")))
                 size = min(size, left)
                 for record in waiting[left:]:  # Second opinions, say, have used up their places.
-                    self._store.append("released", record.id)
-            release_abandoned(self._state)
+                    journal.release(record.id)
+            release_abandoned(journal)
             with suppress(DoneError):
                 for _ in range(size - len(waiting)):
-                    put_query(self._state, self._team, "queue")
+                    journal.ask(self._workspace.chooser().for_team(self._team))
             waiting = self._with_status(history, "pending")
-        return {_ticket(record): make_card(record, self._state.setup) for record in waiting}
+            return {_ticket(record): make_card(record, setup, history) for record in waiting}
 
     def settle(self, replies: Mapping[str, Sequence[Reply]]) -> None:
         """Make the log agree with all the replies that these tickets now have, oldest first."""
-        with self._store.writing() as history:
-            for ticket, family in self._families(history).items():
+        with self._workspace.store.writing() as journal:
+            # For each ticket its query, then the copies: one for each further user who answered.
+            families = defaultdict(list)
+            for record in self._queued(journal.history):
+                families[_ticket(journal.history[_first(record)])].append(record)
+            for ticket, family in families.items():
                 if ticket in replies:
-                    self._settle(history, family, replies[ticket])
+                    _settle(journal, family, replies[ticket])
 
     def withdraw(self, series: Collection[str], remaining: Collection[str]) -> int:
         """Withdraw the answers from these series whose tickets do not remain, and count them."""
-        with self._store.writing() as history:
+        with self._workspace.store.writing() as journal:
             gone = [
                 record
-                for record in self._with_status(history, "answered")
+                for record in self._with_status(journal.history, "answered")
                 if _Source.of(record).series in series
-                and _ticket(history[record.copy_of or record.id]) not in remaining
+                and _ticket(journal.history[_first(record)]) not in remaining
             ]
             for record in gone:
-                self._store.append("released", record.id)
+                journal.release(record.id)
         return len(gone)
 
     def called_off(self) -> list[str]:
         """The tickets that nobody should be offered any more."""
-        with self._store.reading() as history:
+        with self._workspace.store.reading() as history:
             return [_ticket(record) for record in self._with_status(history, "released")]
 
     def count_answers(self) -> int:
-        with self._store.reading() as history:
+        with self._workspace.store.reading() as history:
             return len(self._with_status(history, "answered"))
 
+    def _queued(self, history: History) -> list[Record]:
+        queued = (record for record in history.records() if record.origin == "queue")
+        return [record for record in queued if record.question.asked_of == self._team]
+
     def _with_status(self, history: History, status: Status) -> list[Record]:
-        return [r for r in history.records if r.team == self._team and r.status == status]
+        return [record for record in self._queued(history) if record.status == status]
 
-    def _families(self, history: History) -> dict[str, list[int]]:
-        """For each ticket its query, then the copies: one for each further user who answered."""
-        families = defaultdict(list)
-        for record in history.records:
-            if record.team == self._team:
-                families[record.copy_of or record.id].append(record.id)
-        return {_ticket(history[first]): family for first, family in families.items()}
 
-    def _settle(self, history: History, family: list[int], replies: Sequence[Reply]) -> None:
-        saved = [history[query] for query in family if history[query].status == "answered"]
-        answers = _latest_answers(_credited(replies, saved))
-        for record in saved:
-            if (reply := answers.pop(_Source.of(record).user, None)) is None:
-                waits_again = not replies and record.copy_of is None
-                self._store.append("retracted" if waits_again else "released", record.id)
-                continue
-            if reply.label != record.label:
-                self._store.append("revised", record.id, label=reply.label)
-            set_note(self._store, record, reply.note)
-        first = history[family[0]]
-        for reply in answers.values():
-            taken = history[first.id].status == "answered"
-            self._save(self._copy(history, first) if taken else first, reply)
-        if replies and history[first.id].status == "pending":
-            self._save(first, replies[-1])
+def _settle(journal: ProjectJournal, family: Sequence[Record], replies: Sequence[Reply]) -> None:
+    first, saved = family[0], [record for record in family if record.status == "answered"]
+    answers = _latest_answers(_credited(replies, saved))
+    for record in saved:
+        if (reply := answers.pop(_Source.of(record).user, None)) is not None:
+            journal.revise(record.id, reply.label)
+            journal.note(record.id, reply.note)
+        elif record is first and not replies:
+            journal.retract(record.id)
+        else:
+            journal.release(record.id)
+    for reply in answers.values():
+        is_taken = journal.history[first.id].status == "answered"
+        record = journal.ask(first.question._replace(copy_of=first.id)) if is_taken else first
+        _save(journal, record.id, reply)
+    if replies and journal.history[first.id].status == "pending":
+        _save(journal, first.id, replies[-1])
 
-    def _copy(self, history: History, record: Record) -> Record:
-        question = {"row": record.row, "hidden": record.mask, "reason": vars(record.reason)}
-        question["trains_on_shown"] = record.trains_on_shown
-        whose = {"annotator": self._team, "origin": "queue", "copy_of": record.id}
-        self._store.append("asked", history.next_id, **question, **whose)
-        return history.records[-1]
 
-    def _save(self, record: Record, reply: Reply) -> None:
-        self._store.append(
-            "skipped" if reply.label is None else "answered",
-            record.id,
-            label=reply.label,
-            seconds=reply.seconds,
-            by=reply.name,
-            source=_TAB.join([reply.user, reply.series, str(reply.number)]),
-        )
-        set_note(self._store, record, reply.note)
+def _save(journal: ProjectJournal, query: int, reply: Reply) -> None:
+    source = _TAB.join([reply.user, reply.series, str(reply.number)])
+    if reply.label is None:
+        journal.skip(query, seconds=reply.seconds, by=reply.name, source=source)
+    else:
+        journal.answer(query, reply.label, seconds=reply.seconds, by=reply.name, source=source)
+    journal.note(query, reply.note)
 
 
 def _credited(replies: Sequence[Reply], saved: Sequence[Record]) -> list[Reply]:
@@ -184,5 +179,9 @@ def _latest_answers(replies: Sequence[Reply]) -> dict[str, Reply]:
     return answers
 
 
+def _first(record: Record) -> int:
+    return record.question.copy_of or record.id
+
+
 def _ticket(record: Record) -> str:
-    return f"{record.id}-{record.asked_at:%Y%m%d%H%M%S%f}"
+    return f"{record.id}-{record.trail.asked_at:%Y%m%d%H%M%S%f}"

@@ -1,0 +1,156 @@
+"""What one annotator may do: ask, answer, and change their mind."""
+
+import math
+from datetime import datetime
+
+from cuedrop.errors import ConflictError, CuedropError
+from cuedrop.learning.record.record import Record, by_latest_change
+from cuedrop.projects.errors import ConsentError, DoneError
+from cuedrop.projects.labelling.cards import Card, make_card
+from cuedrop.projects.labelling.chooser import Chooser
+from cuedrop.projects.labelling.progress import own_query, progress_of
+from cuedrop.projects.labels import match_class
+from cuedrop.projects.record.clock import seconds_since
+from cuedrop.projects.record.journal import ProjectJournal
+from cuedrop.projects.record.people import checked_name
+from cuedrop.projects.setup import Setup
+
+_RESUME_SHARE = 0.05  # Of `abandon_after`. A reload sooner than this is not worth a write.
+_RATINGS = range(1, 6)
+
+
+class Desk:
+    """The log's rules say what may befall a query. These are a project's terms on top of them:
+    consent, the budget, whose query it is, and one answer a person to each row.
+    """
+
+    def __init__(self, journal: ProjectJournal, setup: Setup, name: str) -> None:
+        self._journal = journal
+        self._history = journal.history
+        self._setup = setup
+        self._settings = setup.settings
+        self._person = journal.history.people.spelling(name)
+
+    def consent(self) -> datetime | None:
+        checked_name(self._person)
+        if self._settings.consent is None:
+            raise CuedropError("This project has no consent text to accept.")
+        if not self._has_consented():
+            self._journal.consent(self._person)
+        return self._history.people.consents[self._person][-1].at
+
+    def ask(self, chooser: Chooser) -> Card:
+        person, settings = checked_name(self._person), self._settings
+        if not self._has_consented():
+            raise ConsentError(f"{person} must accept the consent text before the first row.")
+        if held := self._held():
+            is_idle = seconds_since(held.trail.changed_at) > settings.abandon_after * _RESUME_SHARE
+            return self._card(self._journal.resume(held.id) if is_idle else held)
+        if self._budget_is_used():
+            raise DoneError(f"All {settings.budget} answers of the budget are in.", "budget")
+        release_abandoned(self._journal)
+        return self._card(self._journal.ask(chooser.for_person(person)))
+
+    def tell(
+        self,
+        query: Card | int,
+        label: object,
+        seconds: float | None = None,
+        note: str | None = None,
+        confidence: int | None = None,
+    ) -> Card:
+        label = match_class(label, self._settings.classes)
+        if seconds is not None and not 0 <= seconds < math.inf:
+            raise CuedropError(f"The time taken must be 0 seconds or more, not {seconds!r}.")
+        record = self._own(query)
+        if record.status != "answered":
+            self._keep_one_answer(record)
+        taken = _seconds_shown(record) if seconds is None else float(seconds)
+        self._journal.answer(record.id, label, seconds=taken)
+        if confidence is not None:
+            self.rate(record.id, confidence)
+        return self.note(record.id, note)
+
+    def rate(self, query: Card | int, confidence: int) -> Card:
+        record = self._own(query)
+        if not self._settings.confidence:
+            raise CuedropError("This project takes no ratings. Turn them on with confidence=True.")
+        if isinstance(confidence, bool) or confidence not in _RATINGS:
+            raise CuedropError(f"A rating is a whole number from 1 to 5, not {confidence!r}.")
+        return self._card(self._journal.rate(record.id, int(confidence)))
+
+    def revise(self, query: Card | int, label: object) -> Card:
+        label = match_class(label, self._settings.classes)
+        return self._card(self._journal.revise(self._own(query).id, label))
+
+    def retract(self, query: Card | int) -> Card:
+        record = self._own(query)
+        if record.status == "skipped" and record.origin != "practice":
+            self._check_free_again(record.row)
+        return self._card(self._journal.retract(record.id))
+
+    def skip(self, query: Card | int, note: str | None = None) -> Card:
+        record = self._own(query)
+        self._journal.skip(record.id, seconds=_seconds_shown(record))
+        return self.note(record.id, note)
+
+    def reveal(self, query: Card | int) -> Card:
+        return self._card(self._journal.reveal(self._own(query).id))
+
+    def note(self, query: Card | int, text: str | None) -> Card:
+        """None leaves the note as it is."""
+        record = self._own(query)
+        return self._card(record if text is None else self._journal.note(record.id, text))
+
+    def _own(self, query: Card | int) -> Record:
+        return own_query(self._history, self._person, query)
+
+    def _card(self, record: Record) -> Card:
+        return make_card(record, self._setup, self._history)
+
+    def _has_consented(self) -> bool:
+        text, given = self._settings.consent, self._history.people.consents.get(self._person)
+        return text is None or bool(given and given[-1].text == text)
+
+    def _budget_is_used(self) -> bool:
+        done = progress_of(self._history, self._person)
+        return done.budget is not None and done.answered >= done.budget
+
+    def _held(self) -> Record | None:
+        """The query to give again. Past the budget, only an answer that was undone."""
+        people = self._history.people
+        held = people.queries(self._person, "pending")
+        if self._budget_is_used():
+            held = [record for record in held if record.trail.revisions]
+        practice = people.queries(self._person, "pending", "practice")
+        return max([*held, *practice], key=by_latest_change, default=None)
+
+    def _keep_one_answer(self, record: Record) -> None:
+        """An abandoned row can come back to the same person while their old page is still open."""
+        if record.origin == "practice":
+            return
+        for twin in self._history.shown_to(self._person, record.row):
+            if twin.id != record.id and twin.status == "answered":
+                raise ConflictError("This row was already answered, in another window.")
+            if twin.id != record.id and twin.status == "pending":
+                self._journal.release(twin.id)
+
+    def _check_free_again(self, row: int) -> None:
+        is_held = any(record.status == "pending" for record in self._history.about(row))
+        if is_held and not self._settings.fixed_rows:
+            raise ConflictError("That row is with someone else now, so the skip stands.")
+        if self._budget_is_used():
+            raise ConflictError("The budget is used, so the skip stands.")
+
+
+def release_abandoned(journal: ProjectJournal) -> None:
+    """A queued row stays on offer in the other tool, however long it waits."""
+    history = journal.history
+    for record in [history[query] for query in sorted(history.pending)]:
+        idle = seconds_since(record.trail.changed_at)
+        if record.origin == "direct" and idle > history.settings.abandon_after:
+            journal.release(record.id)
+
+
+def _seconds_shown(record: Record) -> float:
+    return max(0.0, round(seconds_since(record.trail.shown_at), 3))

@@ -1,0 +1,26 @@
+"""The owner's last word on a row."""
+
+from cuedrop.errors import CuedropError
+from cuedrop.learning.record.question import Question
+from cuedrop.projects.labels import match_class
+from cuedrop.projects.record.journal import ProjectJournal
+from cuedrop.projects.record.people import OWNER
+
+
+def set_ruling(journal: ProjectJournal, row: int, label: object | None) -> None:
+    """Make, change or, with None, withdraw the ruling on a row."""
+    history = journal.history
+    ruling = history.ruling(row)
+    if label is None:
+        if ruling is not None:
+            journal.release(ruling.id)
+        return
+    label = match_class(label, history.settings.classes)
+    if ruling is not None:
+        journal.revise(ruling.id, label)
+    elif any(record.status == "answered" for record in history.about(row)):
+        journal.bring_in(Question(row, OWNER, origin="ruling"), label)
+    else:
+        raise CuedropError(
+            f"Row {row} has no answer to rule on. Choose a row from the review queue."
+        )

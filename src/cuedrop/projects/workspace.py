@@ -1,0 +1,128 @@
+"""An open project: its file, and what is kept in memory so that it is not worked out twice."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial, reduce
+from pathlib import Path
+from typing import Any, TypeVar
+
+from cuedrop.projects import settings as options
+from cuedrop.projects.analysis.insights import Analyst
+from cuedrop.projects.labelling.chooser import Chooser
+from cuedrop.projects.labelling.shortlist import draw_up
+from cuedrop.projects.record.history import ProjectHistory
+from cuedrop.projects.record.journal import ProjectJournal
+from cuedrop.projects.setup import Setup, Snapshot, check_with_a_learner
+from cuedrop.projects.storage.store import Store
+from cuedrop.projects.strategies import load_given
+from cuedrop.projects.trial import Referee
+from cuedrop.projects.worker import Worker, result_of
+from cuedrop.tables import Table
+
+T = TypeVar("T")
+
+_FEW_QUERIES, _FEW_ROWS = 200, 10_000
+
+
+class Workspace:
+    """The table is loaded and the model fitted when first needed: an invitation needs neither.
+
+    `classifier` and `plugins` are the user's own code, which no file keeps.
+    """
+
+    def __init__(self, path: Path, classifier: object, plugins: frozenset[str]) -> None:
+        self.store = Store(path)
+        self.classifier, self.plugins = classifier, plugins
+        self.analyst = Analyst()
+        self.referee = Referee(self._snapshot_at)
+        self._worker = self._new_worker()
+        self._history: ProjectHistory | None = None
+        self._batches = 0
+        self._setup: Setup | None = None
+        self._chooser: Chooser | None = None
+
+    def close(self) -> None:
+        self._worker.stop()
+        self.store.close()
+
+    @property
+    def setup(self) -> Setup:
+        with self.store.reading() as history:
+            code = self.classifier, self.plugins
+            # After a failed write the history is read afresh, and may have lost a batch.
+            if self._setup is None or self._history is not history:
+                self._setup = Setup(self.store.table_batch(0), history.settings, *code)
+                self._history, self._batches = history, 0
+            while self._batches < len(history.added_batches):
+                table = self._setup.table.extended(self.store.table_batch(self._batches + 1))
+                self._setup, self._batches = replace(self._setup, table=table), self._batches + 1
+            if self._setup.settings is not history.settings or self._setup.plugins != self.plugins:
+                self._setup = Setup(self._setup.table, history.settings, *code)
+            return self._setup
+
+    def snapshot(self) -> Snapshot:
+        with self.store.reading() as history:
+            return Snapshot(self.setup, history.copy())
+
+    @contextmanager
+    def writing(self) -> Iterator[tuple[ProjectJournal, Setup]]:
+        """One transaction. The table is loaded before it, so that no other process waits."""
+        _ = self.setup
+        with self.store.writing() as journal:
+            yield journal, self.setup
+
+    def chooser(self) -> Chooser:
+        """It follows the file, so use it only inside `writing`.
+
+        Call this before the transaction too, so that no other process waits while it is built.
+        """
+        with self.store.reading() as history:
+            if self._chooser is None or self._chooser.setup is not self.setup:
+                self._chooser = Chooser(self.setup, history, self._start_a_shortlist)
+            return self._chooser
+
+    def warm_up(self) -> None:
+        """Load the table and fit the model now, rather than at the first `ask`."""
+        with self.store.reading():
+            self.chooser().warm_up()
+
+    def configure(self, changes: Mapping[str, Any], given: Iterable[str]) -> None:
+        """`given` are the settings whose values the user typed, and not the file."""
+        own = options.own_classifier(changes["model"]) if "model" in changes else self.classifier
+        with self.writing() as (journal, setup):
+            wanted = options.resolved({**vars(setup.settings), **changes}, setup.table)
+            options.check_changes(setup.settings, wanted, in_trial=journal.history.trial.is_running)
+            plugins = self.plugins | load_given(wanted, given)
+            if wanted != setup.settings or own is not self.classifier:
+                check_with_a_learner(setup.table, wanted, own)
+                journal.configure(wanted)
+            if own is not self.classifier or plugins != self.plugins:
+                self.classifier, self.plugins = own, plugins
+                self._worker.stop()
+                self._worker = self._new_worker()
+
+    def in_background(self, job: Callable[["Workspace"], T]) -> T:
+        """Do slow work in a second process, so that no annotator waits.
+
+        It is done here if the project is so small that starting one takes longer, or if its file
+        has been moved or deleted, so that only this process can still read it.
+        """
+        with self.store.reading() as history:
+            setup, queries = self.setup, history.query_count
+        is_small = setup.is_linear and queries < _FEW_QUERIES and len(setup.table) < _FEW_ROWS
+        if is_small or not self.store.is_in_place:
+            return job(self)
+        return result_of(self._worker.submit(job))
+
+    def _new_worker(self) -> Worker["Workspace"]:
+        return Worker(partial(Workspace, self.store.path, self.classifier, self.plugins))
+
+    def _start_a_shortlist(self) -> Future[list[int]]:
+        return self._worker.submit(lambda workspace: draw_up(workspace.snapshot()))
+
+    def _snapshot_at(self, position: int) -> Snapshot:
+        history = self.store.history_at(position)
+        batches = map(self.store.table_batch, range(1 + len(history.added_batches)))
+        return Snapshot(Setup(reduce(Table.extended, batches), history.settings), history)
