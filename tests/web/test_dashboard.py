@@ -144,7 +144,7 @@ def test_rows_and_outcomes_are_uploaded(serve, page):
     outcomes.get_by_role("button", name="Add the outcomes").click()
     expect(outcomes).to_contain_text("New outcomes: 3.")
     with served.project.workspace.store.reading() as history:
-        assert history.outcomes() == {1: "approve", 62: "decline", 63: "decline"}
+        assert history.outcomes.known() == {1: "approve", 62: "decline", 63: "decline"}
 
     page.get_by_role("button", name="Suggest rows").click()
     expect(page.locator("#lookups tbody tr")).to_have_count(30)
