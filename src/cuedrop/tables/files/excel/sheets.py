@@ -1,4 +1,8 @@
-"""The table on a sheet, as Excel shows it."""
+"""The table on a sheet, as Excel shows it.
+
+No one load by fastexcel keeps every cell. As text, numbers are rounded to nine decimals, and with
+types, words like `N/A` are dropped. So a sheet is loaded in both ways.
+"""
 
 import logging
 import re
@@ -7,6 +11,7 @@ import zlib
 from collections.abc import Iterator
 from datetime import date, time
 from pathlib import Path
+from typing import NamedTuple
 
 import fastexcel
 import polars as pl
@@ -30,6 +35,15 @@ _DAY_OF_BARE_TIMES = date(1899, 12, 31)
 logging.getLogger("fastexcel").addHandler(logging.NullHandler())
 
 
+class _Sheet(NamedTuple):
+    name: str
+    text: pl.DataFrame
+    empty_columns_at_left: int
+
+    def head(self, count: int = HEAD_ROWS) -> list[Row]:
+        return [Row(*row) for row in enumerate(self.text[:count].fill_null("").iter_rows(), 1)]
+
+
 class ExcelSource(Source):
     line_word = "row"
 
@@ -39,9 +53,7 @@ class ExcelSource(Source):
         try:
             _refuse_oversized(path)
             self._workbook = fastexcel.read_excel(path.read_bytes())
-            self._sheet, head = self._choose_sheet(options)
-            self.details["sheet"] = self._sheet
-            self._batch = self._read(head, options)
+            self._batch = self._read(self._choose_sheet(options.sheet), options.header)
             if cell := _uncalculated_formula(path):
                 self.warnings.append(
                     f"{path} has formulas that were never calculated, such as in cell {cell}, and "
@@ -61,12 +73,11 @@ class ExcelSource(Source):
     def batches(self) -> Iterator[Batch]:
         yield self._batch
 
-    def _choose_sheet(self, options: ReadOptions) -> tuple[str, list[Row]]:
-        count = HEAD_ROWS + (options.header or 0)
-        if options.sheet is not None:
-            sheet = self._named_sheet(options.sheet)
-            return sheet, self._head(sheet, count)
-        heads = {sheet: self._head(sheet, count) for sheet in self._workbook.sheet_names}
+    def _choose_sheet(self, wanted: str | int | None) -> _Sheet:
+        if wanted is not None:
+            return self._load_text(self._named_sheet(wanted))
+        sheets = {name: self._load_text(name) for name in self._workbook.sheet_names}
+        heads = {name: sheet.head() for name, sheet in sheets.items()}
         filled = [sheet for sheet, head in heads.items() if any(row.filled for row in head)]
         tables = [sheet for sheet in filled if sum(row.filled > 1 for row in heads[sheet]) > 1]
         chosen, *others = tables or filled or list(heads)
@@ -77,7 +88,7 @@ class ExcelSource(Source):
             )
         if len(filled) > 1:
             self.notes.append(f"Sheet {chosen!r} was read. For another, pass --sheet.")
-        return chosen, heads[chosen]
+        return sheets[chosen]
 
     def _named_sheet(self, wanted: str | int) -> str:
         sheets = self._workbook.sheet_names
@@ -88,57 +99,36 @@ class ExcelSource(Source):
             raise unknown_name("sheet", wanted, sheets)
         return sheet
 
-    def _head(self, sheet: str, count: int) -> list[Row]:
-        cells = self._load(sheet, skip=0, count=count, dtype="string").fill_null("")
-        return [Row(line, row) for line, row in enumerate(cells.iter_rows(), 1)]
+    def _load_text(self, name: str) -> _Sheet:
+        loaded = self._workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+        left = min((column.absolute_index for column in loaded.selected_columns), default=0)
+        return _Sheet(name, loaded.to_polars(), left)
 
-    def _load(
-        self,
-        sheet: str,
-        *,
-        skip: int,
-        count: int | None = None,
-        dtype: fastexcel.DType | fastexcel.DTypeMap | None = None,
-    ) -> pl.DataFrame:
-        loaded = self._workbook.load_sheet(
-            sheet,
-            header_row=None,
-            skip_rows=skip,
-            n_rows=count,
-            schema_sample_rows=None,
-            dtypes=dtype,
-        )
-        return loaded.to_polars()
-
-    def _load_body(self, skip: int, texts: dict[str | int, fastexcel.DType]) -> pl.DataFrame:
+    def _load_typed(self, name: str, skip: int, dtypes: fastexcel.DTypeMap) -> pl.DataFrame:
         """A column that fastexcel cannot type, such as durations among numbers, is text."""
         try:
-            return self._load(self._sheet, skip=skip, dtype=texts or None)
+            return self._workbook.load_sheet(
+                name, header_row=None, skip_rows=skip, schema_sample_rows=None, dtypes=dtypes
+            ).to_polars()
         except fastexcel.UnsupportedColumnTypeCombinationError as error:
-            column = str(error).split()[-1]
-            if column in texts:
+            if (column := str(error).split()[-1]) in dtypes:
                 raise
-            return self._load_body(skip, {**texts, column: "string"})
+            return self._load_typed(name, skip, {**dtypes, column: "string"})
 
-    def _read(self, head: list[Row], options: ReadOptions) -> Batch:
-        header, body = find_layout(head, options.header, self)
+    def _read(self, sheet: _Sheet, header_line: int | bool | None) -> Batch:
+        self.details["sheet"] = sheet.name
+        header, body = find_layout(sheet.head(HEAD_ROWS + (header_line or 0)), header_line, self)
         if not body:
             return Batch.numbered(pl.DataFrame(), 1)
         skip = body[0].line - 1
-        cells = self._load_body(skip, {})
+        cells = self._load_typed(sheet.name, skip, {})
         if any(map(_mixes_numbers_and_text, cells)):
-            exact = self._load(self._sheet, skip=skip, dtype="float")
-            cells = pl.DataFrame([_with_all_digits(column, exact[column.name]) for column in cells])
-        cells = pl.DataFrame([_as_displayed(column) for column in cells])
-        if any(column.has_nulls() and column.dtype != pl.String for column in cells):
-            words = self._load(self._sheet, skip=skip, dtype="string")
-            cells = pl.DataFrame([_with_gap_words(column, words[column.name]) for column in cells])
-        if formats := column_formats(self._path, self._sheet, body[0].line):
-            loaded = self._workbook.load_sheet(self._sheet, header_row=None, n_rows=1)
-            left = loaded.selected_columns[0].absolute_index
-            cells = pl.DataFrame(
-                [formatted(c, formats.get(at, "")) for at, c in enumerate(cells, left)]
-            )
+            exact = self._load_typed(sheet.name, skip, dict.fromkeys(cells.columns, "float"))
+            cells = pl.DataFrame(list(map(_with_all_digits, cells, exact)))
+        formats = column_formats(self._path, sheet.name, body[0].line)
+        shown = map(_with_gap_words, map(_as_displayed, cells), sheet.text[skip:])
+        placed = enumerate(shown, sheet.empty_columns_at_left)
+        cells = pl.DataFrame([formatted(column, formats.get(at, "")) for at, column in placed])
         cells.columns = name_columns(header.cells if header else (), cells.width, self)
         return without_blank_rows(Batch.numbered(cells, skip + 1))
 
