@@ -2,8 +2,10 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
+from cuedrop.projects.record.history import ProjectHistory
 
 from cuedrop import CuedropError
 from cuedrop.projects import Project, StorageError, StorageFullError
@@ -117,6 +119,17 @@ def test_after_a_failed_commit_memory_agrees_with_the_file(start, label):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert project.progress(annotator="ann").answered == 4
     assert label(project, 2) == expected[4:]
+
+
+def test_an_answer_that_is_interrupted_can_be_given_again(start, monkeypatch):
+    project = start()
+    card = project.ask()
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(ProjectHistory, "_keep_seen", Mock(side_effect=KeyboardInterrupt))
+        project.tell(card, "approve")
+    project.tell(card, "approve")
+    with Project.open(project.path) as again:
+        assert again.card(card).label == "approve"
 
 
 def test_a_killed_process_loses_no_acknowledged_answer(start):

@@ -168,7 +168,7 @@ class Project:
 
     def ask(self, *, annotator: str = OWNER) -> Card:
         """The row that this person holds, or else a new one. Raises DoneError at the end."""
-        self.workspace.chooser()
+        self.workspace.chooser()  # Built before the transaction, so that no other process waits.
         with self._desk(annotator) as desk:
             return desk.ask(self.workspace.chooser())
 

@@ -58,6 +58,8 @@ class Worker(Generic[S]):
 
 
 def result_of(future: Future[T]) -> T:
+    from loky.process_executor import ShutdownExecutorError
+
     try:
         return future.result()
     except PicklingError as error:
@@ -65,7 +67,7 @@ def result_of(future: Future[T]) -> T:
             "The model cannot be sent to the process that refits it. "
             "Give a classifier that can be pickled."
         ) from error
-    except BrokenExecutor as error:
+    except (BrokenExecutor, ShutdownExecutorError) as error:
         raise CuedropError(
             "The process that works in the background has stopped, perhaps for lack of "
             "memory. No answer is lost. Try again."

@@ -74,10 +74,7 @@ class Workspace:
             yield journal, self.setup
 
     def chooser(self) -> Chooser:
-        """It follows the file, so use it only inside `writing`.
-
-        Call this before the transaction too, so that no other process waits while it is built.
-        """
+        """It follows the file, so use it only inside `writing`."""
         with self.store.reading() as history:
             if self._chooser is None or self._chooser.setup is not self.setup:
                 self._chooser = Chooser(self.setup, history, self._start_a_shortlist)

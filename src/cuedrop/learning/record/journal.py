@@ -17,7 +17,8 @@ H = TypeVar("H", bound=History)
 class Journal(Generic[H]):
     """A log, and the history that it adds up to.
 
-    What the rules forbid raises ConflictError, and what changes nothing is not logged.
+    What the rules forbid raises ConflictError, and what changes nothing is not logged. No model
+    is told: a `Trainer` reads the history's `changed_rows` when its model is next needed.
     """
 
     def __init__(self, log: Log, history: H) -> None:

@@ -15,10 +15,6 @@ PathLike: TypeAlias = str | os.PathLike[str]
 _NO_WORDS = pl.Series(dtype=pl.String)
 
 
-def table_of(data: Any) -> Table:
-    return load_table(data)
-
-
 def text_of(data: Any, like: Sequence[ColumnSpec] = ()) -> Table:
     """A table whose columns the project will interpret, so that no kind is guessed for them."""
     return load_table(data, ReadOptions(as_text=list), like)

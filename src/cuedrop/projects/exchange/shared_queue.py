@@ -63,7 +63,7 @@ class SharedQueue:
 
     def fill(self, size: int) -> dict[str, Card]:
         """Ask until `size` queries wait, or the budget or the pool ends. Give all that wait."""
-        self._workspace.chooser()
+        self._workspace.chooser()  # Built before the transaction, so that no other process waits.
         with self._workspace.writing() as (journal, setup):
             history = journal.history
             waiting = self._with_status(history, "pending")

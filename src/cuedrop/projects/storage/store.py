@@ -68,11 +68,14 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[ProjectHistory]:
         """The history with all that any process has committed, still while the block runs."""
-        with self.connected():
+        with self.connected() as connection:
             try:
                 history = self._journal.catch_up()
-            except ConflictError as error:
-                raise damaged(self.path, "an event breaks the rules") from error
+            except BaseException as error:  # Even Ctrl+C may leave an event half folded in.
+                self._journal = ProjectJournal(SqliteLog(connection))
+                if isinstance(error, ConflictError):
+                    raise damaged(self.path, "an event breaks the rules") from error
+                raise
             yield history
 
     @contextmanager
@@ -86,9 +89,9 @@ class Store:
                     committed = self._journal.position
                     yield self._journal
                 connection.execute("COMMIT")
-            except BaseException:
-                if self._journal.position != committed:
-                    # Memory ran ahead of the file, so read it afresh.
+            except BaseException as error:
+                if self._journal.position != committed or not isinstance(error, CuedropError):
+                    # Memory ran ahead of the file, or an event was cut short. Read it afresh.
                     self._journal = ProjectJournal(SqliteLog(connection))
                 connection.rollback()
                 raise
