@@ -16,7 +16,8 @@ from printing import print_table
 
 from cuedrop import Learner
 from cuedrop.audit.conclusion import conclude
-from cuedrop.cues import Cases, fit_cue, median_cue, rank_cues, votes_of
+from cuedrop.cues import Cases, fit_cue, votes_of
+from cuedrop.cues.cue import median_cue, rank_cues
 from cuedrop.simulation import Problem, Team, load_problem
 from cuedrop.simulation.running.plan import Plan
 from cuedrop.simulation.running.repeat import set_up

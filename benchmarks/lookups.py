@@ -19,7 +19,7 @@ from cuedrop import Learner, Table, read_table
 from cuedrop.evaluation import estimate_mean, score
 from cuedrop.learning.lookups import worth_looking_up
 from cuedrop.simulation.annotators import get_annotator
-from cuedrop.tables import read_target
+from cuedrop.tables.target import read_target
 
 ANNOTATORS = ["take-the-best", "expert"]
 METRICS = ["accuracy", "roc_auc", "brier"]

@@ -25,7 +25,8 @@ import polars as pl
 from printing import duration
 
 from cuedrop import Project, write_table
-from cuedrop.projects import Reply, SharedQueue
+from cuedrop.projects import Reply
+from cuedrop.projects.exchange.shared_queue import SharedQueue
 from cuedrop.simulation import Arm, load_problem
 from cuedrop.simulation.annotators import ANNOTATORS
 from cuedrop.simulation.running.repeat import Plan, set_up

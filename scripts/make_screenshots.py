@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 from cuedrop import Project, Table, read_table
 from cuedrop.projects import Guide
 from cuedrop.simulation.annotators import ANNOTATORS
-from cuedrop.tables import read_target
+from cuedrop.tables.target import read_target
 from cuedrop.web import Server
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import recall_score
 
-from cuedrop.cues import Cases, fit_cue, median_cue, rank_cues
+from cuedrop.cues import Cases, fit_cue
+from cuedrop.cues.cue import median_cue, rank_cues
 from cuedrop.tables import ColumnSpec
 
 GAP = np.nan

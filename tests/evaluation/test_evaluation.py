@@ -9,14 +9,8 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
 from cuedrop import CuedropError
-from cuedrop.evaluation import (
-    along_threshold,
-    calibration,
-    compare,
-    estimate_ratio,
-    evaluate,
-    score,
-)
+from cuedrop.evaluation import along_threshold, calibration, compare, evaluate, score
+from cuedrop.evaluation.intervals import estimate_ratio
 
 
 def world(rows, seed, shift=0.0):

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from cuedrop import CuedropError, Learner
-from cuedrop.projects import ConflictError, DoneError, NotYoursError, Progress, Project
+from cuedrop.projects import ConflictError, DoneError, NotYoursError, Project
+from cuedrop.projects.labelling.progress import Progress
 
 
 def test_a_project_asks_what_a_learner_would(start, loans, truth, label):

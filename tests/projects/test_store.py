@@ -5,10 +5,10 @@ from contextlib import closing
 from unittest.mock import Mock
 
 import pytest
-from cuedrop.projects.record.history import ProjectHistory
 
 from cuedrop import CuedropError
 from cuedrop.projects import Project, StorageError, StorageFullError
+from cuedrop.projects.record.history import ProjectHistory
 from cuedrop.projects.storage import store
 
 LABEL_FOR_EVER = """
@@ -124,9 +124,10 @@ def test_after_a_failed_commit_memory_agrees_with_the_file(start, label):
 def test_an_answer_that_is_interrupted_can_be_given_again(start, monkeypatch):
     project = start()
     card = project.ask()
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(ProjectHistory, "_keep_seen", Mock(side_effect=KeyboardInterrupt))
+    monkeypatch.setattr(ProjectHistory, "_keep_seen", Mock(side_effect=KeyboardInterrupt))
+    with pytest.raises(KeyboardInterrupt):
         project.tell(card, "approve")
+    monkeypatch.undo()
     project.tell(card, "approve")
     with Project.open(project.path) as again:
         assert again.card(card).label == "approve"

@@ -5,7 +5,8 @@ import pytest
 
 from cuedrop import CuedropError
 from cuedrop.cli import main
-from cuedrop.projects import DoneError, Project, SharedQueue
+from cuedrop.projects import DoneError, Project
+from cuedrop.projects.exchange.shared_queue import SharedQueue
 
 
 @pytest.fixture

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 from cuedrop import CuedropError, Table
-from cuedrop.tables import TableWarning, as_table, read_target
+from cuedrop.tables import TableWarning, as_table
+from cuedrop.tables.target import read_target
 
 
 @pytest.fixture

@@ -7,14 +7,8 @@ import polars as pl
 import pytest
 
 from cuedrop import CuedropError, Table, read_table, write_table
-from cuedrop.tables import (
-    ColumnSpec,
-    ReadOptions,
-    TableWarning,
-    as_table,
-    describe_shift,
-    read_batches,
-)
+from cuedrop.tables import ColumnSpec, ReadOptions, TableWarning, as_table, describe_shift
+from cuedrop.tables.reading import read_batches
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -20,7 +20,8 @@ import pytest
 from deltalake import DeltaTable
 
 from cuedrop import CuedropError, read_table
-from cuedrop.tables import ReadOptions, read_batches, source_name
+from cuedrop.tables import ReadOptions, source_name
+from cuedrop.tables.reading import read_batches
 
 PASSWORD = "hunter@two/2%x"
 EVERY_LOAN = "SELECT * FROM loans ORDER BY id"

@@ -6,7 +6,7 @@ import pytest
 
 from cuedrop import Learner, read_table
 from cuedrop.simulation.annotators import ANNOTATORS
-from cuedrop.tables import read_target
+from cuedrop.tables.target import read_target
 
 
 def post(client, route, **body):

@@ -17,7 +17,6 @@ from cuedrop.tables import (
     ReadOptions,
     Spellings,
     Table,
-    classes_of,
     find_class,
     fold,
     load_table,
@@ -26,6 +25,7 @@ from cuedrop.tables import (
 )
 from cuedrop.tables.names import find
 from cuedrop.tables.parsing.levels import natural_order
+from cuedrop.tables.target import classes_of
 
 MOST_CLASSES = 50
 _NOT_LABELLING = ("ruling", "practice")

@@ -6,7 +6,8 @@ import numpy as np
 
 from cuedrop.audit.findings import MODEL_NAMES, Fit, Model
 from cuedrop.audit.ranking import ordered_cues, sharpened
-from cuedrop.cues import Cases, Codes, Floats, Step, Tree, fit_tally, fit_tree
+from cuedrop.cues import Cases, Codes, Floats
+from cuedrop.cues.heuristics import Step, Tree, fit_tally, fit_tree
 from cuedrop.evaluation import estimate_share
 from cuedrop.learning.encoding import encode_cases
 from cuedrop.learning.models.annotators.habit import infer_habit

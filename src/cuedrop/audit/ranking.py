@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cuedrop.audit.findings import Role
-from cuedrop.cues import Cases, Codes, Cue, Flags, best_cue, fit_cue, votes_of
+from cuedrop.cues import Cases, Codes, Cue, Flags, fit_cue, votes_of
+from cuedrop.cues.cue import best_cue
 from cuedrop.learning.models.annotators.habit import Habit
 
 _MOST_CUES = 5

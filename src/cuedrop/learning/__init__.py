@@ -20,8 +20,8 @@ from cuedrop.learning.choosing.samplers import (
 )
 from cuedrop.learning.follower import Follower
 from cuedrop.learning.learner import Learner
-from cuedrop.learning.models.document import model_from_dict, model_specs, model_to_dict
-from cuedrop.learning.models.predictors import Predictor, curve_probabilities
+from cuedrop.learning.models.document import model_specs
+from cuedrop.learning.models.predictors import Predictor
 from cuedrop.learning.record.query import Query
 from cuedrop.learning.record.question import Reason
 from cuedrop.learning.record.record import Record
@@ -44,11 +44,8 @@ __all__ = [
     "Sampler",
     "ScikitActiveML",
     "Situation",
-    "curve_probabilities",
     "error_probability",
     "get_hiding_policy",
     "get_sampler",
-    "model_from_dict",
     "model_specs",
-    "model_to_dict",
 ]

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from cuedrop.projects.exchange.files import table_of
 from cuedrop.projects.exchange.new_rows import warn_of_unfit_ids
 from cuedrop.projects.exchange.split import split_outcomes
 from cuedrop.projects.settings import own_classifier, resolved
@@ -13,12 +12,13 @@ from cuedrop.projects.storage.file_format import refuse_to_overwrite
 from cuedrop.projects.storage.store import Store
 from cuedrop.projects.strategies import load_given
 from cuedrop.projects.trial import check_can_start
+from cuedrop.tables import load_table
 
 
 def create_project(path: Path, data: Any, given: Mapping[str, Any]) -> set[str]:
     """Make the file, and give the names of the strategies among the `given` settings."""
     refuse_to_overwrite(path)
-    table = table_of(data)
+    table = load_table(data)
     settings = resolved(given, table)
     if settings.id_column is not None:
         table = table.with_kinds({settings.id_column: "id"})

@@ -13,7 +13,8 @@ from cuedrop.scoring.destinations import check_destinations
 from cuedrop.scoring.folders import score_folder
 from cuedrop.scoring.predictions import cells_frame, predictions_frame
 from cuedrop.scoring.tally import Tally
-from cuedrop.tables import ReadOptions, Table, conform, read_batches, warn, write_batches
+from cuedrop.tables import ReadOptions, Table, conform, warn, write_batches
+from cuedrop.tables.reading import read_batches
 
 
 def predict_file(

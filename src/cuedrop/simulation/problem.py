@@ -12,7 +12,8 @@ import numpy as np
 from cuedrop.cues import Codes
 from cuedrop.datasets import SAMPLES
 from cuedrop.errors import CuedropError
-from cuedrop.tables import Table, as_table, read_table, read_target, source_name
+from cuedrop.tables import Table, as_table, read_table, source_name
+from cuedrop.tables.target import read_target
 
 _FEWEST_ROWS = 10
 

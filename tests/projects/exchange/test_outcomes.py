@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 from cuedrop import CuedropError, Project, read_table
-from cuedrop.projects import SpellingError
+from cuedrop.projects.labels import SpellingError
 from cuedrop.tables import write_table
 
 OTHER = {"approve": "decline", "decline": "approve"}

@@ -16,7 +16,8 @@ from cuedrop.bridges.label_studio import formats
 from cuedrop.bridges.label_studio.api import Api, Json, OutageError, ShrankError
 from cuedrop.bridges.label_studio.mirror import Mirror
 from cuedrop.errors import CuedropError
-from cuedrop.projects import Project, Reply, SharedQueue
+from cuedrop.projects import Project, Reply
+from cuedrop.projects.exchange.shared_queue import SharedQueue
 
 _TEAM = "Label Studio"
 _SWEEP_SECONDS = 60.0

@@ -79,7 +79,7 @@ def _refuse_options_of_a_start(source: str, project: Path | None, reading: Readi
 
 
 def _new_project_path(source: str, chosen: Path | None, classes: str | None) -> Path:
-    from cuedrop.projects import SUFFIX
+    from cuedrop.projects.storage.file_format import SUFFIX
     from cuedrop.tables import source_name
 
     name = source_name(source).removeprefix("sample:")

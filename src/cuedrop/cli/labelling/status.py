@@ -12,7 +12,9 @@ from cuedrop.cli.terminal import plain_console, printable
 
 if TYPE_CHECKING:
     from cuedrop.evaluation import Estimate
-    from cuedrop.projects import Evaluation, Insights, Person, Summary
+    from cuedrop.projects import Evaluation, Summary
+    from cuedrop.projects.analysis.insights import Insights
+    from cuedrop.projects.analysis.summary import Person
 
 
 def command(

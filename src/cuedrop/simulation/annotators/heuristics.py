@@ -8,7 +8,8 @@ from operator import itemgetter
 
 import numpy as np
 
-from cuedrop.cues import Cases, Codes, Cue, fit_cue, median_cue, rank_cues, redirected
+from cuedrop.cues import Cases, Codes, Cue, fit_cue
+from cuedrop.cues.cue import median_cue, rank_cues, redirected
 from cuedrop.simulation.annotators.protocol import Answerer, attributes_of
 from cuedrop.tables import Table
 

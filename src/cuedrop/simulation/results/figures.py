@@ -8,7 +8,8 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cuedrop.evaluation import METRICS, Estimate, estimate_mean, half_width
+from cuedrop.evaluation import METRICS, Estimate, estimate_mean
+from cuedrop.evaluation.intervals import half_width
 from cuedrop.reports.figures import GREY, INK, PALETTE, drawing
 from cuedrop.simulation.arms import RANDOM, Arm
 from cuedrop.simulation.results.summary import Comparison

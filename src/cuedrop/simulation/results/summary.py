@@ -8,7 +8,8 @@ from statistics import median
 import numpy as np
 
 from cuedrop.cues import Floats
-from cuedrop.evaluation import METRICS, Estimate, estimate_mean, estimate_ratio
+from cuedrop.evaluation import METRICS, Estimate, estimate_mean
+from cuedrop.evaluation.intervals import estimate_ratio
 from cuedrop.simulation.arms import BASELINE, RANDOM, Arm, find
 from cuedrop.simulation.running.grid import Cell, Grid
 from cuedrop.simulation.running.repeat import Run

@@ -10,7 +10,8 @@ import numpy as np
 from cuedrop.cues import Codes, Floats
 from cuedrop.errors import CuedropError
 from cuedrop.evaluation import score, score_commonest
-from cuedrop.learning import Learner, Predictor, curve_probabilities
+from cuedrop.learning import Learner, Predictor
+from cuedrop.learning.models.predictors import curve_probabilities
 from cuedrop.simulation.annotators import Annotator, Answerer, Team
 from cuedrop.simulation.arms import Arm
 from cuedrop.simulation.base_rates import told

@@ -5,7 +5,8 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
-from cuedrop.projects import OWNER, Card, Guide, Progress, Project
+from cuedrop.projects import OWNER, Card, Guide, Project
+from cuedrop.projects.labelling.progress import Progress
 
 
 class ClassView(BaseModel):

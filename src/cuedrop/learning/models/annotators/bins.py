@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit
 
-from cuedrop.cues import slots_of
+from cuedrop.cues.cases import slots_of
 from cuedrop.learning.arrays import Flags, Floats, Indices
 from cuedrop.tables import ColumnSpec
 

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from cuedrop import evaluation
-from cuedrop.evaluation import AtThreshold, CalibrationBin, ClassScores, Estimate
+from cuedrop.evaluation import ClassScores, Estimate
+from cuedrop.evaluation.curves import AtThreshold, CalibrationBin
 from cuedrop.learning import Predictor
 from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.models.fitting import LogisticFitter

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from cuedrop.evaluation import METRICS, Estimate, Scorecard
+from cuedrop.evaluation import METRICS, Estimate
+from cuedrop.evaluation.scorecard import Scorecard
 
 _FEW_ROWS = 30
 _FEW_OF_A_CLASS = 10

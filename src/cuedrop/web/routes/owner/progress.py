@@ -7,7 +7,10 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
 from cuedrop.audit import Finding
-from cuedrop.projects import Answer, CurvePoint, Evaluation, Project, Stopping, Summary
+from cuedrop.projects import Evaluation, Project, Summary
+from cuedrop.projects.analysis.scores.curves import CurvePoint
+from cuedrop.projects.analysis.scores.stopping import Stopping
+from cuedrop.projects.analysis.summary import Answer
 from cuedrop.web.routes.context import ServedProject
 
 router = APIRouter()

@@ -6,7 +6,8 @@ from typing import Literal
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
-from cuedrop.evaluation import METRICS, Metric
+from cuedrop.evaluation import METRICS
+from cuedrop.evaluation.metrics import Metric
 from cuedrop.projects.setup import LINEAR_MODELS
 from cuedrop.web.routes.context import ServedProject
 from cuedrop.web.routes.owner.uploads import MAX_UPLOAD_BYTES
