@@ -1,11 +1,12 @@
 import warnings
 
+import numpy as np
 import polars as pl
 import pytest
 
 from cuedrop import CuedropError, Learner
 from cuedrop.scoring import predict_file
-from cuedrop.tables import TableWarning
+from cuedrop.tables import Table, TableWarning, describe_shift
 
 
 def warnings_of(function, *arguments):
@@ -62,3 +63,24 @@ def test_rows_like_the_training_rows_give_no_warning_however_few(loans):
     for size in (1, 7, 300):
         for some in rows.iter_slices(size):
             assert not warnings_of(learner.predict, some)
+
+
+@pytest.mark.parametrize("zeros", [0, 0.9])
+@pytest.mark.parametrize("factor", [1 / 1000, 1, 1000])
+def test_a_skewed_column_in_another_unit_is_named_when_scored_and_when_added(zeros, factor):
+    rng = np.random.default_rng(0)
+    old, new = (rng.lognormal(10, 1, n) * (rng.random(n) >= zeros) for n in (2000, 300))
+    learner = Learner(table := Table({"pay": old}), ["a", "b"])
+    learner.teach([0, 1], ["a", "b"])
+    rows = {"pay": new * factor}
+    scored, added = warnings_of(learner.predict, rows), describe_shift(table, rows)
+    assert len(scored) == len(added) == (factor != 1)
+
+
+def test_low_incomes_are_scored_without_a_warning_but_named_when_added():
+    pay = np.random.default_rng(0).lognormal(10, 0.5, 2000)
+    learner = Learner(table := Table({"pay": pay}), ["a", "b"])
+    learner.teach([0, 1], ["a", "b"])
+    rows = {"pay": np.sort(pay)[:500]}
+    assert not warnings_of(learner.predict, rows)
+    assert describe_shift(table, rows)

@@ -160,7 +160,9 @@ def test_more_of_the_same_is_no_shift():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (pl.col("pay") * 3, "Column 'pay' is above"),
+        (pl.col("pay") * 3, "Column 'pay' averages"),
+        (pl.col("pay") / 1000, "Column 'pay' averages 0.03"),
+        (pl.col("children") + 1, "Column 'children' averages"),
         (pl.col("pay").shift(150), "Column 'pay' is empty in 5"),
         (pl.col("town").replace("York", "Hull"), "Column 'town' is '"),
         (pl.col("town").shift(1, fill_value="Bath"), "no earlier row has: 'Bath'"),
@@ -170,3 +172,16 @@ def test_a_shift_is_named(change, words):
     rng = np.random.default_rng(0)
     [sentence] = describe_shift(Table(loans(rng, 2000)), loans(rng, 300).with_columns(change))
     assert words in sentence
+
+
+def test_later_dates_are_named_as_dates():
+    days = np.datetime64("2024-01-01") + np.arange(200) % 100
+    assert describe_shift(Table({"on": days}), {"on": days + 60}) == [
+        "Column 'on' averages 2024-04-19 in the new rows, against 2024-02-19 before."
+    ]
+
+
+@pytest.mark.parametrize("number", [0.0, 0.1])
+def test_a_number_that_never_varies_is_no_shift(number):
+    earlier = Table({"rate": [number] * 300}, kinds={"rate": "number"})
+    assert not describe_shift(earlier, {"rate": [number] * 70})

@@ -1,59 +1,15 @@
-"""Noticing a column whose numbers are on another scale than those that a model was trained on."""
+"""Encoding new rows, with a warning of numbers on another scale than in training."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from scipy.special import bdtrc
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Floats
 from cuedrop.learning.encoding import Encoder, Scaled
 from cuedrop.tables import Column, as_table, warn
-
-_GLANCE_ROWS = 10_000
-# Whatever their distribution, at most 1 / k² of the training values lie k deviations out.
-_DEVIATIONS = np.array([3.0, 10.0, 40.0])
-_FAR_SHARES = np.array([0.5, 0.05, 0.05])
-_CHANCE = 1e-3
-
-
-@dataclass(frozen=True)
-class Sums:
-    """Of one column's new numbers. They add up over batches."""
-
-    count: int
-    nonzero: int
-    total: float
-    squares: float
-    far: Floats
-    """How many lie beyond each of `_DEVIATIONS`."""
-
-    @classmethod
-    def of(cls, part: Scaled, numbers: Floats) -> Self:
-        numbers = numbers[:: max(1, len(numbers) // _GLANCE_ROWS)].astype(np.float64)
-        known = numbers[~np.isnan(numbers)]
-        far = (np.abs(known - part.mean) > part.scale * _DEVIATIONS[:, None]).sum(axis=1)
-        with np.errstate(over="ignore"):
-            total, squares = float(known.sum()), float(known @ known)
-        return cls(len(known), int(np.count_nonzero(known)), total, squares, far)
-
-    def __add__(self, other: Self) -> Self:
-        return type(self)(*map(np.add, vars(self).values(), vars(other).values()))
-
-    def lie_far_out(self) -> bool:
-        """As 35 does for a model that learned from 0.35."""
-        chances = bdtrc(self.far - 1, self.count, _DEVIATIONS**-2)
-        return bool(((self.far > _FAR_SHARES * self.count) & (chances < _CHANCE)).any())
-
-    def have_shrunk(self, part: Scaled) -> bool:
-        """As 0.35 has for a model that learned from 35, though it is just two deviations out."""
-        if not self.nonzero:
-            return False
-        size = np.sqrt(self.squares / self.nonzero) / np.hypot(part.mean, part.scale)
-        errors = abs(self.total / self.count - part.mean) / part.scale * np.sqrt(self.count)
-        return bool((size < 1 / 5 and errors > 3) or (size < 1 / 20 and self.nonzero >= 20))
+from cuedrop.tables.shift import Sums
 
 
 def encode_new_rows(encoder: Encoder, data: Any) -> Floats:
@@ -78,7 +34,7 @@ def encode_finite(encoder: Encoder, columns: Sequence[Column]) -> Floats:
 def sum_up(encoder: Encoder, columns: Sequence[Column]) -> dict[str, Sums]:
     """Dates are left out, since new rows are expected to have later ones."""
     return {
-        part.spec.name: Sums.of(part, column.numbers)
+        part.spec.name: Sums.of(column.numbers, part.mean, part.scale)
         for part, column in zip(encoder.parts, columns, strict=True)
         if isinstance(part, Scaled) and part.spec.kind == "number"
     }
@@ -90,7 +46,7 @@ def describe_shifts(encoder: Encoder, sums: dict[str, Sums]) -> dict[str, str]:
     for part in encoder.parts:
         name = part.spec.name
         new = sums.get(name)
-        if new and isinstance(part, Scaled) and (new.lie_far_out() or new.have_shrunk(part)):
+        if new and isinstance(part, Scaled) and new.are_on_another_scale(part.mean, part.scale):
             shifts[name] = (
                 f"The numbers in column {name!r} average {new.total / new.count:.4g}, far from "
                 f"those that the model was trained on (mean {part.mean:.4g}, standard deviation "

@@ -1,14 +1,17 @@
-"""How new rows differ from a table's earlier ones, in plain sentences.
+"""How new rows differ from earlier ones: a table's, or those that a model was trained on.
 
-Every comparison is of a share: of gaps, of a level, or of the numbers beyond a quantile. A share
-has shifted if it moved far enough to matter, and Fisher's exact test finds that more than chance.
+Numbers are judged by the earlier mean and deviation, which is all that a model's file keeps. A
+share, of gaps or of a level, has shifted if it moved far enough to matter, and Fisher's exact test
+finds that more than chance.
 """
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import bdtrc
 
 from cuedrop.tables.column import Column, Numbers, moment_of
 from cuedrop.tables.parsing.context import Context
@@ -16,8 +19,52 @@ from cuedrop.tables.table import Table, continuations
 
 _FALSE_ALARMS = 0.001  # For each column of a table, at most.
 _LEAST_CHANGE = 0.05
+_LEAST_DEVIATIONS, _LEAST_ERRORS = 0.2, 3.5  # By which a mean must move.
 _LISTED_LEVELS = 5
-_QUANTILES = (0.01, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
+_GLANCE_ROWS = 10_000
+# Whatever their distribution, at most 1 / k² of the earlier values lie k deviations out.
+_DEVIATIONS = np.array([3.0, 10.0, 40.0])
+_FAR_SHARES = np.array([0.5, 0.05, 0.05])
+
+
+@dataclass(frozen=True)
+class Sums:
+    """Of one column's new numbers, against an earlier mean and deviation. Batches add up."""
+
+    count: int
+    nonzero: int
+    total: float
+    squares: float
+    far: NDArray[np.intp]
+    """How many lie beyond each of `_DEVIATIONS`."""
+
+    @classmethod
+    def of(cls, numbers: Numbers, mean: float, scale: float) -> Self:
+        glance = numbers[:: max(1, len(numbers) // _GLANCE_ROWS)].astype(np.float64)
+        known = glance[~np.isnan(glance)]
+        far = (np.abs(known - mean) > scale * _DEVIATIONS[:, None]).sum(axis=1)
+        with np.errstate(over="ignore"):
+            total, squares = float(known.sum()), float(known @ known)
+        return cls(len(known), int(np.count_nonzero(known)), total, squares, far)
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(*map(np.add, vars(self).values(), vars(other).values()))
+
+    def are_on_another_scale(self, mean: float, scale: float) -> bool:
+        return self._lie_far_out() or self._have_shrunk(mean, scale)
+
+    def _lie_far_out(self) -> bool:
+        """As 35 does after 0.35."""
+        chances = bdtrc(self.far - 1, self.count, _DEVIATIONS**-2)
+        return bool(((self.far > _FAR_SHARES * self.count) & (chances < _FALSE_ALARMS)).any())
+
+    def _have_shrunk(self, mean: float, scale: float) -> bool:
+        """As 0.35 has after 35, though it is just two deviations out."""
+        if not self.nonzero:
+            return False
+        size = np.sqrt(self.squares / self.nonzero) / np.hypot(mean, scale)
+        errors = abs(self.total / self.count - mean) / scale * np.sqrt(self.count)
+        return bool((size < 1 / 5 and errors > 3) or (size < 1 / 20 and self.nonzero >= 20))
 
 
 def describe_shift(earlier: Table, new: Any) -> list[str]:
@@ -45,7 +92,10 @@ def _changes(before: Column, after: Column) -> Iterator[str]:
     if shift := _largest_shift([gaps[0]], len(before), [gaps[1]], len(after)):
         yield f"is empty in {shift[1]}"
     if len(old) and len(new):
-        yield from (_level_changes if after.levels else _number_changes)(before, after, old, new)
+        if after.levels:
+            yield from _level_changes(before, after, old, new)
+        else:
+            yield from _number_changes(after, old, new)
 
 
 def _level_changes(before: Column, after: Column, old: Numbers, new: Numbers) -> Iterator[str]:
@@ -66,25 +116,17 @@ def _expected_novelty(counts: NDArray[np.intp], rows: int) -> float:
     return float(1 + rows * (counts == 1).sum() / counts.sum())
 
 
-def _number_changes(before: Column, after: Column, old: Numbers, new: Numbers) -> Iterator[str]:
-    cuts = np.quantile(old[:: max(1, len(old) // 50_000)], _QUANTILES, method="nearest")
-    was, now = (
-        [
-            np.count_nonzero(compare(values, cut))
-            for compare in (np.less, np.greater)
-            for cut in cuts
-        ]
-        for values in (old, new)
-    )
-    if shift := _largest_shift(was, len(old), now, len(new)):
-        is_above, at = divmod(shift[0], len(cuts))
-        if after.kind == "date":
-            yield f"is {('before', 'after')[is_above]} {moment_of(cuts[at]).date()} in {shift[1]}"
-        else:
-            yield (
-                f"is {('below', 'above')[is_above]} {cuts[at]:.6g} in {shift[1]}. "
-                f"Its median is {np.median(new):.6g}, against {np.median(old):.6g}"
-            )
+def _number_changes(after: Column, old: Numbers, new: Numbers) -> Iterator[str]:
+    was, now = (float(one.mean(dtype=np.float64)) for one in (old, new))
+    # The floor is above the rounding error of numbers that are all the same.
+    scale = max(float(old.std(dtype=np.float64)), 1e-9 * abs(was)) or 1.0
+    # Taken about the earlier mean, so that one stray number widens the error as it moves the mean.
+    spread = max(scale, np.hypot(new.std(dtype=np.float64), now - was))
+    error = spread * np.sqrt(1 / len(old) + 1 / len(new))
+    has_moved = abs(now - was) > max(_LEAST_DEVIATIONS * scale, _LEAST_ERRORS * error)
+    if has_moved or Sums.of(new, was, scale).are_on_another_scale(was, scale):
+        means = [moment_of(m).date() if after.kind == "date" else f"{m:.6g}" for m in (now, was)]
+        yield f"averages {means[0]} in the new rows, against {means[1]} before"
 
 
 def _largest_shift(was: ArrayLike, old: int, now: ArrayLike, new: int) -> tuple[int, str] | None:
