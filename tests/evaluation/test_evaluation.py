@@ -9,7 +9,14 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
 from cuedrop import CuedropError
-from cuedrop.evaluation import along_threshold, calibration, compare, evaluate, score
+from cuedrop.evaluation import (
+    along_threshold,
+    calibration,
+    compare,
+    evaluate,
+    score,
+    score_commonest,
+)
 from cuedrop.evaluation.intervals import estimate_ratio
 
 
@@ -51,8 +58,9 @@ def test_a_scorecard_has_each_class_and_the_commonest_class_rival():
     assert [(c.precision.value, c.recall.value, c.rows) for c in card.classes] == list(
         zip(precision, recall, rows, strict=True)
     )
-    assert (card.rows, card.commonest) == (200, 0)
-    assert list(card.rival.values()) == pytest.approx(
+    assert card.rows == 200
+    rival = score_commonest(labels, np.array([1 - share, share]), costs=np.array([1, 9]))
+    assert list(rival.values()) == pytest.approx(
         [1 - share, 0.5, 0.5, share, share * (1 - share), 9 * share]
     )
 
@@ -62,7 +70,7 @@ def test_two_right_answers_prove_little_and_one_class_has_no_ranking():
     assert all(scores[name].low < 0.5 for name in ("accuracy", "balanced_accuracy", "roc_auc"))
     assert min(scores["brier"].high, scores["cost"].high) > 0.5
     card = evaluate(np.array([[0.9, 0.1]]), np.array([0]))
-    assert card.scores["roc_auc"] is card.rival["roc_auc"] is card.classes[1].recall is None
+    assert card.scores["roc_auc"] is card.classes[1].recall is None
     json.dumps(asdict(card), allow_nan=False)
     with pytest.raises(CuedropError, match="no row to score"):
         evaluate(np.empty((0, 2)), np.empty(0, int))

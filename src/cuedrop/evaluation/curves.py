@@ -7,7 +7,8 @@ import numpy as np
 from cuedrop.cues import Codes, Floats
 from cuedrop.evaluation.intervals import Estimate, estimate_share
 
-_ROWS_A_BIN = 10
+_ROWS_A_BIN, _MOST_BINS = 10, 10
+_THRESHOLDS = np.arange(101) / 100
 
 
 @dataclass(frozen=True)
@@ -34,17 +35,13 @@ class AtThreshold:
     cost: float
 
 
-def calibration(
-    probabilities: Floats, labels: Codes, *, positive: int = 1, bins: int = 10
-) -> list[CalibrationBin]:
+def calibration(probabilities: Floats, labels: Codes, *, positive: int = 1) -> list[CalibrationBin]:
     """Group the rows by their probability of class `positive`, into bins of about equal size.
 
     Few rows get fewer bins, and equal probabilities share one.
     """
-    if not len(labels):
-        return []
     chances, members = probabilities[:, positive], labels == positive
-    bins = max(1, min(bins, len(labels) // _ROWS_A_BIN))
+    bins = max(1, min(_MOST_BINS, len(labels) // _ROWS_A_BIN))
     places = np.searchsorted(np.quantile(chances, np.arange(1, bins) / bins), chances)
     return [
         CalibrationBin(
@@ -57,24 +54,15 @@ def calibration(
 
 
 def along_threshold(
-    probabilities: Floats,
-    labels: Codes,
-    *,
-    positive: int = 1,
-    costs: Floats | None = None,
-    thresholds: Floats | None = None,
+    probabilities: Floats, labels: Codes, *, positive: int = 1, costs: Floats
 ) -> list[AtThreshold]:
-    """Score flagging class `positive` at each threshold: by default 0, 0.01, ... 1.
+    """Score flagging class `positive` at each of the thresholds 0, 0.01, ... 1.
 
     With two classes, `decide` uses the threshold costs[0] / (costs[0] + costs[1]). With more, a
     row of another class counts as right whenever it is not flagged.
     """
-    if not len(labels):
-        return []
-    thresholds = np.arange(101) / 100 if thresholds is None else thresholds
-    costs = np.ones(probabilities.shape[1]) if costs is None else costs
     by_class = [np.sort(probabilities[labels == code, positive]) for code in range(len(costs))]
-    flags = np.array([len(one) - one.searchsorted(thresholds, "right") for one in by_class])
+    flags = np.array([len(one) - one.searchsorted(_THRESHOLDS, "right") for one in by_class])
     members, wrong = len(by_class[positive]), flags.copy()
     wrong[positive] = members - flags[positive]
     return [
@@ -89,6 +77,6 @@ def along_threshold(
             cost=float(errors @ costs / len(labels)),
         )
         for threshold, flagged, caught, errors in zip(
-            thresholds, flags.sum(axis=0), flags[positive], wrong.T, strict=True
+            _THRESHOLDS, flags.sum(axis=0), flags[positive], wrong.T, strict=True
         )
     ]

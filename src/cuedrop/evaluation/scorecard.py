@@ -1,4 +1,4 @@
-"""One model's scores on rows whose truth is known, beside the simplest rival."""
+"""One model's scores on rows whose truth is known."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from cuedrop.cues import Codes, Floats
 from cuedrop.errors import CuedropError
 from cuedrop.evaluation.bootstrap import estimate_scores
 from cuedrop.evaluation.intervals import Estimate, estimate_share
-from cuedrop.evaluation.metrics import decide, score_commonest
+from cuedrop.evaluation.metrics import decide
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,6 @@ class Scorecard:
 
     rows: int
     scores: dict[str, Estimate | None]
-    commonest: int
-    """The position of the commonest class among these rows."""
-    rival: dict[str, float | None]
-    """The scores of always answering that class, with the classes' shares as probabilities."""
     classes: tuple[ClassScores, ...]
 
 
@@ -40,8 +36,8 @@ def evaluate(probabilities: Floats, labels: Codes, *, costs: Floats | None = Non
     """Score (rows, classes) probabilities against each row's true class, with 95% intervals.
 
     >>> card = evaluate(np.array([[0.9, 0.1], [0.3, 0.7]]), np.array([0, 1]))
-    >>> card.rows, f"{card.scores['accuracy']:.0%}", card.rival["accuracy"]
-    (2, '100% (34% to 100%)', 0.5)
+    >>> card.rows, f"{card.scores['accuracy']:.0%}"
+    (2, '100% (34% to 100%)')
     """
     _require_rows(labels)
     decisions, count = decide(probabilities, costs), probabilities.shape[1]
@@ -50,12 +46,9 @@ def evaluate(probabilities: Floats, labels: Codes, *, costs: Floats | None = Non
         for codes in (labels, decisions, labels[decisions == labels])
     )
     scores = estimate_scores([probabilities], [1], labels, costs)
-    rival = score_commonest(labels, sizes / len(labels), costs=costs)
     return Scorecard(
         rows=len(labels),
         scores=scores | {"accuracy": estimate_share(hits.sum(), len(labels))},
-        commonest=int(sizes.argmax()),
-        rival={name: None if np.isnan(value) else float(value) for name, value in rival.items()},
         classes=tuple(map(_class_scores, sizes.tolist(), decided.tolist(), hits.tolist())),
     )
 

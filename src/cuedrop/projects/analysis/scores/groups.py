@@ -38,7 +38,7 @@ def score_groups(
         if rows.any():
             card = evaluate(chances[rows], truth[rows], costs=costs)
             by_class = dict(zip(classes, card.classes, strict=True))
-            commonest = card.classes[card.commonest].rows / card.rows
+            commonest = max(one.rows for one in card.classes) / card.rows
             groups.append(Group(name, card.rows, card.scores, commonest, by_class))
     return tuple(groups)
 
