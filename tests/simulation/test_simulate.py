@@ -1,6 +1,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import polars as pl
 import pytest
 from scipy import stats
 from sklearn.linear_model import LogisticRegression
@@ -25,8 +26,8 @@ def results():
 
 def test_results_do_not_depend_on_the_workers_or_on_the_rest_of_the_grid(results):
     other = simulate([TABLE, "sample:wdbc"], hiding="rotate", **QUICK | {"workers": 2})
-    same = other.only(tables=["mammographic-mass"]).to_polars("curves")
-    assert same.equals(results.only(arms=["random", "entropy + rotate"]).to_polars("curves"))
+    same = other.to_polars("curves").filter(table="mammographic-mass")
+    assert same.equals(results.to_polars("curves").filter(pl.col("hiding") != "dropout"))
 
 
 def test_a_gain_has_the_interval_of_a_paired_t_test(results):
@@ -103,7 +104,7 @@ def test_with_outcomes_the_baseline_is_logistic_regression_on_those_alone():
     alone, asking = results.score(results.baseline.name), results.score("entropy")
     assert (alone.arm, results.metric) == ("outcomes alone", "cost")
     assert alone.area == pytest.approx(cost)
-    assert alone.roc_auc == pytest.approx(100 * roc_auc_score(truth, chances), abs=0.05)
+    assert alone.areas["roc_auc"] == pytest.approx(100 * roc_auc_score(truth, chances), abs=0.05)
     assert alone.mean_probability == pytest.approx(100 * chances.mean(), abs=0.05)
     assert alone.commonest["cost"] == pytest.approx(400 * truth.mean())
     assert asking.gain.value == pytest.approx(cost - asking.area)

@@ -83,7 +83,7 @@ def equation_figure(replication: Replication) -> Figure:
 
 def sweep_figure(replication: Replication) -> Figure:
     """Drop-out's gain, and how often it fires, as its angle widens."""
-    angles = list(replication.sweep)
+    angles = replication.angles
     with drawing(WIDTH, 3.6) as figure:
         gain, firing = figure.subplots(1, 2, width_ratios=[3, 2])
         for problem, colour, marker in zip(

@@ -18,7 +18,7 @@ from cuedrop.simulation.results import Results
 DROPOUT = Arm(hiding=Dropout())
 OURS = Arm(hiding="adaptive", name="entropy + adaptive (ours)")
 PAPERS_ANGLE = Dropout().angle
-_ANGLES = (3.0, 9.0, PAPERS_ANGLE, 45.0)
+_SWEPT = {angle: Arm(hiding=Dropout(angle=angle)) for angle in (3.0, 9.0, PAPERS_ANGLE, 45.0)}
 _EVERY = 5  # the default model's full fit at every label would take most of the time
 _SWEEP_REPEATS = 4
 _BOUNDARIES = 200_000
@@ -38,9 +38,10 @@ class ErrorRates:
 class Replication:
     results: Results
     """The paper's three arms, and cuedrop's default."""
-    sweep: dict[float, Results]
-    """For each angle, drop-out at that angle (the last arm) and the baseline."""
+    swept: Results
+    """Drop-out at each of `angles`, and the baseline."""
     error_rates: list[ErrorRates]
+    angles: tuple[float, ...] = tuple(_SWEPT)
     boundaries: int = _BOUNDARIES
 
     @property
@@ -54,18 +55,17 @@ class Replication:
         return max(abs(rates.equation - rates.both_shown) for rates in self.error_rates)
 
     def gain_at(self, angle: float, table: str | None = None) -> Estimate:
-        results = self.sweep[angle]
-        return results.score(results.arms[-1].name, table=table).gain
+        return self.swept.score(_SWEPT[angle].name, table=table).gain
 
     def hiding_share_at(self, angle: float) -> float:
         """The percentage of queries on which the rule fired; it hides at most one attribute."""
-        results = self.sweep[angle]
-        return float(results.to_polars("hidden")["hidden"].sum()) / len(results.problems)
+        hidden = self.swept.to_polars("hidden").filter(arm=_SWEPT[angle].name)["hidden"]
+        return float(hidden.sum()) / len(self.swept.problems)
 
     def to_dict(self) -> dict[str, Any]:
         sweep = [
             {"angle": a, "gain": asdict(self.gain_at(a)), "fired": self.hiding_share_at(a)}
-            for a in self.sweep
+            for a in self.angles
         ]
         rates = [asdict(rates) for rates in self.error_rates]
         claims = [asdict(claim) for claim in self.claims]
@@ -86,13 +86,10 @@ def replicate(
         workers=workers,
         checkpoint=checkpoint,
     )
-    results = run(arms=[RANDOM, BASELINE, DROPOUT, OURS], repeats=repeats)
-    arms = {angle: Arm(hiding=Dropout(angle=angle)) for angle in _ANGLES}
-    swept = run(arms=arms.values(), repeats=min(repeats, _SWEEP_REPEATS))
     rng = np.random.default_rng(seed)
     return Replication(
-        results=results,
-        sweep={angle: swept.only(arms=[arm.name]) for angle, arm in arms.items()},
+        results=run(arms=[RANDOM, BASELINE, DROPOUT, OURS], repeats=repeats),
+        swept=run(arms=_SWEPT.values(), repeats=min(repeats, _SWEEP_REPEATS)),
         error_rates=[count_errors(angle, rng) for angle in np.linspace(0, 45, 11).tolist()],
     )
 

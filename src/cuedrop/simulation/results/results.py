@@ -1,11 +1,11 @@
 """What `simulate` gives back."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, replace
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args
 
 import polars as pl
 
@@ -16,7 +16,7 @@ from cuedrop.simulation.arms import Arm
 from cuedrop.simulation.problem import Problem
 from cuedrop.simulation.results.frames import curves_frame, hidden_frame, summary_frame
 from cuedrop.simulation.results.summary import Comparison, Score
-from cuedrop.simulation.results.verdict import Effect, hiding_effects, verdict
+from cuedrop.simulation.results.verdict import hiding_effects, verdict
 from cuedrop.simulation.running.grid import Cell, Grid
 from cuedrop.simulation.running.plan import Plan
 from cuedrop.simulation.running.repeat import TEST_SHARE, Run
@@ -24,6 +24,7 @@ from cuedrop.simulation.running.repeat import TEST_SHARE, Run
 if TYPE_CHECKING:
     from cuedrop.simulation.results.report import Report
 
+T = TypeVar("T")
 Part = Literal["summary", "curves", "hidden"]
 
 
@@ -35,28 +36,14 @@ class Results:
         self._runs = runs
         self.reused = reused
         """How many runs came from the checkpoint."""
-
-    @property
-    def problems(self) -> tuple[Problem, ...]:
-        return tuple(self._grid.problems.values())
-
-    @property
-    def annotators(self) -> tuple[str, ...]:
-        return tuple(self._grid.annotators)
-
-    @property
-    def arms(self) -> tuple[Arm, ...]:
-        return self._grid.arms
-
-    @property
-    def baseline(self) -> Arm:
+        self.problems = tuple(grid.problems.values())
+        self.annotators = tuple(grid.annotators)
+        self.arms = grid.arms
+        self.baseline = grid.baseline
         """Entropy sampling with nothing hidden and no base rate, or the known outcomes alone."""
-        return self._grid.baseline
-
-    @property
-    def metric(self) -> str:
+        self.metric = grid.metric
         """The score that `area` and `gain` are of."""
-        return self._grid.metric
+        self._comparisons = [self._compare(annotator, None) for annotator in self.annotators]
 
     @cached_property
     def verdict(self) -> str:
@@ -72,32 +59,17 @@ class Results:
         """How the arm of this name did: on one table, or by default on all of them."""
         if annotator is None and len(self.annotators) > 1:
             raise CuedropError(f"Say which annotator: {', '.join(self.annotators)}.")
-        return self._compare(annotator or self.annotators[0], table).score(self._arm(arm))
-
-    def only(
-        self, *, tables: Iterable[str] | None = None, arms: Iterable[str] | None = None
-    ) -> "Results":
-        """The results for some of the tables or arms, by name. The baseline stays."""
-        grid = self._grid
-        if tables is not None:
-            grid = replace(grid, problems={t: _pick("table", t, grid.problems) for t in tables})
-            if not grid.problems:
-                raise CuedropError("tables is empty. Give at least one.")
-        if arms is not None:
-            named = [self._arm(name) for name in arms]
-            kept = (arm for arm in grid.arms if arm in named or arm is grid.baseline)
-            grid = replace(grid, arms=tuple(kept))
-        return Results(grid, self._runs, reused=self.reused)
+        named = _pick("arm", arm, {one.name: one for one in self.arms})
+        return self._compare(annotator or self.annotators[0], table).score(named)
 
     def to_polars(self, part: Part = "summary") -> pl.DataFrame:
         """The summary, every point of every curve, or how often each attribute was hidden."""
-        frames = {
+        frames: dict[str, Callable[[], pl.DataFrame]] = {
             "summary": lambda: summary_frame(self._grid, self.summary),
             "curves": lambda: curves_frame(self._grid, self._runs),
             "hidden": lambda: hidden_frame(self._grid, self._runs),
         }
-        frame: pl.DataFrame = _pick("part", part, frames)()
-        return frame
+        return _pick("part", part, frames)()
 
     def to_pandas(self, part: Part = "summary") -> Any:
         """Like `to_polars`."""
@@ -138,7 +110,7 @@ class Results:
             "cuedrop": __version__,
             "verdict": self.verdict,
             "settings": self.settings,
-            "hiding_effects": [asdict(effect) for effect in self._effects],
+            "hiding_effects": [asdict(e) for one in self._comparisons for e in hiding_effects(one)],
             "summary": self.to_polars().to_dicts(),
         }
 
@@ -160,25 +132,13 @@ class Results:
     def __repr__(self) -> str:
         return f"<Results of {len(self._grid.cells())} runs. {self.verdict}>"
 
-    @cached_property
-    def _effects(self) -> list[Effect]:
-        return [effect for one in self._comparisons for effect in hiding_effects(one)]
-
-    @property
-    def _comparisons(self) -> list[Comparison]:
-        return [self._compare(annotator, None) for annotator in self.annotators]
-
-    def _arm(self, name: str) -> Arm:
-        arm: Arm = _pick("arm", name, {arm.name: arm for arm in self.arms})
-        return arm
-
     def _compare(self, annotator: str, table: str | None) -> Comparison:
         _pick("annotator", annotator, self._grid.annotators)
         problems = self.problems if table is None else [_pick("table", table, self._grid.problems)]
         return Comparison(self._grid, self._runs, annotator, [p.name for p in problems])
 
 
-def _pick(what: str, name: str, choices: Mapping[str, Any]) -> Any:
+def _pick(what: str, name: str, choices: Mapping[str, T]) -> T:
     if name not in choices:
         raise unknown_name(what, name, choices)
     return choices[name]

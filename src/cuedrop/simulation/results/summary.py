@@ -32,10 +32,6 @@ class Score:
     """The mean along the curve of the simulation's metric, which is by default accuracy."""
     gain: Estimate
     """How much better the area is than the baseline's."""
-    final_accuracy: float
-    balanced_accuracy: float
-    """Like the area, and like `roc_auc`, a mean along the curve."""
-    roc_auc: float
     wrong_labels: float
     labels_needed: int | None
     """When the mean curve first reaches the baseline's final score; None if it never does.
@@ -44,14 +40,14 @@ class Score:
     """The paper's increase in effectiveness: the gain as a percentage of entropy minus random."""
     effectiveness_note: str
     """Why `effectiveness` is None."""
-    mean_probability: float | None = None
+    mean_probability: float | None
     """The last model's mean probability of the positive class; None with more than two classes."""
-    areas: dict[str, float] = field(default_factory=dict, hash=False)
+    areas: dict[str, float] = field(hash=False)
     """The area of every metric. The fields below are also by metric."""
-    gains: dict[str, Estimate] = field(default_factory=dict, hash=False)
-    finals: dict[str, float] = field(default_factory=dict, hash=False)
+    gains: dict[str, Estimate] = field(hash=False)
+    finals: dict[str, float] = field(hash=False)
     """The scores of the last model."""
-    commonest: dict[str, float] = field(default_factory=dict, hash=False)
+    commonest: dict[str, float] = field(hash=False)
     """The scores of always answering the pool's commonest class."""
 
 
@@ -118,9 +114,6 @@ class Comparison:
             arm=arm.name,
             area=areas[self.grid.metric],
             gain=gains[self.grid.metric],
-            final_accuracy=finals["accuracy"],
-            balanced_accuracy=areas["balanced_accuracy"],
-            roc_auc=areas["roc_auc"],
             wrong_labels=float(np.mean([run.wrong for run in runs])),
             labels_needed=None if needed == inf else ceil(needed),
             effectiveness=None if isinstance(effectiveness, str) else effectiveness,

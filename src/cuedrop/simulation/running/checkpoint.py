@@ -5,20 +5,19 @@ import sqlite3
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
+from importlib.metadata import version
 from pathlib import Path
 
+import joblib
 import numpy as np
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning import get_hiding_policy, get_sampler
-from cuedrop.simulation.running.fingerprint import (
-    digest,
-    installation_fingerprint,
-    object_fingerprint,
-    problem_fingerprint,
-)
+from cuedrop.simulation.running.fingerprint import object_fingerprint, source_fingerprint
 from cuedrop.simulation.running.grid import Cell, Grid
 from cuedrop.simulation.running.repeat import Run
+
+_LIBRARIES = ("numpy", "polars", "scikit-learn", "scipy")
 
 
 class Checkpoint:
@@ -57,8 +56,12 @@ class Checkpoint:
 
 def _keys(grid: Grid) -> dict[Cell, str]:
     """Key each run by all that decides it. A run whose code cannot be traced gets no key."""
-    installation, plan = installation_fingerprint(), object_fingerprint(grid.plan)
-    tables = {name: problem_fingerprint(problem) for name, problem in grid.problems.items()}
+    installation = source_fingerprint(), *map(version, _LIBRARIES)
+    plan = object_fingerprint(grid.plan)
+    tables = {
+        name: joblib.hash((problem.table.to_bytes(), problem.labels, problem.classes))
+        for name, problem in grid.problems.items()
+    }
     annotators = {name: object_fingerprint(one) for name, one in grid.annotators.items()}
     arms = {
         arm.name: object_fingerprint(
@@ -76,8 +79,8 @@ def _keys(grid: Grid) -> dict[Cell, str]:
     for cell in grid.cells():
         annotator, arm = annotators[cell.annotator], arms[cell.arm]
         if plan and annotator and arm:
-            parts = (installation, plan, tables[cell.table], annotator, arm, str(cell.repeat))
-            keys[cell] = digest(*parts)
+            parts = (installation, plan, tables[cell.table], annotator, arm, cell.repeat)
+            keys[cell] = joblib.hash(parts)
     if unsaved := len(grid.cells()) - len(keys):
         warnings.warn(
             f"{unsaved} runs will not be saved: they use a lambda, or a class that is not at the "

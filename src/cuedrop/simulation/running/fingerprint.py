@@ -4,16 +4,14 @@ import pickle
 import sys
 from functools import cache
 from hashlib import sha256
-from importlib.metadata import version
 from io import BytesIO
 from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from cuedrop.simulation.problem import Problem
+import joblib
 
 _PACKAGES = ("cues", "evaluation", "learning", "simulation", "tables")
-_LIBRARIES = ("numpy", "polars", "scikit-learn", "scipy")
 
 
 @cache
@@ -21,16 +19,7 @@ def source_fingerprint() -> str:
     """Digest the parts of cuedrop that a run goes through."""
     root = Path(__file__).parents[2]
     files = (file for package in _PACKAGES for file in (root / package).rglob("*.py"))
-    return digest(*sorted(digest(file.read_text(encoding="utf-8")) for file in files))
-
-
-def installation_fingerprint() -> str:
-    return digest(source_fingerprint(), *map(version, _LIBRARIES))
-
-
-def problem_fingerprint(problem: Problem) -> str:
-    contents = sha256(problem.table.to_bytes() + problem.labels.tobytes())
-    return digest(contents.hexdigest(), *problem.classes)
+    return str(joblib.hash(sorted(file.read_text(encoding="utf-8") for file in files)))
 
 
 def object_fingerprint(thing: object) -> str | None:
@@ -47,10 +36,6 @@ def object_fingerprint(thing: object) -> str | None:
     except (pickle.PicklingError, AttributeError, TypeError, KeyError, OSError):
         return None
     return sha256(state.getvalue() + sources).hexdigest()
-
-
-def digest(*parts: str) -> str:
-    return sha256(repr(parts).encode()).hexdigest()
 
 
 class _ModuleRecorder(pickle.Pickler):

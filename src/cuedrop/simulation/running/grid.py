@@ -23,7 +23,7 @@ class Cell(NamedTuple):
     repeat: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Job:
     """Arms of one repeat. They share a split and a fitted annotator, so they run together."""
 
@@ -72,12 +72,6 @@ class Grid:
             range(self.repeats), self.problems, self.annotators
         ):
             arms = {Cell(table, annotator, arm.name, repeat): arm for arm in self.arms}
-            job = Job(
-                table=table,
-                annotator=self.annotators[annotator],
-                repeat=repeat,
-                arms={cell: arm for cell, arm in arms.items() if cell not in done},
-                plan=self.plan,
-            )
-            jobs.append(job)
-        return [job for job in jobs if job.arms]
+            if left := {cell: arm for cell, arm in arms.items() if cell not in done}:
+                jobs.append(Job(table, self.annotators[annotator], repeat, left, self.plan))
+        return jobs
