@@ -14,7 +14,6 @@ _UCI = "UCI Machine Learning Repository"
 class Sample:
     """A bundled table, whose target is its last column."""
 
-    title: str
     path: Path
     target: str
     positive: tuple[str, ...]
@@ -26,7 +25,6 @@ class Sample:
 
 SAMPLES: dict[str, Sample] = {
     "wdbc": Sample(
-        title="Breast cancer (WDBC)",
         path=_FOLDER / "wdbc.csv",
         target="diagnosis",
         positive=("malignant",),
@@ -34,7 +32,6 @@ SAMPLES: dict[str, Sample] = {
         f"O. L. Mangasarian (1995), {_UCI}; the copy in scikit-learn.",
     ),
     "german-credit": Sample(
-        title="German credit",
         path=_FOLDER / "german-credit.csv",
         target="risk",
         positive=("bad",),
@@ -42,7 +39,6 @@ SAMPLES: dict[str, Sample] = {
         "codes replaced by the words of its documentation.",
     ),
     "mammographic-mass": Sample(
-        title="Mammographic mass",
         path=_FOLDER / "mammographic-mass.csv",
         target="severity",
         positive=("malignant",),
@@ -55,7 +51,6 @@ SAMPLES: dict[str, Sample] = {
         },
     ),
     "car-evaluation": Sample(
-        title="Car evaluation",
         path=_FOLDER / "car-evaluation.csv",
         target="rating",
         positive=("acceptable", "good", "very good"),

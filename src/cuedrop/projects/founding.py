@@ -12,7 +12,7 @@ from cuedrop.projects.storage.file_format import refuse_to_overwrite
 from cuedrop.projects.storage.store import Store
 from cuedrop.projects.strategies import load_given
 from cuedrop.projects.trial import check_can_start
-from cuedrop.tables import load_table
+from cuedrop.tables import Table, load_table
 
 
 def create_project(path: Path, data: Any, given: Mapping[str, Any]) -> set[str]:
@@ -21,7 +21,7 @@ def create_project(path: Path, data: Any, given: Mapping[str, Any]) -> set[str]:
     table = load_table(data)
     settings = resolved(given, table)
     if settings.id_column is not None:
-        table = table.with_kinds({settings.id_column: "id"})
+        table = Table(table, kinds={settings.id_column: "id"})
         warn_of_unfit_ids(table[settings.id_column])
     plugins = load_given(settings, given)
     taught, held_out = split_outcomes(table, settings)

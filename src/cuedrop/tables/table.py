@@ -133,9 +133,6 @@ class Table:
         dropped = {self.resolve(name) for name in names}
         return self.from_columns(column for column in self.columns if column.name not in dropped)
 
-    def with_kinds(self, kinds: Kinds) -> Self:
-        return type(self)(self, kinds=kinds)
-
     def to_polars(self) -> pl.DataFrame:
         """The typed values, with null for a gap."""
         return pl.DataFrame([column.typed() for column in self.columns])

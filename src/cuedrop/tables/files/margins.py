@@ -2,8 +2,6 @@
 
 from collections.abc import Collection
 
-import polars as pl
-
 from cuedrop.tables.files import limits
 from cuedrop.tables.files.source import Batch, Source, is_blank
 from cuedrop.tables.names import fold
@@ -19,7 +17,7 @@ def columns_in_use(batch: Batch, source: Source, wanted: Collection[str]) -> lis
         if column.name not in source.unnamed or column.name in wanted:
             names.append(column.name)
             is_margin = False
-        elif not len(filled := _filled_rows(column)):
+        elif not len(filled := (~is_blank(column)).arg_true()):
             is_margin = bool(names and source.details.get("header_line"))
         elif is_margin and len(filled) < len(column) / 10:
             source.notes.append(
@@ -30,10 +28,6 @@ def columns_in_use(batch: Batch, source: Source, wanted: Collection[str]) -> lis
             names.append(column.name)
     limits.check_columns(len(names), source.name)
     return names
-
-
-def _filled_rows(cells: pl.Series) -> pl.Series:
-    return (~is_blank(cells)).arg_true()
 
 
 def without_totals(batch: Batch, source: Source) -> Batch:

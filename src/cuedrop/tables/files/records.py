@@ -15,6 +15,7 @@ from cuedrop.errors import CuedropError
 from cuedrop.tables.files import limits
 
 _QUOTE, _LINE_FEED, _RETURN = b'"\n\r'
+_LONE_RETURN = re.compile(rb"\r(?!\n)")  # It ends a line on old Macs.
 Positions = NDArray[np.int64]
 
 
@@ -36,7 +37,7 @@ def split_records(
     """Regroup blocks of lines into blocks of rows, which differ where a cell has a line break."""
     line, rest = first_line, b""
     for block in blocks:
-        text = _with_line_feeds(rest + block)
+        text = _LONE_RETURN.sub(b"\n", rest + block)
         quotes = _find(text, _QUOTE)
         if not _is_strictly_quoted(text, quotes, separator):
             text = _requote(text, separator, at, line)
@@ -60,20 +61,6 @@ def _find(text: bytes, byte: int) -> Positions:
     if byte not in text:
         return np.empty(0, dtype=np.int64)
     return np.flatnonzero(np.frombuffer(text, dtype=np.uint8) == byte)
-
-
-def _with_line_feeds(text: bytes) -> bytes:
-    """Make a line feed of each carriage return that ends a line alone, as on old Macs."""
-    returns = _find(text, _RETURN)
-    if not len(returns):
-        return text
-    characters = np.frombuffer(text, dtype=np.uint8)
-    lone = returns[characters.take(returns + 1, mode="clip") != _LINE_FEED]
-    if not len(lone):
-        return text
-    characters = characters.copy()
-    characters[lone] = _LINE_FEED
-    return characters.tobytes()
 
 
 def _is_strictly_quoted(text: bytes, quotes: Positions, separator: str) -> bool:

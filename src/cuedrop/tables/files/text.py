@@ -28,21 +28,18 @@ class TextFile:
         self.path = path
         self.warnings: list[str] = []
         self.encoding = self._detect_encoding() if encoding is None else _checked(encoding)
-        with closing(self._blocks(_HEAD_BYTES)) as blocks:
+        with closing(self.blocks(_HEAD_BYTES)) as blocks:
             self.head = next(blocks, b"").decode()
         if not self.head.strip():
             raise CuedropError(f"{path} is empty. Save the table again, with a header and rows.")
 
-    def blocks(self) -> Iterator[bytes]:
-        """The text in blocks that each end with a line."""
-        return self._blocks(BLOCK_BYTES)
-
     def has_more_lines_than(self, limit: int) -> bool:
         return any(lines > limit for lines in accumulate(map(_count_lines, self.blocks())))
 
-    def _blocks(self, size: int) -> Generator[bytes, None, None]:
+    def blocks(self, size: int | None = None) -> Generator[bytes, None, None]:
+        """The text in blocks that each end with a line."""
         rest = b""
-        for chunk in self._utf8_chunks(size):
+        for chunk in self._utf8_chunks(size or BLOCK_BYTES):
             # A carriage return at the very end may be half of a line end.
             cut = (chunk.rfind(b"\n") + 1) or (chunk.rfind(b"\r", 0, -1) + 1)
             if cut:

@@ -25,7 +25,7 @@ from cuedrop.tables.files.header import HEAD_ROWS, Row, find_layout, name_column
 from cuedrop.tables.files.source import Batch, ReadOptions, Source, is_blank, without_blank_rows
 from cuedrop.tables.frames import simplified
 
-_DIMENSION = re.compile(rb'<dimension ref="([A-Z]+)([0-9]+):([A-Z]+)([0-9]+)"')
+_DIMENSION = re.compile(rb'<dimension ref="([A-Z]{1,3}[0-9]+):([A-Z]{1,3}[0-9]+)"')
 _FORMULA = re.compile(rb'<c r="(\w+)"[^>]*><f[ >]')
 _CALCULATED = re.compile(rb"</f><v>(?!0?<)")
 _BOOK, _SHEETS = "xl/workbook.xml", "xl/worksheets/"
@@ -193,16 +193,14 @@ def _refuse_oversized(path: Path) -> None:
 
 def _refuse_vast_range(start: bytes, path: Path) -> None:
     """A sheet is held as a rectangle, so one cell in a far corner can ask for all of memory."""
+    from xlsxwriter.utility import xl_cell_to_rowcol
+
     if not (corners := _DIMENSION.search(start)):
         return
-    left, top, right, bottom = (corner.decode() for corner in corners.groups())
-    width = _column_number(right) - _column_number(left) + 1
-    if width * (int(bottom) - int(top) + 1) > limits.SHEET_CELLS:
+    first, last = (corner.decode() for corner in corners.groups())
+    (top, left), (bottom, right) = map(xl_cell_to_rowcol, (first, last))
+    if (right - left + 1) * (bottom - top + 1) > limits.SHEET_CELLS:
         raise CuedropError(
-            f"{path} has a sheet that reaches to cell {right}{bottom}, past the limit of "
+            f"{path} has a sheet that reaches to cell {last}, past the limit of "
             f"{limits.SHEET_CELLS:,} cells. Delete what lies outside the table, or save it as CSV."
         )
-
-
-def _column_number(letters: str) -> int:
-    return sum(26**place * (ord(letter) - 64) for place, letter in enumerate(reversed(letters)))
