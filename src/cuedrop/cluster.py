@@ -44,11 +44,6 @@ class Cluster:
         """
         return self.submit(_held, value)
 
-    def wait(self, futures: Sequence[Any]) -> None:
-        """Return when all have finished, or raise as soon as one fails."""
-        for _ in self.results(futures):
-            pass
-
     def results(self, futures: Sequence[Any]) -> Iterator[Any]:
         """Each future's result as it finishes."""
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()

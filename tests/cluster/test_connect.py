@@ -37,7 +37,7 @@ def test_losing_every_worker_ends_in_an_error(monkeypatch):
         futures = [connected.submit(time.sleep, 0.1) for _ in range(100)]
         small.scale(0)
         with pytest.raises(CuedropError, match="lost every worker"):
-            connected.wait(futures)
+            list(connected.results(futures))
 
 
 def test_a_closed_port_is_named(closed_address):

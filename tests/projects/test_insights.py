@@ -42,7 +42,7 @@ def test_the_curve_is_the_accuracy_that_the_model_had(known, loans, truth, label
     rows, seen = held_out(known), {}
     for count in range(0, 25, 5):
         seen[count] = np.mean((known.predict(loans) == truth)[rows])
-        assert {point.answers: point.accuracy for point in known.insights().curve} == seen
+        assert {point.answers: point.scores["accuracy"] for point in known.insights().curve} == seen
         label(known, 5)
 
 

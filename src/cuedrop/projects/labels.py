@@ -6,14 +6,6 @@ from cuedrop.errors import CuedropError, unknown_name
 from cuedrop.tables import Spellings, Table, find_class, read_classes
 
 
-class SpellingError(CuedropError):
-    """A column has `spellings` that name no class. A mapping can say what they mean."""
-
-    def __init__(self, message: str, spellings: Sequence[str] = ()) -> None:
-        super().__init__(message)
-        self.spellings = tuple(spellings)
-
-
 def match_class(label: object, classes: Sequence[str]) -> str:
     """The class that a label names, whatever its case and spaces.
 
@@ -36,5 +28,5 @@ def read_labels(
         if mapping is not None:
             pairs = ",".join(f"{text}=CLASS" for text in unknown[:3])
             message += f" If it is another word for a class, say which: --map {pairs} (mapping=)."
-        raise SpellingError(message, unknown)
+        raise CuedropError(message)
     return dict(zip(labels.is_not_null().arg_true(), filled, strict=True))

@@ -135,7 +135,7 @@ class Project:
 
     def trial(self) -> TrialResult:
         """The trial's progress while it runs, and its result once the planned answers are in."""
-        return self.workspace.referee.result(self.workspace.snapshot().history)
+        return self.workspace.trial()
 
     def go_on_with(self, arm: str) -> None:
         """After the trial, ask as this arm did."""
@@ -145,7 +145,7 @@ class Project:
 
     def owner_token(self) -> str:
         """A new token for the owner. Only hashes are kept, so an earlier one cannot be shown."""
-        return self.invitations.tokens.issue(OWNER)
+        return self.invitations.issue(OWNER)
 
     def invite(self, name: str) -> str:
         """A new token for an annotator. Their earlier ones stay valid until revoked."""
@@ -157,7 +157,7 @@ class Project:
 
     def authenticate(self, token: str) -> str | None:
         """Whose token this is, if it is valid."""
-        return self.invitations.tokens.holder(token)
+        return self.invitations.holder(token)
 
     # Labelling. Repeating any of these changes nothing more.
 
@@ -325,7 +325,7 @@ class Project:
     # How the work is going
 
     def summary(self) -> Summary:
-        return summarise(self.workspace.snapshot(), self.invitations.tokens.people())
+        return summarise(self.workspace.snapshot(), self.invitations.people())
 
     def insights(self) -> Insights:
         """Scores, their curve, advice on stopping, the audit and the weights. Slow, but cached."""

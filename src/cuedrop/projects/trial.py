@@ -1,8 +1,7 @@
 """A project's randomised trial: whether it can start, its result, and going on afterwards."""
 
-import threading
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,28 +10,14 @@ from cuedrop.errors import CuedropError, unknown_name
 from cuedrop.projects.record.history import ProjectHistory
 from cuedrop.projects.settings import Settings
 from cuedrop.projects.setup import Snapshot
-from cuedrop.trials import Evidence, Plan, TrialResult, conclude
+from cuedrop.trials import Evidence, Plan, TrialResult
 from cuedrop.trials.plan import model_for
 
 _FEWEST_OF_A_CLASS = 2
 
 
-class Referee:
-    """Compares the arms once, as they stood when the last planned answer came in."""
-
-    def __init__(self, snapshot_at: Callable[[int], Snapshot]) -> None:
-        self._snapshot_at = snapshot_at
-        self._lock = threading.Lock()
-        self._result: TrialResult | None = None
-
-    def result(self, history: ProjectHistory) -> TrialResult:
-        trial = history.trial
-        if trial.ended_at is None:
-            return TrialResult(_plan(history), trial.answers, len(history.outcomes.held_out))
-        with self._lock:
-            if self._result is None:
-                self._result = conclude(_evidence(self._snapshot_at(trial.ended_at)))
-            return self._result
+def progress_of_trial(history: ProjectHistory) -> TrialResult:
+    return TrialResult(_plan(history), history.trial.answers, len(history.outcomes.held_out))
 
 
 def settings_of_arm(history: ProjectHistory, name: str) -> dict[str, Any]:
@@ -84,7 +69,7 @@ def _require_outcomes(held_out: Mapping[int, Hashable]) -> None:
         )
 
 
-def _evidence(end: Snapshot) -> Evidence:
+def evidence_in(end: Snapshot) -> Evidence:
     history, settings, learners = end.history, end.setup.settings, end.setup.arm_learners
     _require_outcomes(held_out := history.outcomes.held_out)
     rows = sorted(held_out)

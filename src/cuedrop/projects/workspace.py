@@ -17,9 +17,10 @@ from cuedrop.projects.record.journal import ProjectJournal
 from cuedrop.projects.setup import Setup, Snapshot, check_with_a_learner
 from cuedrop.projects.storage.store import Store
 from cuedrop.projects.strategies import load_given
-from cuedrop.projects.trial import Referee
+from cuedrop.projects.trial import evidence_in, progress_of_trial
 from cuedrop.projects.worker import Worker, result_of
 from cuedrop.tables import Table
+from cuedrop.trials import TrialResult, conclude
 
 T = TypeVar("T")
 
@@ -36,7 +37,7 @@ class Workspace:
         self.store = Store(path)
         self.classifier, self.plugins = classifier, plugins
         self.analyst = Analyst()
-        self.referee = Referee(self._snapshot_at)
+        self._trial: TrialResult | None = None
         self._worker = self._new_worker()
         self._history: ProjectHistory | None = None
         self._batches = 0
@@ -99,6 +100,14 @@ class Workspace:
                 self.classifier, self.plugins = own, plugins
                 self._worker.stop()
                 self._worker = self._new_worker()
+
+    def trial(self) -> TrialResult:
+        """The arms are compared once, as they stood when the last planned answer came in."""
+        with self.store.reading() as history:
+            if (end := history.trial.ended_at) is None:
+                return progress_of_trial(history)
+        self._trial = self._trial or conclude(evidence_in(self._snapshot_at(end)))
+        return self._trial
 
     def in_background(self, job: Callable[["Workspace"], T]) -> T:
         """Do slow work in a second process, so that no annotator waits.

@@ -90,7 +90,7 @@ def _run(tasks: Sequence[_Task], model: Any, scheduler: str | None) -> list[Tall
     with connect(scheduler, __name__) as cluster:
         shared = cluster.share(model)
         futures = [cluster.submit(_score, task, shared) for task in tasks]
-        cluster.wait(futures)
+        list(cluster.results(futures))  # They finish in any order, and the first failure raises.
         return [future.result() for future in futures]
 
 

@@ -1,7 +1,8 @@
 """Rows with their predictions beside them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from copy import copy
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from cuedrop.learning import model_specs
 from cuedrop.learning.classes import Classes
 from cuedrop.learning.models.document import CALIBRATION
 from cuedrop.learning.shift import encode_finite
-from cuedrop.tables import Table, conform, fold
+from cuedrop.tables import Table, conform, names
 
 
 def predictions_frame(rows: pl.DataFrame, features: Any, model: Any) -> pl.DataFrame:
@@ -38,9 +39,8 @@ def with_costs(model: Any, costs: Mapping[str, float]) -> Any:
     classes = Classes(map(str, classifier.classes_.tolist()))
     own = np.broadcast_to(classifier.costs_, len(classes)).tolist()
     by_class = dict(zip(classes.labels, own, strict=True))
-    spellings = {fold(str(label)): label for label in classes.labels}
     for name, cost in costs.items():
-        by_class[name if name in by_class else spellings.get(fold(name), name)] = cost
+        by_class[names.find(name, list(map(str, by_class))) or name] = cost
     classifier.costs_ = classes.costs(by_class)
     return type(model)([*model.steps[:-1], ("classify", classifier)])
 
@@ -55,12 +55,8 @@ def beside(left: pl.DataFrame, right: pl.DataFrame) -> pl.DataFrame:
     taken = {name.casefold() for name in left.columns}
     renamed = []
     for column in right:
-        name = _free_name(column.name, taken)
+        tries = chain([column.name], (f"{column.name}_{number}" for number in count(2)))
+        name = next(name for name in tries if name.casefold() not in taken)
         taken.add(name.casefold())
         renamed.append(column.alias(name))
     return left.hstack(renamed)
-
-
-def _free_name(name: str, taken: Collection[str]) -> str:
-    candidates = (name if n == 1 else f"{name}_{n}" for n in range(1, len(taken) + 2))
-    return next(candidate for candidate in candidates if candidate.casefold() not in taken)

@@ -15,7 +15,7 @@ from cuedrop.trials.evidence import Evidence
 from cuedrop.trials.plan import Plan
 from cuedrop.trials.reliance import Reliance, measure_reliance
 from cuedrop.trials.report import report_html
-from cuedrop.trials.wording import running_sentence, verdict_sentence
+from cuedrop.trials.wording import verdict_sentence
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,8 @@ class TrialResult:
     def sentences(self) -> list[str]:
         """The verdict on each later arm, in plain words."""
         if not self.comparisons:
-            return [running_sentence(self.plan, self.answers)]
+            counts = f"{self.answers:,} of its {self.plan.answers:,} answers are in"
+            return [f"The trial is running: {counts}, and the arms are compared only when all are."]
         pairs = zip(self.plan.arms[1:], self.comparisons, strict=True)
         return [verdict_sentence(self.plan, *pair) for pair in pairs]
 

@@ -45,13 +45,6 @@ def level_of(plan: Plan) -> str:
     return f"{100 * plan.level:.3g}%"
 
 
-def running_sentence(plan: Plan, answers: int) -> str:
-    return (
-        f"The trial is running: {answers:,} of its {plan.answers:,} answers are in, and the arms "
-        "are compared only when all are."
-    )
-
-
 def verdict_sentence(plan: Plan, arm: Arm, comparison: Comparison) -> str:
     control, scale, difference = plan.arms[0], Scale(plan.score), comparison.difference
     only_hides = control.hiding == "none" != arm.hiding and control.sampler == arm.sampler

@@ -3,7 +3,6 @@ import polars as pl
 import pytest
 
 from cuedrop import CuedropError, Project, read_table
-from cuedrop.projects.labels import SpellingError
 from cuedrop.tables import write_table
 
 OTHER = {"approve": "decline", "decline": "approve"}
@@ -60,9 +59,8 @@ def test_bad_outcomes_add_nothing(start, data, mapping, message):
 
 
 def test_unknown_words_are_listed_for_a_program(start):
-    with pytest.raises(SpellingError) as caught:
+    with pytest.raises(CuedropError, match="--map True=CLASS,False=CLASS "):
         start().add_outcomes({"row": [0, 1, 2], "y": [True, False, True]}, label="y")
-    assert caught.value.spellings == ("True", "False")
 
 
 def test_without_an_id_column_rows_are_found_by_their_values(start, loans, truth):

@@ -8,7 +8,6 @@ import numpy as np
 from cuedrop.evaluation import decide
 from cuedrop.learning import Follower, Record
 from cuedrop.learning.arrays import Floats, Indices
-from cuedrop.learning.models.predictors import Binary, Multinomial
 from cuedrop.projects.setup import Snapshot
 
 _FOLDS = 3
@@ -48,15 +47,11 @@ def find_doubts(snapshot: Snapshot, learner: Follower) -> tuple[Doubt, ...]:
     return tuple(doubts.values())
 
 
-def is_linear(learner: Follower) -> bool:
-    return isinstance(learner.snapshot(), Binary | Multinomial)
-
-
 def _chances(snapshot: Snapshot, learner: Follower, answers: Sequence[Record]) -> Floats:
     rows: Indices = np.array([record.row for record in answers])
     features = learner.encode(learner.table)[rows]
     chances = learner.snapshot().probabilities(features)
-    if not is_linear(learner):
+    if not snapshot.setup.is_linear:
         # A flexible model learns even a wrong answer by heart, so ask one that has not seen it.
         folds = np.unique(rows, return_inverse=True)[1] % _FOLDS
         for fold in np.unique(folds):

@@ -10,7 +10,7 @@ from cuedrop.audit import Audit
 from cuedrop.errors import CuedropError
 from cuedrop.learning import Follower
 from cuedrop.projects.analysis.auditor import Auditor
-from cuedrop.projects.analysis.doubts import Doubt, find_doubts, is_linear
+from cuedrop.projects.analysis.doubts import Doubt, find_doubts
 from cuedrop.projects.analysis.scores.curves import CurvePoint, Stages, curve_frame
 from cuedrop.projects.analysis.scores.held_out import Evaluation, Examiner
 from cuedrop.projects.analysis.scores.stopping import IN_TRIAL, Stopping, advise
@@ -80,7 +80,7 @@ class Analyst:
         return Insights(
             answers=max(stages),
             audit=self._auditor.audit(snapshot) if max(stages) else None,
-            weights=learner.weights() if model is not None and is_linear(learner) else {},
+            weights=learner.weights() if model is not None and snapshot.setup.is_linear else {},
             curve=tuple(stage.point for stage in stages.values() if stage and stage.point),
             stopping=IN_TRIAL
             if snapshot.history.trial.is_running

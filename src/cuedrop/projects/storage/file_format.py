@@ -67,7 +67,7 @@ def refuse_to_overwrite(path: Path) -> None:
 @contextmanager
 def creating(path: Path) -> Iterator[sqlite3.Connection]:
     """Fill a new project in one transaction. It appears under its name whole, or not at all."""
-    with _new_file(path) as connection:
+    with new_file(path) as connection:
         connection.execute("BEGIN")
         create_tables(connection)
         connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
@@ -76,14 +76,8 @@ def creating(path: Path) -> Iterator[sqlite3.Connection]:
         connection.commit()
 
 
-def copy_to(source: sqlite3.Connection, path: Path) -> None:
-    """Copy a project as it stands between two transactions."""
-    with _new_file(path) as copy:
-        source.backup(copy)
-
-
 @contextmanager
-def _new_file(path: Path) -> Iterator[sqlite3.Connection]:
+def new_file(path: Path) -> Iterator[sqlite3.Connection]:
     refuse_to_overwrite(path)
     if not path.parent.is_dir():
         raise CuedropError(f"The folder {path.parent} does not exist. Make it, or choose another.")

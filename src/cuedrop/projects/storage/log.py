@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from datetime import datetime
+from math import inf
 
 from cuedrop.learning.record.log import Event
 from cuedrop.projects.storage.schema import put_row, read_rows
@@ -12,11 +13,12 @@ from cuedrop.projects.storage.schema import put_row, read_rows
 class SqliteLog:
     """What it appends is saved when the connection's transaction is committed."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
+    def __init__(self, connection: sqlite3.Connection, end: float = inf) -> None:
+        self._connection, self._end = connection, end
 
     def read(self, after: int) -> Iterator[Event]:
-        lines = read_rows(self._connection, "log", "WHERE position > ? ORDER BY position", after)
+        clause = "WHERE position > ? AND position <= ? ORDER BY position"
+        lines = read_rows(self._connection, "log", clause, after, self._end)
         for expected, (position, at, kind, query, details) in enumerate(lines, start=after + 1):
             if position != expected:
                 raise sqlite3.DatabaseError(f"event {expected} is missing")

@@ -6,7 +6,6 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import islice
 from pathlib import Path
 
 from cuedrop.errors import ConflictError, CuedropError
@@ -98,11 +97,7 @@ class Store:
 
     def history_at(self, position: int) -> ProjectHistory:
         with self.connected() as connection:
-            events = list(islice(SqliteLog(connection).read(0), position))
-        history = ProjectHistory()
-        for event in events:
-            history.apply(event)
-        return history
+            return ProjectJournal(SqliteLog(connection, end=position)).catch_up()
 
     def add_rows(self, rows: Table) -> None:
         """Add a batch of rows to the open transaction. `Table.extended` must accept them."""
@@ -133,8 +128,9 @@ class Store:
             put_row(connection, "properties", name, value)
 
     def copy_to(self, path: Path) -> None:
-        with self.connected() as connection:
-            file_format.copy_to(connection, path)
+        """Copy the project as it stands between two transactions."""
+        with self.connected() as connection, file_format.new_file(path) as copy:
+            connection.backup(copy)
 
 
 def _put_batch(connection: sqlite3.Connection, batch: int, rows: Table) -> None:

@@ -24,9 +24,8 @@ class CurvePoint:
     """The held-out scores of the model that the first so many answers give."""
 
     answers: int
-    accuracy: float
-    scores: Mapping[str, float | None] = field(default_factory=dict, hash=False)
-    recall: Mapping[str, float | None] = field(default_factory=dict, hash=False)
+    scores: Mapping[str, float | None] = field(hash=False)
+    recall: Mapping[str, float | None] = field(hash=False)
 
 
 @dataclass(frozen=True)
@@ -122,4 +121,4 @@ def _point(count: int, model: Predictor, test: KnownRows) -> CurvePoint:
         name: float(is_right[test.truth == code].mean()) if test.sizes[code] else None
         for code, name in enumerate(test.classes)
     }
-    return CurvePoint(count, float(is_right.mean()), plain_scores(scores), recall)
+    return CurvePoint(count, plain_scores(scores), recall)
