@@ -16,6 +16,7 @@ def option(metavar: str | None, description: str, *names: str) -> Any:
 
 ProjectFile = Annotated[Path, typer.Argument(help="The project's file.")]
 AsJson = Annotated[bool, option(None, "Print JSON.", "--json")]
+Plugins = Annotated[list[str] | None, option("MODULE:NAME", "Let the project import this again.")]
 ClassMap = Annotated[
     list[str] | None,
     option(

@@ -4,7 +4,7 @@ import csv
 import math
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from cuedrop.errors import CuedropError
 
@@ -29,19 +29,13 @@ def parse_columns(flags: Sequence[str], table: "Table") -> list[str]:
     return [name for flag in flags for name in ([flag] if flag in table else split(flag))]
 
 
-def parse_base_rate(flags: list[str], classes: Sequence[str] = ()) -> dict[str, Any]:
-    """Read CLASS=SHARE or CLASS=LOW-HIGH pairs. If just one class is left out, it has the rest.
+def parse_base_rate(flags: list[str]) -> dict[str, float | tuple[float, float]]:
+    """Read CLASS=SHARE or CLASS=LOW-HIGH pairs.
 
-    >>> parse_base_rate(["no=25%"], ["yes", "no"]), parse_base_rate(["no=5-15%"], ["yes", "no"])
-    ({'no': 0.25, 'yes': 0.75}, {'no': (0.05, 0.15)})
+    >>> parse_base_rate(["no=25%"]), parse_base_rate(["no=5-15%"])
+    ({'no': 0.25}, {'no': (0.05, 0.15)})
     """
-    shares: dict[str, Any] = dict(_share(pair) for flag in flags for pair in split(flag))
-    named = {name.casefold() for name in shares}
-    left_out = [name for name in classes if name.casefold() not in named]
-    are_figures = all(isinstance(share, float) for share in shares.values())
-    if are_figures and len(left_out) == 1 and len(shares) == len(classes) - 1:
-        shares[left_out[0]] = round(1 - sum(shares.values()), 12)
-    return shares
+    return dict(_share(pair) for flag in flags for pair in split(flag))
 
 
 def parse_costs(flags: list[str]) -> dict[str, float]:

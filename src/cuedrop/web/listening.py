@@ -1,7 +1,6 @@
 """Taking a port and loading a certificate, with errors that say what to do."""
 
 import errno
-import os
 import socket
 import ssl
 from collections.abc import Sequence
@@ -34,17 +33,10 @@ def _listen(host: str, port: int) -> socket.socket:
     if not host:
         raise OSError("the host is empty")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    both = host == "::" and socket.has_dualstack_ipv6()
+    listener = socket.create_server((host, port), family=family, dualstack_ipv6=both)
     # asyncio turns off Nagle's algorithm, and its 40 ms a reply, only if the protocol is named.
-    listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
-    try:
-        if os.name == "posix":  # To restart at once. On Windows this would share a busy port.
-            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        listener.bind((host, port))
-        listener.listen()
-    except BaseException:
-        listener.close()
-        raise
-    return listener
+    return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, listener.detach())
 
 
 def tls_context(certificate: Path | None, key: Path | None) -> ssl.SSLContext | None:

@@ -43,7 +43,7 @@ class Server:
         self._tls = tls_context(*(None if f is None else Path(f) for f in (tls_cert, tls_key)))
         ports = range(FIRST_PORT, FIRST_PORT + _PORTS_TRIED) if port is None else [port]
         self._listener = listen(host, ports)
-        self._site = Site(host, self._listener.getsockname()[1], self._tls is not None, url)
+        self.site = Site(host, self._listener.getsockname()[1], self._tls is not None, url)
         self._running: uvicorn.Server | None = None
         # Not the thread's own `join`, which takes it for ended once Ctrl+C has interrupted that.
         self._ended = threading.Event()
@@ -51,12 +51,7 @@ class Server:
     @property
     def address(self) -> str:
         """What every link begins with, such as `http://127.0.0.1:8710`."""
-        return self._site.address
-
-    @property
-    def is_unprotected(self) -> bool:
-        """Whether tokens and rows would cross a network unencrypted."""
-        return self._site.is_unprotected
+        return self.site.address
 
     def link(self, token: str) -> str:
         """The link for a token from `Project.owner_token` or `Project.invite`."""
@@ -72,7 +67,7 @@ class Server:
         project.invitations.set_address(self.address)
         tls = self._tls
         config = uvicorn.Config(
-            create_app(project, self._site),
+            create_app(project, self.site),
             access_log=False,  # it would hold the token of every link opened
             log_config=None,
             log_level="error",

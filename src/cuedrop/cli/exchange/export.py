@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from cuedrop.cli.flags import ProjectFile, option
-from cuedrop.errors import CuedropError
 
 
 def command(
@@ -37,8 +36,6 @@ def command(
         "consensus": consensus,
         "curve": curve,
     }
-    if not any(paths.values()):
-        raise CuedropError(f"Nothing to export. Give a file to one of --{', --'.join(paths)}.")
     from cuedrop.projects import Project
 
     with Project.open(project) as opened:

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import typer
 
-from cuedrop.cli.flags import option
+from cuedrop.cli.flags import Plugins, option
 from cuedrop.cli.labelling.settings import SettingFlags
 from cuedrop.cli.reading import Reading
 from cuedrop.errors import CuedropError
@@ -31,9 +31,7 @@ def command(
     project: Annotated[
         Path | None, option("FILE", "The new project's file. Default: DATA, as .cuedrop.")
     ] = None,
-    plugin: Annotated[
-        list[str] | None, option("MODULE:NAME", "Let a resumed project import this again.")
-    ] = None,
+    plugin: Plugins = None,
     host: Annotated[
         str, option("ADDRESS", "Where to listen; 0.0.0.0 lets other machines in.")
     ] = "127.0.0.1",
@@ -61,7 +59,7 @@ def command(
             if port is None and url is None and (address := opened.invitations.address):
                 port = urlsplit(address).port  # so that the links given out still work
             server = stack.enter_context(Server(port=port, **network))
-            opened.configure(**settings.parsed(opened.table, opened.settings.classes))
+            opened.configure(**settings.parsed(opened.table))
         else:
             path = _new_project_path(source, project, settings.classes)
             server = stack.enter_context(Server(port=port, **network))
@@ -127,7 +125,7 @@ def _serve(project: "Project", server: "Server", browser: bool) -> None:
 
 
 def _warn(server: "Server", last_address: str | None) -> None:
-    if server.is_unprotected:
+    if server.site.is_unprotected:
         print(
             "Warning: without TLS, anyone on the network can read the rows and the links' tokens. "
             "Add --tls-cert and --tls-key.",

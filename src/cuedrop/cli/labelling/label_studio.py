@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuedrop.cli.flags import ProjectFile, option
+from cuedrop.cli.flags import Plugins, ProjectFile, option
 from cuedrop.errors import CuedropError
 
 if TYPE_CHECKING:
@@ -24,9 +24,7 @@ def command(
     queue: Annotated[int, typer.Option(min=1, help="Rows to keep queued: 2 or 3 a person.")] = 8,
     interval: Annotated[float, typer.Option(min=0.1, help="Seconds between rounds.")] = 2.0,
     once: Annotated[bool, typer.Option("--once", help="Run one round, and stop.")] = False,
-    plugin: Annotated[
-        list[str] | None, option("MODULE:NAME", "Let the project import this.")
-    ] = None,
+    plugin: Plugins = None,
 ) -> None:
     """Label in Label Studio: keep rows queued there, and take in the answers.
 

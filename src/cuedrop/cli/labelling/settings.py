@@ -1,6 +1,6 @@
 """The flags of `cuedrop label` that are a project's settings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -99,19 +99,17 @@ class SettingFlags:
     ] = None
     seed: Annotated[int | None, option("N", "Seeds every random choice. Default: 0.")] = None
 
-    def parsed(self, table: "Table", classes: Sequence[str] = ()) -> dict[str, Any]:
-        """The settings that were given. `classes` are those of a project being resumed."""
+    def parsed(self, table: "Table") -> dict[str, Any]:
+        """The settings that were given."""
         from cuedrop.projects import read_guide
 
-        if self.classes is not None:
-            classes = split(self.classes)
         parsers: dict[str, Callable[[Any], object]] = {
             "classes": split,
             "trial": split,
             "fixed_rows": _read_fixed_rows,
             "guide": read_guide,
             "consent": _read_consent,
-            "base_rate": lambda flags: parse_base_rate(flags, classes),
+            "base_rate": parse_base_rate,
             "costs": parse_costs,
             **dict.fromkeys(_COLUMN_LISTS, lambda flags: parse_columns(flags, table)),
         }

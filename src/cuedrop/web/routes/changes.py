@@ -1,7 +1,7 @@
 """One person's changes come from several windows, late or twice. None may overturn another."""
 
 import threading
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -26,12 +26,10 @@ class Changes:
     """
 
     def __init__(self) -> None:
-        self._people: defaultdict[str, _Person] = defaultdict(_Person)
-        self._lock = threading.Lock()
+        self._people: dict[str, _Person] = {}
 
     def make(self, annotator: str, key: str | None, change: Callable[[], object]) -> None:
-        with self._lock:
-            person = self._people[annotator]
+        person = self._people.setdefault(annotator, _Person())
         with person.turn:
             if key not in person.keys:
                 change()

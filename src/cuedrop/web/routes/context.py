@@ -1,11 +1,13 @@
 """What a route is given: the project, and who is asking."""
 
+from collections.abc import AsyncIterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from fastapi import Depends, Request
 
 from cuedrop.projects import OWNER, Project
-from cuedrop.web.addresses import Site
 from cuedrop.web.refusals import Refusal
 
 # These are `async` only because FastAPI would hand each plain function to a thread.
@@ -16,13 +18,14 @@ async def _project(request: Request) -> Project:
     return project
 
 
-async def _site(request: Request) -> Site:
-    site: Site = request.app.state.site
-    return site
-
-
 async def _annotator(request: Request) -> str:
     return str(request.user)
+
+
+async def _scratch() -> AsyncIterator[Path]:
+    """A folder that lasts until the reply has been sent."""
+    with TemporaryDirectory(prefix="cuedrop-") as folder:
+        yield Path(folder)
 
 
 async def _require_owner(request: Request) -> None:
@@ -35,6 +38,6 @@ async def _require_owner(request: Request) -> None:
 
 
 ServedProject = Annotated[Project, Depends(_project)]
-ServedSite = Annotated[Site, Depends(_site)]
+Scratch = Annotated[Path, Depends(_scratch)]
 Annotator = Annotated[str, Depends(_annotator)]
 OWNER_ONLY = Depends(_require_owner)

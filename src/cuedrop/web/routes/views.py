@@ -83,23 +83,10 @@ class QueryView(BaseModel):
             )
             for name in card.columns
         ]
-        return cls(
-            id=card.id,
-            number=card.number,
-            practice=card.practice,
-            shown=dict(card.shown),
-            display=dict(card.display),
-            hidden=list(card.hidden),
-            columns=columns,
-            status=card.status,
-            label=card.label,
-            earlier_label=card.earlier_label,
-            confidence=card.confidence,
-            changed_at=card.changed_at if card.status in ("answered", "skipped") else None,
-            note=card.note,
-            revealed=card.revealed,
-            can_reveal=card.can_reveal,
-            **more,
+        changed_at = card.changed_at if card.status in ("answered", "skipped") else None
+        # Whatever else the card holds, such as its row, is no field here and is dropped.
+        return cls.model_validate(
+            vars(card) | {"columns": columns, "changed_at": changed_at} | more
         )
 
 

@@ -1,20 +1,16 @@
 """Files that the owner takes away: exports, a backup, and lists of rows to look up."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 
 import polars as pl
 from fastapi import APIRouter
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
-from starlette.background import BackgroundTask
 
 from cuedrop.projects import Project
 from cuedrop.projects.exchange.files import write_frame
-from cuedrop.web.routes.context import ServedProject
+from cuedrop.web.routes.context import Scratch, ServedProject
 
 router = APIRouter()
 
@@ -46,12 +42,13 @@ class TableView(BaseModel):
 
 
 @router.get("/export/{file}", response_class=FileResponse)
-def export(file: Export, project: ServedProject) -> FileResponse:
+def export(file: Export, project: ServedProject, folder: Scratch) -> FileResponse:
     """Download what `cuedrop export` or `cuedrop backup` writes.
 
     The labels also hold each query that has a note but no answer, such as a skipped one.
     """
-    return _download(project, file, partial(_export, project))
+    _export(project, folder / file)
+    return _download(project, folder / file)
 
 
 @router.post("/lookups")
@@ -63,11 +60,15 @@ def lookups(body: Lookups, project: ServedProject) -> TableView:
 
 @router.post("/lookups/{suffix}", response_class=FileResponse)
 def lookups_file(
-    suffix: Literal["csv", "xlsx", "parquet"], body: Lookups, project: ServedProject
+    suffix: Literal["csv", "xlsx", "parquet"],
+    body: Lookups,
+    project: ServedProject,
+    folder: Scratch,
 ) -> FileResponse:
     """The same list as a file, with a column `outcome` to fill in."""
-    write = partial(write_frame, body.rows(project), table=project.table, settings=project.settings)
-    return _download(project, f"{body.kind}-rows.{suffix}", write)
+    path = folder / f"{body.kind}-rows.{suffix}"
+    write_frame(body.rows(project), path, project.table, project.settings)
+    return _download(project, path)
 
 
 def _export(project: Project, path: Path) -> None:
@@ -84,13 +85,5 @@ def _export(project: Project, path: Path) -> None:
             project.in_background(Project.export, **named)
 
 
-def _download(project: Project, name: str, write: Callable[[Path], object]) -> FileResponse:
-    folder = TemporaryDirectory(prefix="cuedrop-")
-    path = Path(folder.name, name)
-    try:
-        write(path)
-    except BaseException:
-        folder.cleanup()
-        raise
-    saved_as = f"{project.path.stem}-{name}"
-    return FileResponse(path, filename=saved_as, background=BackgroundTask(folder.cleanup))
+def _download(project: Project, path: Path) -> FileResponse:
+    return FileResponse(path, filename=f"{project.path.stem}-{path.name}")

@@ -1,10 +1,10 @@
 """Making and ending personal links."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
 from cuedrop.web.addresses import personal_link
-from cuedrop.web.routes.context import ServedProject, ServedSite
+from cuedrop.web.routes.context import ServedProject
 
 router = APIRouter()
 
@@ -19,7 +19,7 @@ class Invitation(Invitee):
 
 
 @router.post("/invite")
-def invite(body: Invitee, project: ServedProject, site: ServedSite) -> Invitation:
+def invite(body: Invitee, project: ServedProject, request: Request) -> Invitation:
     """Make a personal link. It cannot be shown again; earlier ones stay valid."""
     typed, person = body.name.strip(), project.invitations.known_as(body.name)
     notice = None
@@ -33,7 +33,7 @@ def invite(body: Invitee, project: ServedProject, site: ServedSite) -> Invitatio
             f"{who} already in this project, so this link opens the answers of {person}. "
             "For someone else, choose another name."
         )
-    link = personal_link(site.address, project.invite(person))
+    link = personal_link(request.app.state.site.address, project.invite(person))
     return Invitation(name=person, link=link, notice=notice)
 
 

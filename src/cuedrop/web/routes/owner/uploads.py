@@ -1,9 +1,8 @@
 """New rows and true outcomes. The body of each request is the file itself."""
 
 import os
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request
@@ -12,7 +11,7 @@ from pydantic import BaseModel, Field, Json
 from cuedrop.errors import CuedropError
 from cuedrop.projects.exchange.new_rows import required_columns
 from cuedrop.tables import Column, ColumnSpec, ReadOptions, Report, Table, find_class, load_table
-from cuedrop.web.routes.context import ServedProject
+from cuedrop.web.routes.context import Scratch, ServedProject
 
 MAX_UPLOAD_BYTES = 200_000_000
 _MOST_SPELLINGS = 50
@@ -37,16 +36,17 @@ class ColumnValues(BaseModel):
 
 
 async def _saved(
-    request: Request, name: Annotated[str, Query(description="The file's name, with its suffix.")]
-) -> AsyncIterator[Path]:
+    request: Request,
+    folder: Scratch,
+    name: Annotated[str, Query(description="The file's name, with its suffix.")],
+) -> Path:
     # Only the suffix decides anything. The rest of the name is kept for messages.
     harmless = "".join(one if one.isalnum() or one in " .-" else "_" for one in name[-60:])
-    with TemporaryDirectory(prefix="cuedrop-") as folder:
-        path = Path(folder, harmless.strip(". ") or "upload")
-        with path.open("wb") as file:
-            async for chunk in request.stream():
-                file.write(chunk)
-        yield path
+    path = folder / (harmless.strip(". ") or "upload")
+    with path.open("wb") as file:
+        async for chunk in request.stream():
+            file.write(chunk)
+    return path
 
 
 Upload = Annotated[Path, Depends(_saved)]
