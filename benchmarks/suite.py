@@ -1,183 +1,182 @@
 """What the default gains on a folder of labelled tables, with simulated annotators.
 
-Each table is a CSV file whose last column is a two-class target. It is sampled down to 3,000 rows,
-and its curves are read at every 25th answer. Finished runs are saved, so the same command resumes.
+Each table is a CSV file whose last column is a two-class target, sampled down to 3,000 rows. Every
+second table, from the first, is for development, and the others only confirm. Finished runs are
+saved, so the same command resumes.
 
     python benchmarks/suite.py DATA_DIR
-    python benchmarks/suite.py DATA_DIR --release OLD/src --prototype prototype.py --each-table
+    python benchmarks/suite.py DATA_DIR --release OLD/src --halves development
 """
 
 import argparse
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import partial
+import warnings
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
+from joblib import Parallel, delayed
 from printing import print_table
-from rivals import curve_of, fingerprint, kept_runs, prototype_learner, released_learner
+from rivals import fingerprint, frame_of, kept_runs, released_learner
 from scipy.stats import sem
 
-from cuedrop.evaluation import METRICS
-from cuedrop.simulation import Arm, Problem, Team, load_problem
+from cuedrop import Learner
+from cuedrop.evaluation import score
+from cuedrop.simulation import Problem, Team, load_problem
+from cuedrop.simulation.annotators.protocol import SEE_MORE
 from cuedrop.simulation.base_rates import told
+from cuedrop.simulation.disguises import DISGUISES, continuous_cues, disguised
 from cuedrop.simulation.running.plan import Plan
-from cuedrop.simulation.running.repeat import Repeat, Run, set_up
+from cuedrop.simulation.running.repeat import set_up
 
-QUERIES = 350
-SHOWN = [list(METRICS).index(name) for name in ("accuracy", "roc_auc")]
-
-
-@dataclass(frozen=True)
-class Setting:
-    annotator: str
-    rate: str | None = None
-    outcomes: int = 0
-
-    @property
-    def given(self) -> str:
-        if self.outcomes:
-            return f"{self.outcomes} outcomes"
-        return f"{self.rate} rate" if self.rate else "nothing"
-
-
-ALONE = ["take-the-best", "sloppy", "tree", "tally", "narrow", "novice", "biased", "expert"]
-SETTINGS = [
-    *(Setting(annotator) for annotator in ALONE),
-    *(Setting(annotator, "rough") for annotator in ("take-the-best", "sloppy", "expert")),
-    *(Setting(annotator, outcomes=count) for count in (30, 100) for annotator in ALONE[:2]),
+POINTS = (25, 100, 350)
+METRICS = ["accuracy", "roc_auc"]
+HALVES = {"development": slice(0, None, 2), "confirmation": slice(1, None, 2)}
+ANNOTATORS = [
+    *("take-the-best", "sloppy", "tree", "tally", "narrow", "novice", "biased"),
+    *("limited", "insistent", "wary", "anchored", "lens", "veto", "expert"),
 ]
+WITH_OUTCOMES = [*product(("take-the-best", "sloppy", "lens"), (30, 100))]
+
+
+class Job(NamedTuple):
+    path: Path
+    number: int
+    learner: str
+    """"plain", "default", or the path of a release's source."""
+    annotator: str
+    outcomes: int = 0
+    disguise: str | None = None
+
+
+@cache
+def load(path: Path, disguise: str | None = None) -> Problem:
+    warnings.simplefilter("ignore")
+    return disguised(load(path), disguise, 0) if disguise else load_problem(path).sampled(3000, 0)
+
+
+def run(job: Job) -> np.ndarray:
+    """(2, POINTS, METRICS) in percent: with no base rate, and with a rough one.
+
+    A base rate changes no question, so one run serves for both. Given outcomes, the plain learner
+    has them alone.
+    """
+    plan = Plan(queries=POINTS[-1], every=1, seed=0, outcomes=job.outcomes)
+    repeat = set_up(load(job.path, job.disguise), Team(job.annotator), plan, job.number)
+    pool, test, classes = repeat.pool, repeat.test, repeat.problem.classes
+    make = partial(Learner, hiding="none") if job.learner == "plain" else Learner
+    if job.learner not in ("plain", "default"):
+        make, pool, test = released_learner(Path(job.learner)), frame_of(pool), frame_of(test)
+    rough = told("rough", classes, np.bincount(repeat.pool_labels) / len(pool), job.number)
+    learner, rated = (
+        make(pool, classes, base_rate=rate, seed=repeat.learner_seed) for rate in (None, rough)
+    )
+    learner.teach(repeat.start.keys(), repeat.start.values())
+    most = min(int(0.8 * len(pool)), len(pool) - len(repeat.start))
+    most *= not (job.outcomes and job.learner == "plain")
+
+    def answer(query: object) -> int:
+        shown = (column for column in repeat.pool.columns if column.name not in query.hidden)
+        return repeat.answer({column.name: column.value(query.row) for column in shown}, query.row)
+
+    chances = []
+    for point in POINTS:
+        for _ in range(min(point, most) - len(learner.records())):
+            code = answer(query := learner.ask())
+            learner.tell(
+                query, classes[answer(learner.reveal(query)) if code == SEE_MORE else code]
+            )
+        rated.restore(learner.records(), learner.taught)
+        chances += [learner.predict_proba(test), rated.predict_proba(test)]
+    scores = score(np.array(chances), repeat.test_labels, metrics=METRICS)
+    return 100 * np.array(list(scores.values())).T.reshape(len(POINTS), 2, -1).swapaxes(0, 1)
 
 
 class Suite:
-    """Runs each learner on one repeat, unless that run was kept."""
-
-    def __init__(
-        self, keep: Callable[..., Any], seed: int, rivals: dict[str, Callable[..., Any]]
-    ) -> None:
-        self._keep, self._seed, self._rivals = keep, seed, rivals
-        self._yardstick = fingerprint("simulation/annotators", "simulation/running", "cues")
+    def __init__(self, checkpoint: Path, repeats: int, workers: int) -> None:
+        self._checkpoint, self._repeats, self._workers = checkpoint, repeats, workers
+        self._yardstick = fingerprint("simulation/annotators")
         self._ours = fingerprint("learning")
 
-    def runs(self, problem: Problem, setting: Setting, number: int) -> tuple[Run, Run]:
-        """The baseline's and the default's."""
-        repeat, key = self._set_up(problem, setting, number)
-        # Outcomes alone are the same for every annotator, and the baseline is told no rate.
-        plain = Arm(hiding="none", asks=not setting.outcomes)
-        baseline = self._keep((key, plain.asks and setting.annotator), lambda: repeat().run(plain))
-        default = Arm(base_rate=setting.rate)
-        return baseline, self._keep((key, setting, self._ours), lambda: repeat().run(default))
-
-    def areas(self, problem: Problem, setting: Setting, number: int) -> np.ndarray:
-        """Accuracy and AUC along the curve: of the commonest class, the runs and each rival."""
-        repeat, key = self._set_up(problem, setting, number)
-        baseline, default = self.runs(problem, setting, number)
-        curves = [baseline.commonest[:, None], baseline.scores, default.scores]
-        for name, make in self._rivals.items():
-            run = partial(_rival_curve, make, repeat, baseline.labels, setting)
-            curves.append(self._keep((key, setting, name), run))
-        return np.array([curve[SHOWN].mean(axis=1) for curve in curves])
-
-    def _set_up(
-        self, problem: Problem, setting: Setting, number: int
-    ) -> tuple[Callable[[], Repeat], object]:
-        plan = Plan(queries=QUERIES, every=25, seed=self._seed, outcomes=setting.outcomes)
-        repeat = partial(set_up, problem, Team(setting.annotator), plan, number)
-        return repeat, (self._yardstick, problem.name, plan, number)
+    def scores(self, paths: list[Path], learner: str, *setting: object) -> np.ndarray:
+        """(repeats, tables, 2, POINTS, METRICS)."""
+        jobs = [Job(path, n, learner, *setting) for n in range(self._repeats) for path in paths]
+        code = self._yardstick, self._ours * (learner == "default")
+        keys = {job: repr((code, job.path.name, *job[1:])) for job in jobs}
+        with kept_runs(self._checkpoint) as kept:
+            due = [job for job in jobs if keys[job] not in kept]
+            found = Parallel(self._workers)(map(delayed(run), due))
+            kept.update(zip(map(keys.get, due), found, strict=True))
+            scores = np.array([kept[key] for key in keys.values()])
+        return scores.reshape(self._repeats, len(paths), *scores.shape[1:])
 
 
-def _rival_curve(
-    make: Callable[..., Any], draw: Callable[[], Repeat], points: np.ndarray, setting: Setting
-) -> np.ndarray:
-    repeat = draw()
-    shares = np.bincount(repeat.pool_labels) / len(repeat.pool)
-    rate = told(setting.rate, repeat.problem.classes, shares, repeat.number)
-    return curve_of(make, repeat, points, rate and dict(enumerate(rate.values())))
-
-
-def load_tables(folder: Path, seed: int) -> list[Problem]:
-    if not (paths := sorted(folder.glob("*.csv"))):
-        raise SystemExit(f"{folder} holds no CSV file.")
-    return [load_problem(path).sampled(3000, seed) for path in paths]
-
-
-def pair(values: np.ndarray, sign: str = "+") -> str:
+def along(values: np.ndarray, sign: str = "+") -> str:
     return " / ".join(f"{value:{sign}.1f}" for value in values)
 
 
-def cells(areas: np.ndarray, names: list[str]) -> Iterator[str]:
-    """From (repeats, tables, learners, metrics)."""
-    gains, (commonest, baseline) = areas[:, :, 2:] - areas[:, :, 1:2], areas.mean(axis=(0, 1))[:2]
-    yield from (
-        f"{commonest[0]:.1f}",
-        pair(baseline, ""),
-        f"**{pair(gains.mean(axis=(0, 1))[0])}**",
-    )
-    yield pair(sem(gains[:, :, 0].mean(axis=1)), "")
-    by_table = gains[:, :, 0, 0].mean(axis=0)
-    yield f"{by_table.min():+.1f} {names[by_table.argmin()]}"
-    yield from map(pair, gains.mean(axis=(0, 1))[1:])
+def gains(suite: Suite, paths: list[Path], rivals: Iterable[str]) -> Iterator[list[str]]:
+    settings = [
+        *((name, 0, False) for name in ANNOTATORS),
+        *((name, 0, True) for name in ANNOTATORS),
+        *((name, count, False) for name, count in WITH_OUTCOMES),
+    ]
+    for name, outcomes, rated in settings:
+        ours, plain, *others = (
+            suite.scores(paths, learner, name, outcomes)[:, :, int(rated)]
+            for learner in ("default", "plain", *rivals)
+        )
+        line = [name, f"{outcomes} outcomes" if outcomes else "rough rate" if rated else "nothing"]
+        for metric in range(len(METRICS)):
+            line += [along(plain.mean(axis=(0, 1))[:, metric], "")]
+            line += [along((ours - one).mean(axis=(0, 1))[:, metric]) for one in (plain, *others)]
+        yield [*line, f"{sem((ours - plain).mean(axis=1)).max():.1f}"]
 
 
-def build_parser() -> argparse.ArgumentParser:
+def disguises(suite: Suite, paths: list[Path]) -> Iterator[list[object]]:
+    rich = [path for path in paths if len(continuous_cues(load(path).table, load(path).labels)) > 2]
+    for name in DISGUISES:
+        tables = rich if name in ("folded", "gaps") else paths
+        bare, plain, ours = (
+            suite.scores(tables, learner, "sloppy", 0, disguise)[:, :, 0, -1, 1]
+            for learner, disguise in [("default", None), ("plain", name), ("default", name)]
+        )
+        cost = f"{(bare - ours).mean():.1f} ± {sem((bare - ours).mean(axis=1)):.1f}"
+        yield [name, len(tables), *(f"{one.mean():.1f}" for one in (bare, plain, ours)), cost]
+
+
+def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("data", type=Path, metavar="DATA_DIR")
-    parser.add_argument("--release", type=Path, metavar="SRC", help="an earlier cuedrop's src/")
-    parser.add_argument("--prototype", type=Path, metavar="FILE", help="a script with a Learner")
-    parser.add_argument("--annotators", nargs="+", choices=ALONE, default=ALONE)
-    parser.add_argument("--repeats", type=int, default=10)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--each-table", action="store_true", help="also print every table's gains")
+    parser.add_argument("--release", metavar="SRC", help="an earlier cuedrop's src/, to compare")
+    parser.add_argument("--halves", nargs="+", choices=HALVES, default=list(HALVES))
+    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--workers", type=int, default=-1)
     parser.add_argument("--checkpoint", type=Path, default=Path("out/suite"), metavar="FILE")
-    return parser
-
-
-def main() -> None:
-    parser = build_parser()
     options = parser.parse_args()
-    if options.repeats < 2:
-        parser.error("A standard error needs two or more repeats.")
-    problems = load_tables(options.data, options.seed)
-    names = [problem.name for problem in problems]
-    rivals = {}
-    if options.release:
-        rivals["release"] = released_learner(options.release)
-    if options.prototype:
-        rivals["prototype"] = prototype_learner(options.prototype)
-    settings = [one for one in SETTINGS if one.annotator in options.annotators]
-    with kept_runs(options.checkpoint) as keep:
-        suite = Suite(keep, options.seed, rivals)
-        by_repeat = [
-            [
-                [suite.areas(problem, setting, number) for problem in problems]
-                for setting in settings
-            ]
-            for number in range(options.repeats)
-        ]
-    areas = dict(zip(settings, np.swapaxes(by_repeat, 0, 1), strict=True))
-    header = [
-        "annotator",
-        "given",
-        "commonest class",
-        "baseline",
-        "gain",
-        "standard error",
-        "worst table",
-    ]
-    print_table(
-        f"Accuracy / AUC on {len(names)} tables, {options.repeats} repeats, simulated annotators",
-        [*header, *(f"{name}'s gain" for name in rivals)],
-        ([one.annotator, one.given, *cells(found, names)] for one, found in areas.items()),
-    )
-    if options.each_table:
-        gains = [(found[:, :, 2] - found[:, :, 1]).mean(axis=0) for found in areas.values()]
+    if len(tables := sorted(options.data.glob("*.csv"))) < 2 or options.repeats < 2:
+        parser.error("Give a folder of two or more CSV files, and two or more repeats.")
+    suite = Suite(options.checkpoint, options.repeats, options.workers)
+    rivals = [options.release] if options.release else []
+    for half in options.halves:
+        paths = tables[HALVES[half]]
+        commonest = np.mean([np.bincount(y := load(path).labels).max() / len(y) for path in paths])
+        parts = ["plain", "gain", *["over the release"] * len(rivals)]
+        header = [f"{metric}: {part}" for metric in ("accuracy", "AUC") for part in parts]
         print_table(
-            "The default's gain on each table",
-            ["table", *(f"{one.annotator}, {one.given}" for one in areas)],
-            ([name, *(pair(gain[place]) for gain in gains)] for place, name in enumerate(names)),
+            f"{half.capitalize()}: {len(paths)} tables, after {' / '.join(map(str, POINTS))} "
+            f"answers. The commonest class has an accuracy of {100 * commonest:.1f}",
+            ["simulated annotator", "given", *header, "largest standard error"],
+            gains(suite, paths, rivals),
+        )
+        print_table(
+            f"{half.capitalize()}: AUC after {POINTS[-1]} answers of sloppy",
+            ["disguise", "tables", "undisguised", "plain sampling", "the default", "cost"],
+            disguises(suite, paths),
         )
 
 

@@ -31,6 +31,8 @@ class Problem:
     unlabelled: int = 0
     """How many rows were left out because their target is a gap."""
     credit: str = ""
+    undisguised: Table | None = None
+    """What the annotators read, where `table` is in a disguise."""
 
     def __post_init__(self) -> None:
         if not self.attributes:

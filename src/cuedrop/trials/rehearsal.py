@@ -13,6 +13,7 @@ from cuedrop.learning.record.journal import Journal
 from cuedrop.learning.record.log import MemoryLog
 from cuedrop.simulation import Problem
 from cuedrop.simulation.annotators import Annotator
+from cuedrop.simulation.annotators.protocol import SEE_MORE
 from cuedrop.trials.assignment import Assigner
 from cuedrop.trials.evidence import Evidence
 from cuedrop.trials.plan import Plan
@@ -41,7 +42,11 @@ def rehearse(problem: Problem, plan: Plan, team: Sequence[Annotator], outcomes: 
     for person in islice(cycle(people), plan.answers * len(people)):
         if history.query_count < plan.answers and (arm := assigner.arm_for(person)) is not None:
             query = Query.of(journal.ask(assigner.propose(person, arm)), table.columns)
-            journal.answer(query.id, problem.classes[people[person](query.shown, query.row)])
+            if (code := people[person](query.shown, query.row)) == SEE_MORE:
+                code = people[person](
+                    Query.of(journal.reveal(query.id), table.columns).shown, query.row
+                )
+            journal.answer(query.id, problem.classes[code])
     return Evidence(
         plan=plan,
         learners=learners,

@@ -6,6 +6,7 @@ from cuedrop.simulation.annotators.expert import Expert
 from cuedrop.simulation.annotators.heuristics import (
     Biased,
     Guesser,
+    Limited,
     Narrow,
     Novice,
     TakeTheBest,
@@ -13,9 +14,10 @@ from cuedrop.simulation.annotators.heuristics import (
     Tree,
     Tuned,
 )
-from cuedrop.simulation.annotators.mistakes import Sloppy, Swapper
+from cuedrop.simulation.annotators.mistakes import Sloppy, Swapper, Wary
 from cuedrop.simulation.annotators.protocol import Annotator
 from cuedrop.simulation.annotators.truth import Truth
+from cuedrop.simulation.annotators.weighing import Lens
 
 ANNOTATORS: dict[str, Annotator] = {
     "take-the-best": TakeTheBest(),
@@ -26,6 +28,12 @@ ANNOTATORS: dict[str, Annotator] = {
     "novice": Sloppy(flips=0.1, base=Novice()),
     "narrow": Sloppy(flips=0.1, base=Narrow()),
     "biased": Sloppy(flips=0.1, base=Biased()),
+    "limited": Sloppy(flips=0.1, base=Limited()),
+    "insistent": Sloppy(flips=0.1, base=Limited(insists=True)),
+    "wary": Wary(),
+    "lens": Lens(),
+    "anchored": Lens(noise=0.4, anchor=1.5),
+    "veto": Lens(noise=0.4, veto=0.35),
     "guesser": Guesser(),
     "swapper": Swapper(),
     "expert": Expert(),

@@ -10,7 +10,7 @@ import numpy as np
 
 from cuedrop.cues import Cases, Codes, Cue, fit_cue
 from cuedrop.cues.cue import median_cue, rank_cues, redirected
-from cuedrop.simulation.annotators.protocol import Answerer, attributes_of
+from cuedrop.simulation.annotators.protocol import SEE_MORE, Answerer, attributes_of
 from cuedrop.tables import Table
 
 _NOVICE_CASES = 15
@@ -76,6 +76,21 @@ class Narrow:
         known = {attributes_of(pool)[cue.column].name for cue in cues}
         informed, guess = _answer_by(cues, pool, labels), Guesser().fit(pool, labels, rng)
         return lambda shown, row: (guess if known.isdisjoint(shown) else informed)(shown, row)
+
+
+@dataclass(frozen=True)
+class Limited:
+    """Knows only the five best tuned cues. Shown none, gives the commonest class, or `insists`."""
+
+    insists: bool = False
+
+    def fit(self, pool: Table, labels: Codes, rng: np.random.Generator) -> Answerer:
+        cues = rank_cues(_cases(pool), labels)[:5]
+        known = {attributes_of(pool)[cue.column].name for cue in cues}
+        answer = _answer_by(cues, pool, labels)
+        if not (self.insists and known):
+            return answer
+        return lambda shown, row: SEE_MORE if known.isdisjoint(shown) else answer(shown, row)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Annotators who spoil the answers of another."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from cuedrop.cues import Codes
 from cuedrop.errors import CuedropError
 from cuedrop.simulation.annotators.heuristics import Tuned
-from cuedrop.simulation.annotators.protocol import Annotator, Answerer
+from cuedrop.simulation.annotators.protocol import SEE_MORE, Annotator, Answerer, attributes_of
 from cuedrop.tables import Table
 
 
@@ -30,7 +31,27 @@ class Sloppy:
         flipped = rng.random(len(pool)) < self.flips
         careful = self.base.fit(pool, labels, rng)
         shifts: list[int] = (flipped * rng.integers(1, classes, len(pool))).tolist()
-        return lambda shown, row: (careful(shown, row) + shifts[row]) % classes
+
+        def answer(shown: Mapping[str, object], row: int) -> int:
+            meant = careful(shown, row)
+            return meant if meant == SEE_MORE else (meant + shifts[row]) % classes
+
+        return answer
+
+
+@dataclass(frozen=True)
+class Wary:
+    """Like `Sloppy`, but gives the first class with a chance of half the share that is hidden."""
+
+    def fit(self, pool: Table, labels: Codes, rng: np.random.Generator) -> Answerer:
+        meant, lots = Sloppy().fit(pool, labels, rng), rng.random(len(pool))
+        names = {column.name for column in attributes_of(pool)}
+
+        def answer(shown: Mapping[str, object], row: int) -> int:
+            hidden_share = len(names.difference(shown)) / len(names)
+            return 0 if lots[row] < hidden_share / 2 else meant(shown, row)
+
+        return answer
 
 
 @dataclass(frozen=True)

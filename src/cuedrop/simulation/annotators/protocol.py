@@ -12,6 +12,9 @@ from cuedrop.tables import Column, Table
 Answerer = Callable[[Mapping[str, object], int], int]
 """(query.shown, query.row) -> a class code. The row is for `truth` and for seeded noise only."""
 
+SEE_MORE = -1
+"""In place of a class code: the row is then revealed, and put again."""
+
 
 @runtime_checkable
 class Annotator(Protocol):

@@ -13,6 +13,7 @@ from cuedrop.evaluation import score, score_commonest
 from cuedrop.learning import Learner, Predictor
 from cuedrop.learning.models.predictors import curve_probabilities
 from cuedrop.simulation.annotators import Annotator, Answerer, Team
+from cuedrop.simulation.annotators.protocol import SEE_MORE
 from cuedrop.simulation.arms import Arm
 from cuedrop.simulation.base_rates import told
 from cuedrop.simulation.problem import Problem
@@ -88,7 +89,9 @@ class Repeat:
         for done, point in pairwise([0, *points]):
             for name, answer in islice(turns, point - done if arm.asks else 0):
                 query = learner.ask(name)
-                code = answer(query.shown, query.row)
+                if (code := answer(query.shown, query.row)) == SEE_MORE:
+                    query = learner.reveal(query)
+                    code = answer(query.shown, query.row)
                 learner.tell(query, self._class(code))
                 wrong += code != self.pool_labels[query.row]
                 hidden.update(query.hidden)
@@ -137,12 +140,23 @@ def set_up(problem: Problem, annotator: Annotator | Team, plan: Plan, number: in
         test_labels=problem.labels[test_rows],
         start={row: problem.classes[pool_labels[row]] for row in _known_rows(pool_labels, plan)},
         team={
-            name: deepcopy(member).fit(pool, pool_labels.copy(), for_team)
+            name: _seeing_through(problem, pool_rows, deepcopy(member), for_team)
             for name, member in zip(names, members, strict=True)
         },
         number=number,
         learner_seed=int(for_learner.integers(2**31)),
     )
+
+
+def _seeing_through(
+    problem: Problem, rows: Codes, annotator: Annotator, rng: np.random.Generator
+) -> Answerer:
+    """Fit an annotator to these rows. They read what is shown as it was before any disguise."""
+    if problem.undisguised is None:
+        return annotator.fit(problem.table.take(rows), problem.labels[rows], rng)
+    plain = problem.undisguised.take(rows)
+    answer = annotator.fit(plain, problem.labels[rows], rng)
+    return lambda shown, row: answer({name: plain[name].value(row) for name in shown}, row)
 
 
 def _known_rows(labels: Codes, plan: Plan) -> list[int]:
