@@ -1,8 +1,7 @@
 """How often the audit is right about simulated annotators, on a folder of labelled tables.
 
 Each annotator gives 100 answers on the pool of a suite split: about random rows, or about the
-rows and masks that a default Learner chooses. The cross-validated fits, which take most of an
-audit's time and have no part in its verdict, are left out.
+rows and masks that a default Learner chooses.
 
     python benchmarks/audit.py DATA_DIR
 """
@@ -15,7 +14,7 @@ from joblib import Parallel, delayed
 from printing import print_table
 
 from cuedrop import Learner
-from cuedrop.audit.conclusion import conclude
+from cuedrop.audit.examination import examine
 from cuedrop.cues import Cases, fit_cue, votes_of
 from cuedrop.cues.cue import median_cue, rank_cues
 from cuedrop.simulation import Problem, Team, load_problem
@@ -46,14 +45,14 @@ def trial(problem: Problem, name: str, asking: str, number: int) -> tuple[bool, 
         learner.tell(query, repeat.answer(query.shown, query.row))
     records = learner.records()
     shown = np.array([[column.name not in r.hidden for column in columns] for r in records])
-    seen = Cases(cases.specs, cases.values[[r.row for r in records]], shown)
-    verdict, _, named = conclude(seen, np.array([r.label for r in records]))
-    if not named:
-        return False, verdict
+    rows, said = np.array([[r.row, r.label] for r in records]).T
+    finding = examine(None, columns, rows, shown, said, None, "01", number)
+    if finding.top_cue is None:
+        return False, finding.verdict
     fit = median_cue if name == "take-the-best" else fit_cue
     true_votes = votes_of(rank_cues(cases, repeat.pool_labels, fit)[0], cases)
-    twin = fit_cue(cases, true_votes, named[0].cue.column, balanced=False)
-    return twin is not None and twin.score >= 0.9, verdict
+    twin = fit_cue(cases, true_votes, learner.attributes.index(finding.top_cue), balanced=False)
+    return twin is not None and twin.score >= 0.9, finding.verdict
 
 
 def main() -> None:

@@ -32,7 +32,7 @@ def final_scores(repeat: Repeat, model: str) -> list[float]:
     for _ in range(min(ANSWERS, int(0.8 * len(repeat.pool))) // BATCH):
         for query in learner.ask_batch(BATCH):
             learner.tell(query, classes[repeat.answer(query.shown, query.row)])
-    chances = learner.snapshot().probabilities(learner.encode(repeat.test))
+    chances = learner.predict_proba(repeat.test)
     return [float(one) for one in score(chances, repeat.test_labels, metrics=METRICS).values()]
 
 

@@ -1,28 +1,29 @@
 """Beyond the suite: a rare class, many classes, mixed teams, and what answers are worth.
 
 Every annotator is simulated. DATA_DIR is the suite's folder, and `rare` needs adult.csv in it.
-`team` needs cleanlab. Finished runs are saved, and `worth` reuses those of suite.py.
+`team` needs cleanlab. Finished runs are saved.
 
     python benchmarks/further.py DATA_DIR
     python benchmarks/further.py DATA_DIR --parts rare classes
 """
 
 import argparse
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, MutableMapping
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from printing import print_table
+from printing import along, print_table
 from rivals import fingerprint, kept_runs
+from runs import load
 from sklearn import datasets
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict
-from suite import QUERIES, SHOWN, Setting, Suite, load_tables, pair
 
 from cuedrop import Learner
 from cuedrop.evaluation import METRICS, score
@@ -30,6 +31,8 @@ from cuedrop.simulation import Arm, Problem, Team, load_problem
 from cuedrop.simulation.running.plan import Plan
 from cuedrop.simulation.running.repeat import Repeat, Run, set_up
 
+QUERIES = 350
+SHOWN = [list(METRICS).index(name) for name in ("accuracy", "roc_auc")]
 RARE = 0.08
 RARE_TEAM = "tuned+sloppy+tree+expert"
 TEAMS = ["tuned+sloppy+expert", "sloppy+novice+expert+guesser+swapper"]
@@ -42,17 +45,20 @@ AT_THE_END = Plan(queries=QUERIES, every=QUERIES, seed=0)
 class Bench:
     data: Path
     repeats: int
-    keep: Callable[..., Any]
+    kept: MutableMapping[str, Any]
+
+    @property
+    def tables(self) -> list[Problem]:
+        return [load(path) for path in sorted(self.data.glob("*.csv"))]
 
     def each(self, name: str, work: Callable[[Repeat], Any], *setting: Any) -> list[Any]:
         """Do `work` on every repeat of a problem, a team and a plan."""
         problem, team, plan = setting
         key = fingerprint("learning", "simulation", "cues"), name, problem.name, team, plan
-
-        def run(number: int) -> Any:
-            return work(set_up(problem, Team(team), plan, number))
-
-        return [self.keep((key, number), partial(run, number)) for number in range(self.repeats)]
+        for number in range(self.repeats):
+            if repr((key, number)) not in self.kept:
+                self.kept[repr((key, number))] = work(set_up(problem, Team(team), plan, number))
+        return [self.kept[repr((key, number))] for number in range(self.repeats)]
 
     def runs(self, arm: Arm, *setting: Any) -> list[Run]:
         return self.each(arm.name, lambda repeat: repeat.run(arm), *setting)
@@ -153,29 +159,29 @@ def team(bench: Bench) -> None:
         "CROWDLAB, three opinions a row": partial(crowdlab, opinions=3),
         "the default": lambda repeat: repeat.run(Arm()).scores[SHOWN, -1],
     }
-    problems, lines = load_tables(bench.data, 0), []
+    problems, lines = bench.tables, []
     for name, work in works.items():
         found = [[bench.each(name, work, p, who, AT_THE_END) for p in problems] for who in TEAMS]
-        lines.append([name, *(pair(scores, "") for scores in np.mean(found, axis=(1, 2)))])
+        lines.append([name, *(along(scores, "") for scores in np.mean(found, axis=(1, 2)))])
     print_table(f"Accuracy / AUC after {QUERIES} answers from a team", ["method", *TEAMS], lines)
 
 
 def outcomes_alone(repeat: Repeat) -> np.ndarray:
     """(OUTCOME_COUNTS, SHOWN) for random outcomes, one of each class among them; of ten draws."""
     learner, rng = Learner(repeat.pool, [0, 1], hiding="none"), np.random.default_rng(repeat.number)
-    test, labels, chances = learner.encode(repeat.test), repeat.pool_labels, []
+    labels, chances = repeat.pool_labels, []
     for _ in range(10):
         rows = rng.permutation(len(labels))
         firsts = rows[np.unique(labels[rows], return_index=True)[1]]
         rows = np.append(firsts, rows[~np.isin(rows, firsts)])
         for count in OUTCOME_COUNTS:
             learner.restore([], {row: labels[row] for row in rows[:count]})
-            chances.append(learner.snapshot().probabilities(test))
+            chances.append(learner.predict_proba(repeat.test))
     return _shown_scores(np.array(chances), repeat).T.reshape(10, -1, len(SHOWN)).mean(axis=0)
 
 
 def worth(bench: Bench) -> None:
-    problems, suite = load_tables(bench.data, 0), Suite(bench.keep, 0, {})
+    problems = bench.tables
     curves = [bench.each("outcomes", outcomes_alone, p, "truth", AT_THE_END) for p in problems]
     curve = np.maximum.accumulate(np.mean(curves, axis=(0, 1)))
 
@@ -186,10 +192,10 @@ def worth(bench: Bench) -> None:
     lines = []
     for annotator in ("take-the-best", "sloppy", "novice", "biased", "expert"):
         runs = [
-            suite.runs(p, Setting(annotator), n) for p in problems for n in range(bench.repeats)
+            [bench.runs(arm, p, annotator, AT_THE_END) for p in problems] for arm in (PLAIN, Arm())
         ]
-        finals = np.mean([[run.scores[SHOWN, -1] for run in both] for both in runs], axis=0)
-        lines.append([annotator, *(f"{in_outcomes(one)} ({pair(one, '')})" for one in finals)])
+        finals = [np.mean([run.scores[SHOWN, -1] for run in chain(*own)], axis=0) for own in runs]
+        lines.append([annotator, *(f"{in_outcomes(one)} ({along(one, '')})" for one in finals)])
     print_table(
         f"The random true outcomes that give the accuracy / AUC of {QUERIES} answers",
         ["annotator", "nothing hidden", "the default"],
@@ -211,8 +217,8 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path, metavar="DATA_DIR")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--repeats", type=int, default=10)
-    parser.add_argument("--checkpoint", type=Path, default=Path("out/suite"), metavar="FILE")
+    parser.add_argument("--checkpoint", type=Path, default=Path("out/further"), metavar="FILE")
     options = parser.parse_args()
-    with kept_runs(options.checkpoint) as keep:
+    with kept_runs(options.checkpoint) as kept:
         for part in options.parts:
-            PARTS[part](Bench(options.data, options.repeats, keep))
+            PARTS[part](Bench(options.data, options.repeats, kept))

@@ -42,12 +42,12 @@ def run(table: Table, labels: np.ndarray, annotator: str, seed: int) -> dict[str
     for _ in range(ANSWERS // 5):
         for query in learner.ask_batch(5):
             learner.tell(query, answer(query.shown, query.row))
-    features, among = learner.encode(table.take(test)), rng.random(len(pool)) < 0.5
+    among = rng.random(len(pool)) < 0.5
 
     def scores(known: np.ndarray) -> np.ndarray:
         taught = Learner(pool, [0, 1], seed=seed)
         taught.restore(learner.records(), {int(row): int(truth[row]) for row in known})
-        found = score(taught.snapshot().probabilities(features), labels[test], metrics=METRICS)
+        found = score(taught.predict_proba(table.take(test)), labels[test], metrics=METRICS)
         return 100 * np.array([found[name] for name in METRICS])
 
     if not learner.is_fitted:

@@ -11,3 +11,7 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
 
 def duration(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{1000 * seconds:.3g} ms"
+
+
+def along(values: Iterable[float], sign: str = "+") -> str:
+    return " / ".join(f"{value:{sign}.1f}" for value in values)

@@ -9,89 +9,24 @@ saved, so the same command resumes.
 """
 
 import argparse
-import warnings
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
-from printing import print_table
-from rivals import fingerprint, frame_of, kept_runs, released_learner
+from printing import along, print_table
+from rivals import fingerprint, kept_runs
+from runs import HALVES, METRICS, POINTS, Job, load, run
 from scipy.stats import sem
 
-from cuedrop import Learner
-from cuedrop.evaluation import score
-from cuedrop.simulation import Problem, Team, load_problem
-from cuedrop.simulation.annotators.protocol import SEE_MORE
-from cuedrop.simulation.base_rates import told
-from cuedrop.simulation.disguises import DISGUISES, continuous_cues, disguised
-from cuedrop.simulation.running.plan import Plan
-from cuedrop.simulation.running.repeat import set_up
+from cuedrop.simulation.disguises import DISGUISES, continuous_cues
 
-POINTS = (25, 100, 350)
-METRICS = ["accuracy", "roc_auc"]
-HALVES = {"development": slice(0, None, 2), "confirmation": slice(1, None, 2)}
 ANNOTATORS = [
     *("take-the-best", "sloppy", "tree", "tally", "narrow", "novice", "biased"),
     *("limited", "insistent", "wary", "anchored", "lens", "veto", "expert"),
 ]
 WITH_OUTCOMES = [*product(("take-the-best", "sloppy", "lens"), (30, 100))]
-
-
-class Job(NamedTuple):
-    path: Path
-    number: int
-    learner: str
-    """"plain", "default", or the path of a release's source."""
-    annotator: str
-    outcomes: int = 0
-    disguise: str | None = None
-
-
-@cache
-def load(path: Path, disguise: str | None = None) -> Problem:
-    warnings.simplefilter("ignore")
-    return disguised(load(path), disguise, 0) if disguise else load_problem(path).sampled(3000, 0)
-
-
-def run(job: Job) -> np.ndarray:
-    """(2, POINTS, METRICS) in percent: with no base rate, and with a rough one.
-
-    A base rate changes no question, so one run serves for both. Given outcomes, the plain learner
-    has them alone.
-    """
-    plan = Plan(queries=POINTS[-1], every=1, seed=0, outcomes=job.outcomes)
-    repeat = set_up(load(job.path, job.disguise), Team(job.annotator), plan, job.number)
-    pool, test, classes = repeat.pool, repeat.test, repeat.problem.classes
-    make = partial(Learner, hiding="none") if job.learner == "plain" else Learner
-    if job.learner not in ("plain", "default"):
-        make, pool, test = released_learner(Path(job.learner)), frame_of(pool), frame_of(test)
-    rough = told("rough", classes, np.bincount(repeat.pool_labels) / len(pool), job.number)
-    learner, rated = (
-        make(pool, classes, base_rate=rate, seed=repeat.learner_seed) for rate in (None, rough)
-    )
-    learner.teach(repeat.start.keys(), repeat.start.values())
-    most = min(int(0.8 * len(pool)), len(pool) - len(repeat.start))
-    most *= not (job.outcomes and job.learner == "plain")
-
-    def answer(query: object) -> int:
-        shown = (column for column in repeat.pool.columns if column.name not in query.hidden)
-        return repeat.answer({column.name: column.value(query.row) for column in shown}, query.row)
-
-    chances = []
-    for point in POINTS:
-        for _ in range(min(point, most) - len(learner.records())):
-            code = answer(query := learner.ask())
-            learner.tell(
-                query, classes[answer(learner.reveal(query)) if code == SEE_MORE else code]
-            )
-        rated.restore(learner.records(), learner.taught)
-        chances += [learner.predict_proba(test), rated.predict_proba(test)]
-    scores = score(np.array(chances), repeat.test_labels, metrics=METRICS)
-    return 100 * np.array(list(scores.values())).T.reshape(len(POINTS), 2, -1).swapaxes(0, 1)
 
 
 class Suite:
@@ -111,10 +46,6 @@ class Suite:
             kept.update(zip(map(keys.get, due), found, strict=True))
             scores = np.array([kept[key] for key in keys.values()])
         return scores.reshape(self._repeats, len(paths), *scores.shape[1:])
-
-
-def along(values: np.ndarray, sign: str = "+") -> str:
-    return " / ".join(f"{value:{sign}.1f}" for value in values)
 
 
 def gains(suite: Suite, paths: list[Path], rivals: Iterable[str]) -> Iterator[list[str]]:

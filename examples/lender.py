@@ -12,7 +12,7 @@ import polars as pl
 from scipy.special import expit
 
 from cuedrop import Project, Table, load_model
-from cuedrop.projects import predict_file
+from cuedrop.scoring import predict_file
 from cuedrop.simulation.annotators import ANNOTATORS
 
 CLASSES = ["approve", "decline"]

@@ -177,3 +177,30 @@ def test_a_frames_own_columns_may_be_given_by_value(loans):
     for hidden in ("mask", frame["mask"]):
         [finding] = audit_decisions(frame, label=frame["said"], hidden=hidden)
         assert (finding.top_cue, finding.hidden_share) == ("age", pytest.approx(0.1))
+
+
+def test_a_rule_keeps_both_of_its_tails():
+    pressure = np.random.default_rng(0).normal(125, 24, 600).round()
+    risk = np.array(["low", "mid", "high"])[np.digitize(abs(pressure - 125), [22, 36])]
+    [finding] = audit_decisions({"pressure": pressure, "visit": np.arange(600) % 7}, label=risk)
+    assert finding.cues[0].answers == ("high", "mid", "low", "mid", "high")
+
+
+def test_a_word_is_named_as_the_cue(loans):
+    leave = np.arange(len(loans)) % 7 == 0
+    texts = [
+        f"Worked for {n % 11} years as a clerk." + " Took maternity leave." * bool(has)
+        for n, has in enumerate(leave)
+    ]
+    table = loans.with_columns(cv=pl.Series(texts))
+    [finding] = audit_decisions(table, label=np.where(leave, "decline", "hire"))
+    assert finding.verdict == "one-cue"
+    assert finding.cues[0].rule == "“decline” when cv mentions maternity, otherwise “hire”"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_one_rare_diagnosis_is_one_cue(seed):
+    rng = np.random.default_rng(seed)
+    table = {"diagnosis": rng.choice([f"d{n}" for n in range(40)], 400), "age": rng.random(400)}
+    [finding] = audit_decisions(table, label=table["diagnosis"] == "d3")
+    assert (finding.verdict, finding.top_cue) == ("one-cue", "diagnosis")

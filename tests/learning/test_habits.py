@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from cuedrop import Learner
-from cuedrop.cues import Cases
-from cuedrop.learning.models.annotators.bins import BINS, Bins
-from cuedrop.learning.models.annotators.habit import infer_habit
-from cuedrop.tables import ColumnSpec, as_table
+from cuedrop.learning.models import prior
+from cuedrop.learning.models.habits.bins import RANGES, Bins
+from cuedrop.learning.models.habits.judge import Judge, infer_habit
+from cuedrop.learning.models.habits.rules import Rules
+from cuedrop.tables import as_table
 
 RNG = np.random.default_rng(0)
 VALUES = RNG.normal(size=(300, 6))
@@ -19,7 +20,9 @@ SHOWN[~SHOWN.any(axis=1), 5] = True
 
 
 def habit_of(labels, shown=None, values=VALUES):
-    return infer_habit(Cases.of(as_table(values).columns, shown), np.asarray(labels, dtype=np.intp))
+    columns = [column for column in as_table(values).columns if column.is_attribute]
+    shown = np.ones((len(labels), len(columns)), dtype=bool) if shown is None else shown
+    return infer_habit(columns, shown, np.asarray(labels, dtype=np.intp))[1]
 
 
 def first_shown(order):
@@ -30,6 +33,7 @@ def first_shown(order):
     ("labels", "explanation", "cues"),
     [
         (VALUES[:, 2] > 0.37, "one_cue", {"x2"}),
+        (abs(VALUES[:, 3]) > 1, "one_cue", {"x3"}),
         (VOTES[:, 2] ^ SLIPS, "one_cue", {"x2"}),
         (np.digitize(VALUES[:, 4], [-0.7, 0, 0.7]), "one_cue", {"x4"}),
         (VOTES[:, 1] | (VOTES[:, 3] & VOTES[:, 5]), "few_cues", {"x1", "x3", "x5"}),
@@ -68,7 +72,11 @@ def test_the_order_of_the_answers_makes_no_difference_even_when_they_are_thinned
     values = rng.normal(size=(300 * copies, 6))
     labels = (values[:, 0] > 0) ^ (rng.random(len(values)) < 0.3)
     order = rng.permutation(len(values))
-    one, other = habit_of(labels, values=values), habit_of(labels[order], values=values[order])
+    judge, shown = Judge(as_table(values).columns, np.arange(300)), np.ones(values.shape, bool)
+    one, other = (
+        judge.habit(rows, shown, labels[rows].astype(np.intp), 2)
+        for rows in (np.sort(order), order)
+    )
     assert one.explanations == pytest.approx(other.explanations, abs=1e-5)
     assert one.reliance == pytest.approx(other.reliance, abs=1e-5)
 
@@ -81,17 +89,36 @@ def test_a_category_votes_by_its_levels():
     assert habit.order.says[1] == pytest.approx([0.5, 0.5], abs=0.01)
 
 
+def votes_of_four_bins(classes):
+    """Random evidence on four equally common values, and what the rules make of it."""
+    rules = Rules(Bins(as_table({"x": np.tile([1.5, 2.5, 3.5, 4.5], 6)}).columns, np.arange(24)))
+    evidence = np.zeros((classes, 1, RANGES + 1))
+    evidence[:, 0, :4] = np.random.default_rng(0).normal(size=(classes, 4))
+    votes, average = rules.votes(evidence)
+    return evidence[:, 0, :4].T, votes[:, 0, :4].T, average[0, 0]
+
+
+def assert_sums_over(rules, priors, classes):
+    evidence, votes, average = votes_of_four_bins(classes)
+    joint = priors * np.exp(evidence[np.arange(4), rules].sum(axis=1))
+    assert average == pytest.approx(np.log(joint.sum()))
+    assert votes == pytest.approx(np.tensordot(joint, np.eye(classes)[rules], 1) / joint.sum())
+
+
 def test_the_chain_over_bins_agrees_with_a_sum_over_every_rule():
-    bins = Bins([ColumnSpec("x", "number")], [np.tile([1.5, 2.5, 3.5, 4.5], 6)], np.arange(24))
-    evidence = np.zeros((1, BINS, 3))
-    evidence[0, :4] = np.random.default_rng(0).normal(size=(4, 3))
-    anew = 1 - np.exp(-3 / 4)
-    rules = np.array(list(product(range(3), repeat=4)))
-    priors = (anew / 3 + (1 - anew) * (np.diff(rules) == 0)).prod(axis=1) / 3
-    joint = priors * np.exp(evidence[0, np.arange(4), rules].sum(axis=1))
-    votes, average = bins.votes(evidence)
-    assert average[0] == pytest.approx(np.log(joint.sum()))
-    assert votes[0, :4] == pytest.approx(np.tensordot(joint, np.eye(3)[rules], 1) / joint.sum())
+    anew, rules = 1 - np.exp(-3 / 4), np.array(list(product(range(3), repeat=4)))
+    assert_sums_over(rules, (anew / 3 + (1 - anew) * (np.diff(rules) == 0)).prod(axis=1) / 3, 3)
+
+
+def test_cuts_and_bands_agree_with_a_sum_over_every_rule():
+    rules = np.array(
+        [[0, 1, 1, 1], [0, 0, 1, 1], [0, 0, 0, 1], [0, 1, 0, 0], [0, 1, 1, 0], [0, 0, 1, 0]]
+    )
+    # A rule's weight is p(1 - p), for its share p. Two of the bands lie 1/8 off the centre.
+    cuts, off_centre = np.array([3, 4, 3]), 3 / (1 + (0.125 / prior.BAND_OFF_CENTRE) ** 2)
+    bands = np.array([off_centre, 4, off_centre])
+    priors = np.append((1 - prior.BANDS) * cuts / cuts.sum(), prior.BANDS * bands / bands.sum())
+    assert_sums_over(np.vstack([rules, 1 - rules]), np.tile(priors, 2) / 2, 2)
 
 
 def test_a_revised_answer_leaves_the_belief_that_the_final_answers_give():

@@ -157,13 +157,14 @@ def test_hiding_teaches_the_other_cues(answer):
     assert accuracies["adaptive"] > accuracies["none"] + 0.05
 
 
-def test_the_share_of_a_rare_answer_stays_nearer_the_first_cues_than_the_others(answer):
-    values = normal(2000, 5)
-    learner = Learner(values, CLASSES)
+@pytest.mark.parametrize("seed", range(4))
+def test_a_first_cue_that_seldom_says_yes_makes_yes_rare(answer, seed):
+    values = np.random.default_rng(seed).normal(size=(2000, 5))
+    learner = Learner(values, CLASSES, seed=seed)
     learner.teach([values[:, 0].argmin(), values[:, 0].argmax()], CLASSES)
     answer(learner, lambda q: q.shown["x0"] > 1.28 if "x0" in q.shown else first_shown(q), 200)
     # The first cue says yes to a tenth of the rows, and each of the others to half.
-    assert 0.1 < learner.predict(values).mean() < (0.1 + 0.5) / 2
+    assert 0.07 < learner.predict(values).mean() < 0.2
 
 
 def test_a_policy_of_ones_own_is_checked_and_a_failure_holds_no_row():

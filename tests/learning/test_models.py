@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.utils.validation import check_is_fitted
 
 from cuedrop import CuedropError, Learner
-from cuedrop.learning.models.document import model_from_dict, model_to_dict
+from cuedrop.learning.models.storing.document import model_from_dict, model_to_dict
 
 CLASSES = ["no", "yes"]
 

@@ -7,7 +7,6 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from cuedrop import Learner
 from cuedrop.learning import Record
-from cuedrop.learning.models.truth.regression import fit_around
 from cuedrop.learning.record.question import Question
 
 CLASSES = [False, True]
@@ -33,14 +32,6 @@ def told(*, outcomes=(), classes=CLASSES, count=80, settings=None, **opinions):
 
 def chances(learner):
     return learner.predict_proba(VALUES)[:, 1]
-
-
-def test_the_regression_agrees_with_scikit_learn_around_zero():
-    labels = VALUES[:200, :3].argmax(axis=1)
-    design = np.column_stack([VALUES[:200], np.ones(200)])
-    theta = fit_around(np.zeros((3, 6)), design, np.eye(3)[:, labels], np.full(6, 0.5)).theta
-    expected = LogisticRegression(C=0.25, fit_intercept=False, tol=1e-10).fit(design, labels)
-    assert theta == pytest.approx(expected.coef_, abs=2e-3)
 
 
 def test_the_cues_are_weighed_in_the_annotators_order(answer):
@@ -107,10 +98,19 @@ def test_opinions_never_take_the_mean_probability_out_of_a_range(cut):
     assert 0.249 < chances(learner).mean() < 0.351
 
 
-def test_a_class_that_nobody_named_stays_impossible():
-    settings = {"base_rate": {0: 0.3, 1: 0.1, 2: 0.6}}
-    learner = told(classes=[0, 1, 2], ann=2 * (VALUES[:, 0] > 1), settings=settings)
-    assert learner.predict_proba(VALUES).mean(axis=0) == pytest.approx([1 / 3, 0, 2 / 3], abs=0.02)
+def test_a_class_that_nobody_named_keeps_its_base_rate_or_else_a_small_chance():
+    opinions = {"classes": [0, 1, 2], "ann": 2 * (VALUES[:, 0] > 1)}
+    rated = told(**opinions, settings={"base_rate": {0: 0.3, 1: 0.1, 2: 0.6}})
+    assert rated.predict_proba(VALUES).mean(axis=0) == pytest.approx([0.3, 0.1, 0.6], abs=0.02)
+    assert 0 < (learner := told(**opinions)).predict_proba(VALUES)[:, 1].mean() < 0.02
+    assert 1 not in learner.predict(VALUES)
+
+
+def test_outcomes_of_one_class_teach_a_direction_and_not_a_share():
+    before, after = (told(ann=VALUES[:, 0] > 0) for _ in range(2))
+    after.teach(rows := 100 + np.flatnonzero(VALUES[100:, 1] > 1.3), [True] * len(rows))
+    assert after.weights()["x1"][0] > before.weights()["x1"][0] + 0.3
+    assert chances(after).mean() == pytest.approx(chances(before).mean(), abs=0.02)
 
 
 def test_outcomes_of_the_least_sure_rows_do_not_drown_the_opinion_elsewhere():

@@ -225,3 +225,21 @@ def test_a_file_of_format_2_opens_and_goes_on(tmp_path):
         assert project.tell(project.ask(annotator="ann"), "approve", annotator="ann").id == 24
         assert project.ask(annotator="ann").id == 29
         assert len(project.predictions()) == 50
+
+
+def test_a_file_of_format_3_opens_and_goes_on(tmp_path):
+    """The archived file has ordered classes, a list and a text."""
+    with Project.open(shutil.copy(ARCHIVE / "format-3.cuedrop", tmp_path)) as project:
+        assert project.settings.ordered
+        assert [column.kind for column in project.table.columns] == ["number", "list", "text"]
+        assert set(project.table["signs"].spec.words) == {"cough", "fever", "rash"}
+        assert project.tell(project.ask(), "mid").id == 10
+        assert len(project.predictions()) == 42
+
+
+def test_a_stored_project_keeps_the_kinds_that_its_columns_had(tmp_path):
+    """Format 2 read a list as a category, and no words of a text."""
+    with Project.open(shutil.copy(ARCHIVE / "words" / "format-2.cuedrop", tmp_path)) as project:
+        project.add_rows({"pulse": [99], "signs": ["rash"], "note": ["Seen at home on day 99."]})
+        kinds = [(column.kind, column.is_attribute) for column in project.table.columns]
+        assert kinds == [("number", True), ("category", True), ("text", False)]

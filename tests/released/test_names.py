@@ -11,6 +11,7 @@ import pytest
 import cuedrop
 from cuedrop import Learner, Project
 from cuedrop.learning import Mask
+from cuedrop.scoring import save_model
 from cuedrop.simulation.annotators import ANNOTATORS
 from cuedrop.web import Server
 from tests.released.folders import furnish, make_loans
@@ -175,7 +176,10 @@ def test_a_projects_settings_and_their_defaults(tmp_path):
 
 
 def test_the_columns_of_the_exports(project, tmp_path):
-    project.export(model=tmp_path / "model.json")
+    # The default model's weights have become points, as the changelog says.
+    linear = Learner(LOANS, CLASSES, model="logistic")
+    linear.teach([0, 1], CLASSES)
+    save_model(linear.model, tmp_path / "model.json")
     model = json.loads((tmp_path / "model.json").read_text("utf-8"))
     assert_holds(
         model, "format version classes costs calibration attributes coefficients intercepts"

@@ -49,6 +49,12 @@ def test_a_model_of_format_1_gives_what_the_release_gave(tmp_path):
     assert pl.read_parquet(tmp_path / "out.parquet").columns[-1] == "probability_refer"
 
 
+def test_a_model_of_format_2_gives_what_the_release_gave():
+    model = load_model(FORMAT_1.with_name("format-2.json"))
+    assert model.predict_proba(NEW)[:, 1] == pytest.approx([0.03098121, 0.32410252], abs=1e-7)
+    assert model.predict(NEW).tolist() == ["approve", "decline"]
+
+
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
@@ -69,7 +75,7 @@ def test_a_model_of_format_1_gives_what_the_release_gave(tmp_path):
         ("classes.0", None, "classes.0 is None"),
         ("costs", {"refuse": 2}, "'refuse', which is no class"),
         ("costs", {"refer": -1}, "greater than 0"),
-        ("version", 3, "Upgrade cuedrop"),
+        ("version", 4, "Upgrade cuedrop"),
     ],
 )
 def test_a_bad_value_is_named(tmp_path, path, value, message):

@@ -7,8 +7,9 @@ import pytest
 from scipy.stats import ttest_ind
 from sklearn.metrics import roc_auc_score
 
-from cuedrop import Learner
+from cuedrop import Learner, Table
 from cuedrop.learning import Record
+from cuedrop.learning.models.scorer import Rows
 from cuedrop.learning.record.question import Question
 from cuedrop.learning.record.record import Remarks
 from cuedrop.trials import Evidence, Plan, conclude
@@ -18,7 +19,7 @@ RNG = np.random.default_rng(0)
 X, TEST = RNG.normal(size=(600, 2)), RNG.normal(size=(300, 2))
 TRUTH = (TEST[:, 0] > 0).astype(np.intp)
 LEARNER = Learner({"good": X[:, 0], "idle": X[:, 1]}, ["no", "yes"], hiding="none")
-FEATURES = LEARNER.encode({"good": TEST[:, 0], "idle": TEST[:, 1]})
+HELD_OUT = Table({"good": TEST[:, 0], "idle": TEST[:, 1]})
 
 
 def evidence(says, *, arms=2, answers=120, people=1, outcomes=300, **plan):
@@ -40,7 +41,7 @@ def evidence(says, *, arms=2, answers=120, people=1, outcomes=300, **plan):
         plan=Plan.of(["none"] * arms, answers, **plan),
         learners=[LEARNER] * arms,
         records=records,
-        features=FEATURES[:outcomes],
+        held_out=Rows(HELD_OUT.take(range(outcomes))),
         labels=TRUTH[:outcomes],
     )
 
@@ -61,7 +62,7 @@ def test_the_difference_is_of_models_trained_on_their_own_arms_answers():
         learner = Learner(LEARNER.table, LEARNER.classes, hiding="none")
         for row in range(arm, 2 * count, 2):
             learner.tell(learner.ask(row=row), "yes" if second_is_right(arm, 0, row) else "no")
-        return roc_auc_score(TRUTH, learner.snapshot().probabilities(FEATURES)[:, 1])
+        return roc_auc_score(TRUTH, learner.predict_proba(HELD_OUT)[:, 1])
 
     [comparison] = compare_arms(evidence(second_is_right))
     expected = np.mean([auc(1, count) - auc(0, count) for count in range(36, 61, 3)])

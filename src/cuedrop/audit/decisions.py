@@ -10,7 +10,7 @@ import numpy as np
 from cuedrop.audit import exports
 from cuedrop.audit.examination import examine
 from cuedrop.audit.findings import Audit
-from cuedrop.cues import Cases, Codes, Flags
+from cuedrop.cues import Codes, Flags
 from cuedrop.errors import CuedropError, require_count
 from cuedrop.tables import (
     Column,
@@ -97,11 +97,13 @@ def audit_decisions(
     outcomes = (
         None if truth is None else _outcomes(_column(table, truth, "truth"), classes, mapping)
     )
-    cases = Cases.of(columns, None if hidden is None else _shown(table, hidden, columns, aliases))
+    shown = _shown(table, [()] * len(table) if hidden is None else hidden, columns, aliases)
     findings = []
     for name, rows in _rows_of_each(table, annotator, counted & (labels >= 0)):
         known = None if outcomes is None else outcomes[rows]
-        findings.append(examine(name, cases.take(rows), labels[rows], known, classes, seed))
+        findings.append(
+            examine(name, columns, rows, shown[rows], labels[rows], known, classes, seed)
+        )
     return Audit(tuple(findings))
 
 

@@ -8,9 +8,12 @@ import numpy as np
 from cuedrop.audit.conclusion import conclude
 from cuedrop.audit.findings import Finding, Share
 from cuedrop.audit.fits import cross_validate
+from cuedrop.audit.ranking import cases_for
 from cuedrop.audit.reliance import describe_cue
 from cuedrop.audit.summary import summarise
-from cuedrop.cues import Cases, Codes
+from cuedrop.cues import Codes, Flags, Floats
+from cuedrop.learning.models.habits.judge import infer_habit
+from cuedrop.tables import Column
 
 # Beyond this many, a random sample is examined: more answers would hardly move a share.
 MOST_ANSWERS = 2000
@@ -19,7 +22,9 @@ FEWEST_ANSWERS = 10
 
 def examine(
     name: str | None,
-    cases: Cases,
+    columns: Sequence[Column],
+    rows: Codes,
+    shown: Flags,
     labels: Codes,
     outcomes: Codes | None,
     classes: Sequence[str],
@@ -35,15 +40,19 @@ def examine(
         summary="",
         answers=len(labels),
         class_counts=dict(zip(classes, counts, strict=True)),
-        hidden_share=float(1 - cases.shown.mean()),
+        hidden_share=float(1 - shown.mean()),
         cues=(),
         fits={},
         accuracy=Share.of(known) if len(known) else None,
     )
     if len(labels) >= FEWEST_ANSWERS and np.count_nonzero(counts) > 1:
-        rows = _sample(cases, labels, seed)
-        cases, labels = cases.take(rows), labels[rows]
-        verdict, confidence, ranked = conclude(cases, labels)
+        kept = _sample([column.numbers[rows] for column in columns], shown, labels, seed)
+        columns = [column.take(rows[kept]) for column in columns]
+        shown, labels = shown[kept], labels[kept]
+        judge, habit = infer_habit(columns, shown, labels)
+        cases = cases_for(habit.order, columns, shown)
+        fits = cross_validate(judge, columns, shown, labels, seed)
+        verdict, confidence, ranked = conclude(habit, fits, cases, labels)
         cues = tuple(describe_cue(one, cases, labels, classes) for one in ranked)
         finding = replace(
             finding,
@@ -51,12 +60,12 @@ def examine(
             verdict=verdict,
             confidence=confidence,
             cues=cues,
-            fits=cross_validate(cases, labels, seed),
+            fits=fits,
         )
     return replace(finding, summary=summarise(finding))
 
 
-def _sample(cases: Cases, labels: Codes, seed: int) -> Codes:
+def _sample(values: Sequence[Floats], shown: Flags, labels: Codes, seed: int) -> Codes:
     """The answers to examine. They are sorted first, so the order in which they came is lost."""
-    order = np.lexsort([labels, *cases.shown.T, *cases.values.T])
+    order = np.lexsort([labels, *shown.T, *values])
     return np.random.default_rng(seed).permutation(order)[:MOST_ANSWERS]

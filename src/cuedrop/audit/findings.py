@@ -27,6 +27,7 @@ MODEL_NAMES: dict[Model, str] = {
     "tally": "a tally",
     "weighted-sum": "a weighted sum",
 }
+OF_SEVERAL_CUES: tuple[Model, ...] = ("weighted-sum", "tree", "tally")
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The attributes that a habit relies on, in order, each with the rule that matches the answers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,14 +8,15 @@ import numpy as np
 from cuedrop.audit.findings import Role
 from cuedrop.cues import Cases, Codes, Cue, Flags, fit_cue, votes_of
 from cuedrop.cues.cue import best_cue
-from cuedrop.learning.models.annotators.habit import Habit
+from cuedrop.learning.models.habits.habit import Habit
+from cuedrop.learning.models.habits.order import CueOrder
+from cuedrop.tables import Column
 
 _MOST_CUES = 5
-# One more cut, as in "yes between 30 and 50", must match this share more, and this many answers.
-_BAND_GAIN, _BAND_LUCK = 0.05, 3
-# A band or a gap is pointed out to the belief if it gains this many standard errors of a share.
-_CLEAR_GAIN = 3
-_MANY_ANSWERS, _CLOSE_MATCH = 200, 0.9
+NO_SOUGHT_WORD = "other words"
+# One more cut, as in "yes between 30 and 50", must match this many answers more, and so many
+# standard deviations of the number that are missed.
+_CUT_LUCK, _CUT_DEVIATIONS = 3, 1.5
 # A fallback is named when the habit is this sure that it is used, and of what it says.
 _SURE_OF_A_FALLBACK = 0.7
 # A further cue is named when it has this part in the answers, beside the first cue's.
@@ -31,32 +33,23 @@ class Ranked:
     """Where the cue had its say."""
 
 
-def sharpened(cases: Cases, labels: Codes) -> Cases:
-    """The cases from which to infer a habit.
-
-    The belief cuts a number once, at one of two dozen quantiles. So it is handed a rule's answers
-    in place of the attribute where the rule is clearly a band ("yes between 30 and 50") or about
-    gaps, or matches so many answers so well that the cut's exact place matters.
-    """
-    sharp = cases.values.copy()
-    for place in np.flatnonzero(~cases.categorical).tolist():
-        values, shown = cases.values[:, place], cases.shown[:, place]
-        if cue := matching_cue(cases, labels, place):
-            count, match = shown.sum(), np.mean((cue.says(values) == labels)[shown])
-            plain = fit_cue(cases, labels, place, balanced=False)
-            one_cut = plain.score if plain else np.bincount(labels[shown]).max() / count
-            is_exact = count >= _MANY_ANSWERS and match >= _CLOSE_MATCH
-            if is_exact or match - one_cut > _CLEAR_GAIN * 0.5 / np.sqrt(count):
-                sharp[:, place] = cue.says(values)
-    return replace(cases, values=sharp)
+def cases_for(order: CueOrder, columns: Sequence[Column], shown: Flags) -> Cases:
+    """The cases, in which a list or a text is a category: the first sought word that it has."""
+    cases, bins = Cases.of(columns, shown), order.bins
+    specs, binned = list(cases.specs), bins.of(np.arange(len(cases))) - bins.starts
+    for place, words in bins.words.items():
+        spec = specs[place]
+        specs[place] = replace(spec, levels=(NO_SOUGHT_WORD, *(spec.words[one] for one in words)))
+        cases.values[:, place] += binned[:, place]  # A gap stays NaN.
+    return replace(cases, specs=tuple(specs))
 
 
-def ordered_cues(habit: Habit, cases: Cases, labels: Codes) -> list[Ranked]:
+def ordered_cues(order: CueOrder, cases: Cases, labels: Codes) -> list[Ranked]:
     """The first cue, and then each that decides the rows that hid all of those before it."""
     ranked: list[Ranked] = []
     rows = np.ones(len(labels), dtype=bool)
-    sure = np.minimum(habit.order.used, habit.order.sureness) >= _SURE_OF_A_FALLBACK
-    for column in np.lexsort((-habit.reliance, habit.order.ranks.round(2))).tolist():
+    sure = np.minimum(order.used, order.sureness) >= _SURE_OF_A_FALLBACK
+    for column in np.argsort(order.ranks.round(6), kind="stable").tolist():
         if len(ranked) == _MOST_CUES or not rows.any() or (ranked and not sure[column]):
             break
         shown = rows & cases.shown[:, column]
@@ -83,14 +76,16 @@ def matching_cue(cases: Cases, labels: Codes, column: int) -> Cue | None:
     if (classes := len(np.unique(labels[rows]))) < 2:
         return None
     credit = np.eye(labels.max() + 1)[labels[rows]] / len(values)
-    plain, banded = (
-        best_cue(values, credit, column, categorical=cases.categorical[column], most=most)
-        for most in (classes, classes + 1)
-    )
-    to_beat = plain.score if plain else credit.sum(axis=0).max()
-    if banded and banded.score > to_beat + _BAND_GAIN + _BAND_LUCK / len(values):
-        return banded
-    return plain or fit_cue(cases, labels, column)
+    categorical = cases.categorical[column]
+    cue = best_cue(values, credit, column, categorical=categorical, most=classes)
+    # Each class may lie on both sides of the one in the middle.
+    for most in range(classes + 1, 2 * classes) if not categorical else ():
+        score = cue.score if cue else credit.sum(axis=0).max()
+        luck = _CUT_LUCK + _CUT_DEVIATIONS * np.sqrt(len(values) * max(1 - score, 0))
+        finer = best_cue(values, credit, column, categorical=False, most=most)
+        if finer and (finer.score - score) * len(values) > luck:
+            cue = finer
+    return cue or fit_cue(cases, labels, column)
 
 
 def look_alikes(ranked: Ranked, cases: Cases, labels: Codes) -> list[int]:

@@ -1,12 +1,12 @@
 """A cue in the table's own names, units and words."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
 from cuedrop.audit.findings import Band, Reliance, Share
-from cuedrop.audit.ranking import Ranked, look_alikes
+from cuedrop.audit.ranking import NO_SOUGHT_WORD, Ranked, look_alikes
 from cuedrop.cues import Cases, Codes, Cue, Flags, Floats
 from cuedrop.tables import ColumnSpec
 from cuedrop.tables.column import moment_of
@@ -34,6 +34,8 @@ def describe_cue(ranked: Ranked, cases: Cases, labels: Codes, classes: Sequence[
     by_range = tuple(classes[answer] for answer in cue.answers[: len(cuts) + 1] if cue.cuts)
     if cue.cuts:
         rule = _rule_by_range(column, cuts, by_range, answers.get(_MISSING))
+    elif column.words:
+        rule = _rule_by_word(column, answers)
     else:
         rule = _rule_by_level(column, answers)
     return Reliance(
@@ -103,6 +105,21 @@ def _rule_by_level(column: ColumnSpec, answers: dict[str, str]) -> str:
         by_answer.setdefault(answer, []).append(level)
     *named, (otherwise, _) = sorted(by_answer.items(), key=lambda pair: len(pair[1]))
     clauses = [f"“{answer}” when {column.name} is {listed(some, 'or')}" for answer, some in named]
+    return ", ".join([*clauses, f"otherwise “{otherwise}”"])
+
+
+def _rule_by_word(column: ColumnSpec, answers: dict[str, str]) -> str:
+    """The words are looked for in the order of the levels, so the clauses keep it."""
+    otherwise = answers.get(NO_SOUGHT_WORD) or next(iter(answers.values()))
+    words = [word for word in column.levels[1:] if word in answers]
+    while words and answers[words[-1]] == otherwise:
+        words.pop()
+    clauses = [
+        f"“{answer}” when {column.name} mentions {listed(list(some), 'or')}"
+        for answer, some in groupby(words, key=answers.get)
+    ]
+    if answers.get(_MISSING, otherwise) != otherwise:
+        clauses.append(f"“{answers[_MISSING]}” when {column.name} is {_MISSING}")
     return ", ".join([*clauses, f"otherwise “{otherwise}”"])
 
 

@@ -1,9 +1,7 @@
 """A finding in plain words."""
 
-from cuedrop.audit.findings import Finding, Model
+from cuedrop.audit.findings import OF_SEVERAL_CUES, Finding
 from cuedrop.audit.reliance import listed
-
-_OF_SEVERAL_CUES: tuple[Model, ...] = ("weighted-sum", "tree", "tally")
 
 
 def summarise(finding: Finding) -> str:
@@ -18,7 +16,7 @@ def _verdict(finding: Finding) -> str:
         reason = f", all “{given[0]}”," if len(given) == 1 and finding.answers > 1 else ""
         return f"Unclear: {count}{reason} cannot show a pattern."
     if finding.verdict == "several-cues":
-        best = max((finding.fits[model] for model in _OF_SEVERAL_CUES), key=lambda fit: fit.value)
+        best = max((finding.fits[model] for model in OF_SEVERAL_CUES), key=lambda fit: fit.value)
         names = [cue.attribute for cue in finding.cues]
         chiefly = f", above all {listed(names, 'and')}" if names else ""
         return (

@@ -14,9 +14,9 @@ from cuedrop.errors import CuedropError
 if TYPE_CHECKING:
     from cuedrop.tables import Column, ColumnSpec, ReadOptions, Report, Table
 
-_LEFT_OUT = {"id": "an id", "text": "free text", "constant": "constant"}
+_LEFT_OUT = {"id": "an id", "text": "free text", "list": "no item recurs", "constant": "constant"}
 _KIND_HELP = (
-    "Set a column's kind: number, category, date, id, text, constant or ordered:LOW,MID,HIGH. "
+    "Set a column's kind: number, category, date, list, text, id, constant or ordered:LOW,MID,HIGH. "
     "May be repeated."
 )
 _GAP_HELP = "A code for a missing value, such as -200, or COLUMN=CODE. May be repeated."

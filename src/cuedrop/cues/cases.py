@@ -41,7 +41,7 @@ class Cases:
     @cached_property
     def categorical(self) -> Flags:
         """(attributes,): true where the levels have no order."""
-        return np.array([spec.kind == "category" for spec in self.specs])
+        return np.array([spec.kind in ("category", "list", "text") for spec in self.specs])
 
     def take(self, rows: Codes | Flags) -> Self:
         return type(self)(self.specs, self.values[rows], self.shown[rows])

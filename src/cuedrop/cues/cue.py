@@ -61,8 +61,8 @@ def fit_cue(cases: Cases, labels: Codes, column: int, *, balanced: bool = True) 
     if classes < 2:
         return None
     worth = 1 / (classes * counts.clip(1)) if balanced else np.full(len(counts), 1 / len(labels))
-    if not cases.categorical[column]:
-        values = np.where(np.isnan(values), median_of(values), values)
+    if not cases.categorical[column] and (gaps := np.isnan(values)).any():
+        values = np.where(gaps, median_of(values), values)
     credit = np.eye(len(counts))[labels] * worth
     return best_cue(values, credit, column, categorical=cases.categorical[column], most=classes)
 

@@ -1,5 +1,6 @@
 """Two ways to decide from a few cues: a fast-and-frugal tree, and a tally."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ from cuedrop.cues.cases import Cases, Codes
 from cuedrop.cues.cue import Cue, rank_cues
 
 NO_VOTE = -1
+_DEPTH, _FEWEST_TO_SPLIT = 3, 10
 
 
 @dataclass(frozen=True)
@@ -62,20 +64,23 @@ def votes_of(cue: Cue, cases: Cases) -> Codes:
     return np.where(cases.shown[:, cue.column], cue.says(cases.values[:, cue.column]), NO_VOTE)
 
 
-def fit_tally(cases: Cases, labels: Codes) -> Tally:
-    """The tally of the best three or five cues, whichever matches more labels."""
-    cues, default = tuple(rank_cues(cases, labels)), int(np.bincount(labels).argmax())
-    tallies = (Tally(cues, size, default) for size in (3, 5))
+def fit_tally(cues: Sequence[Cue], cases: Cases, labels: Codes, default: int) -> Tally:
+    """The tally of the first three or five of the ranked cues, whichever matches more labels."""
+    tallies = (Tally(tuple(cues), size, default) for size in (3, 5))
     return max(tallies, key=lambda tally: np.count_nonzero(tally.says(cases) == labels))
 
 
-def fit_tree(cases: Cases, labels: Codes, depth: int = 3) -> Tree:
+def fit_tree(cues: Sequence[Cue], cases: Cases, labels: Codes, default: int) -> Tree:
     """Grow a tree: the best cue exits on its purest side, and the next is fitted to the rest."""
-    default = int(np.bincount(labels).argmax())
     steps: list[Step] = []
-    while len(steps) < depth and (cues := rank_cues(cases, labels)):
+    while cues:
         votes = votes_of(cues[0], cases)
         purest = max(np.unique(votes[votes >= 0]), key=lambda a: np.mean(labels[votes == a] == a))
         steps.append(Step(cues[0], int(purest)))
         cases, labels = cases.take(votes != purest), labels[votes != purest]
+        cues = (
+            rank_cues(cases, labels)
+            if len(steps) < _DEPTH and len(labels) >= _FEWEST_TO_SPLIT
+            else ()
+        )
     return Tree(tuple(steps), default)

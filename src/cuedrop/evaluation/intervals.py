@@ -1,6 +1,7 @@
 """Shares, means and ratios, with 95% intervals."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from math import sqrt
 
 import numpy as np
@@ -35,6 +36,7 @@ class Estimate:
         return f"{self.value:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
 
 
+@lru_cache(4096)
 def estimate_share(hits: int, count: int) -> Estimate:
     """The share of hits among one or more trials, with Wilson's interval.
 

@@ -52,12 +52,19 @@ _OF_RANKING = ("roc_auc", "average_precision")
 
 
 def decide(probabilities: Floats, costs: Floats | None = None) -> Codes:
-    """The cheapest class, where `costs[k]` is the cost of getting a row of class k wrong.
+    """The cheapest class, where `costs[k]` is the cost of getting a row of class k wrong, or
+    `costs[k, j]` that of taking it for class j.
 
     >>> decide(np.array([[0.8, 0.2]])), decide(np.array([[0.8, 0.2]]), costs=np.array([1, 5]))
     (array([0]), array([1]))
     """
-    return np.asarray((probabilities if costs is None else probabilities * costs).argmax(axis=-1))
+    return np.asarray((probabilities @ losses_of(costs, probabilities.shape[-1])).argmin(axis=-1))
+
+
+def losses_of(costs: Floats | None, classes: int) -> Floats:
+    """Costs in either form, as (true class, decided class)."""
+    costs = np.ones(classes) if costs is None else costs
+    return costs if costs.ndim == 2 else costs[:, None] * (1 - np.eye(classes))
 
 
 def score(
@@ -78,7 +85,7 @@ def score(
     Args:
         probabilities: (..., rows, classes).
         labels: (rows,), each row's true class by position.
-        costs: (classes,), the cost of getting a row of each class wrong; by default 1.
+        costs: as `decide` takes them; by default 1 for any mistake.
         weights: (..., rows). The leading axes broadcast against those of `probabilities`.
         decisions: (..., rows), to score in place of `decide(probabilities, costs)`.
         metrics: which of `METRICS` to work out.
@@ -97,7 +104,8 @@ def score(
         scores = {
             "accuracy": hits.sum(axis=-1) / total,
             "balanced_accuracy": np.where(np.count_nonzero(sizes, axis=-1) > 1, recall, np.nan),
-            "cost": ((sizes - hits) * (1 if costs is None else costs)).sum(axis=-1) / total,
+            "cost": np.vecdot(weights, losses_of(costs, members.shape[1])[labels, decisions])
+            / total,
         }
         judged = slice(1, 2) if members.shape[1] == 2 else slice(None)
         if "brier" in wanted:

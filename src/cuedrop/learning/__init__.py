@@ -20,8 +20,8 @@ from cuedrop.learning.choosing.samplers import (
 )
 from cuedrop.learning.follower import Follower
 from cuedrop.learning.learner import Learner
-from cuedrop.learning.models.document import model_specs
-from cuedrop.learning.models.predictors import Predictor
+from cuedrop.learning.models.scorer import Scorer
+from cuedrop.learning.models.storing.document import model_specs
 from cuedrop.learning.record.query import Query
 from cuedrop.learning.record.question import Reason
 from cuedrop.learning.record.record import Record
@@ -36,13 +36,13 @@ __all__ = [
     "HidingPolicy",
     "Learner",
     "Mask",
-    "Predictor",
     "Query",
     "Reason",
     "Record",
     "Rotate",
     "Sampler",
     "ScikitActiveML",
+    "Scorer",
     "Situation",
     "error_probability",
     "get_hiding_policy",

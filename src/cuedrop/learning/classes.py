@@ -12,7 +12,12 @@ from cuedrop.learning.arrays import Floats
 
 
 class Classes:
-    def __init__(self, labels: Iterable[Hashable]) -> None:
+    def __init__(self, labels: Iterable[Hashable], ordered: bool = False) -> None:
+        if not isinstance(ordered, bool):
+            raise CuedropError(
+                f"ordered is True or False, not {ordered!r}. List the classes in order."
+            )
+        self.ordered = ordered
         if isinstance(labels, str) or not isinstance(labels, Iterable):
             raise CuedropError(f"classes must be a list, such as ['no', 'yes']; got {labels!r}.")
         self.labels = tuple(
@@ -50,6 +55,11 @@ class Classes:
                 raise CuedropError(f"The cost of {label!r} is {cost!r}. Give a number above 0.")
             by_class[self.code(label)] = cost
         return by_class
+
+    def losses(self, costs: Floats) -> Floats:
+        """(true class, decided class). Between ordered classes, a miss costs for each step."""
+        steps = abs(np.subtract.outer(*[np.arange(len(self))] * 2))
+        return np.asarray(costs[:, None] * (steps if self.ordered else steps > 0))
 
     def as_array(self) -> NDArray[Any]:
         """The labels, in an array that gives each back with its own type."""

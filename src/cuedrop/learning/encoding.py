@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from cuedrop.cues import Cases
-from cuedrop.learning.arrays import Floats
+from cuedrop.learning.arrays import Floats, Matrix
 from cuedrop.tables import Column, ColumnSpec, as_table
 
 MIN_LEVEL_ROWS = 5
-MAX_LEVELS = 30
+MAX_LEVELS, MAX_WORDS = 30, 50
 # Rows are encoded in runs that fit the cache, since a caller's array is read across its rows.
 _RUN = 4096
 
@@ -93,10 +92,29 @@ class OneHot:
         out[:] = self._by_level[:, np.where(np.isnan(numbers), -2, numbers).astype(np.intp)]
 
 
+@dataclass(frozen=True)
+class Mentions:
+    """A list or a text as one flag for each of its commonest words."""
+
+    spec: ColumnSpec
+    shares: Sequence[float]
+
+    @classmethod
+    def fit(cls, column: Column) -> "Mentions":
+        return cls(column.spec, column.mentions.mean(axis=0)[:MAX_WORDS].tolist())
+
+    @property
+    def feature_names(self) -> list[str]:
+        return [f"{self.spec.name} mentions {w}" for w in self.spec.words[: len(self.shares)]]
+
+    def write(self, mentions: Matrix, out: Floats) -> None:
+        out[:] = (mentions[:, : len(self.shares)].toarray() - self.shares).T
+
+
 class Encoder:
     """Turns attributes into float32 features. Each attribute owns a span of them."""
 
-    def __init__(self, parts: Sequence[Scaled | OneHot]) -> None:
+    def __init__(self, parts: Sequence[Scaled | OneHot | Mentions]) -> None:
         self.parts = tuple(parts)
         self.specs = tuple(part.spec for part in parts)
         self.feature_names = [name for part in parts for name in part.feature_names]
@@ -108,7 +126,7 @@ class Encoder:
 
     @classmethod
     def fit(cls, columns: Sequence[Column]) -> "Encoder":
-        return cls([_fit_part(column.spec, column.numbers) for column in columns])
+        return cls([_fit_part(column) for column in columns])
 
     def transform(self, data: Any) -> Floats:
         """Encode a frame, array or Table that has this encoder's columns."""
@@ -116,25 +134,17 @@ class Encoder:
 
     def encode(self, columns: Sequence[Column]) -> Floats:
         """Shape (rows, features), stored feature by feature: the faster way to score a pool."""
-        return self._encode([column.numbers for column in columns])
-
-    def _encode(self, numbers: Sequence[Floats]) -> Floats:
-        block = np.empty((len(self.feature_names), len(numbers[0])), dtype=np.float32)
+        cells: list[Matrix] = [one.mentions if one.spec.words else one.numbers for one in columns]
+        block = np.empty((len(self.feature_names), len(columns[0])), dtype=np.float32)
         for start in range(0, block.shape[1], _RUN):
             rows = slice(start, start + _RUN)
-            for part, span, values in zip(self.parts, self.spans.values(), numbers, strict=True):
+            for part, span, values in zip(self.parts, self.spans.values(), cells, strict=True):
                 part.write(values[rows], block[span, rows])
         return block.T
 
 
-def encode_cases(cases: Cases) -> tuple[Encoder, Floats]:
-    """An encoder of these cases alone, and their features, with a hidden one at its mean of 0."""
-    numbers = list(cases.values.T)
-    encoder = Encoder(list(map(_fit_part, cases.specs, numbers)))
-    widths = [len(part.feature_names) for part in encoder.parts]
-    return encoder, encoder._encode(numbers) * cases.shown.repeat(widths, axis=1)
-
-
-def _fit_part(spec: ColumnSpec, numbers: Floats) -> Scaled | OneHot:
-    kind = OneHot if spec.kind == "category" else Scaled
-    return kind.fit(spec, np.ascontiguousarray(numbers, dtype=np.float64))
+def _fit_part(column: Column) -> Scaled | OneHot | Mentions:
+    if column.spec.words:
+        return Mentions.fit(column)
+    kind = OneHot if column.kind == "category" else Scaled
+    return kind.fit(column.spec, np.ascontiguousarray(column.numbers, dtype=np.float64))

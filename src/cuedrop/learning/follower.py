@@ -7,20 +7,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cuedrop.errors import CuedropError, PoolExhaustedError, checked_row
-from cuedrop.learning.arrays import Flags, Floats
+from cuedrop.learning.arrays import Flags, Floats, Indices
 from cuedrop.learning.choosing.hiding import HidingPolicy
+from cuedrop.learning.choosing.hiding.turn import Turn, choose
 from cuedrop.learning.choosing.samplers import Sampler, Situation
-from cuedrop.learning.choosing.turn import Turn, choose
 from cuedrop.learning.classes import Classes
 from cuedrop.learning.models.belief import Belief, Model
 from cuedrop.learning.models.observations import Observations
-from cuedrop.learning.models.predictors import Binary, Multinomial, Predictor
+from cuedrop.learning.models.scorer import Rows, Scorer
+from cuedrop.learning.models.shift import encode_finite, read_new_rows
+from cuedrop.learning.models.slopes import slopes_of
 from cuedrop.learning.models.trainer import RecordFilter, Trainer
 from cuedrop.learning.pool import Pool
 from cuedrop.learning.record.history import History
 from cuedrop.learning.record.question import Question
-from cuedrop.learning.shift import encode_new_rows
 from cuedrop.tables import Table
+
+_RUN = 100_000  # Rows that are encoded at once.
 
 
 class Method(NamedTuple):
@@ -76,6 +79,11 @@ class Follower:
         """The cost of getting a row of each class wrong."""
         return dict(zip(self.classes, self._method.costs.tolist(), strict=True))
 
+    @property
+    def losses(self) -> Floats:
+        """(true class, decided class): what each mistake costs."""
+        return self._method.classes.losses(self._method.costs)
+
     def propose(
         self,
         annotator: str | None,
@@ -116,19 +124,23 @@ class Follower:
 
     def predict(self, data: Any) -> NDArray[Any]:
         """Shape (rows,): the class that is expected to cost least; without costs, the likeliest."""
-        decided = (self.predict_proba(data) * self._method.costs).argmax(axis=1)
+        decided = (self.predict_proba(data) @ self.losses).argmin(axis=1)
         return np.asarray(self._method.classes.as_array()[decided])
 
     def predict_proba(self, data: Any) -> Floats:
         """Shape (rows, classes)."""
-        predictor, pool = self.snapshot(), self._pool
-        is_new = data is not self.table
-        return predictor.probabilities(
-            encode_new_rows(pool.encoder, data) if is_new else pool.features
-        )
+        scorer = self.snapshot()
+        table = data if data is self.table else read_new_rows(scorer.reader, data)
+        runs = np.array_split(np.arange(len(table)), 1 + len(table) // _RUN)
+        encoded = (encode_finite(scorer.reader, table.take(run)) for run in runs)
+        return np.concatenate([scorer.predictor.probabilities(one) for one in encoded])
+
+    def rows(self, places: Indices) -> Rows:
+        """Some of the table's rows, for snapshots to score."""
+        return Rows(self.table.take(places))
 
     def encode(self, data: Any) -> Floats:
-        """Shape (rows, features): the numbers that models and samplers see."""
+        """Shape (rows, features): the numbers that samplers and classifiers see."""
         if data is self.table:
             return self._pool.features
         return self._pool.encoder.transform(data)
@@ -153,27 +165,25 @@ class Follower:
         """What the model makes of each annotator, and of the truth."""
         return self._trainer.belief
 
-    def snapshot(self) -> Predictor:
-        """The current model, frozen. It scores what `encode` gives."""
+    def snapshot(self) -> Scorer:
+        """The current model, frozen."""
         if not self.is_fitted:
             raise CuedropError(
                 f"There is no model yet: two classes need {self._method.warm_up} or more labels "
                 "each. Answer more queries, or `teach` rows of each class."
             )
-        return self.belief.predictor
+        return self.belief.scorer
 
     @property
     def model(self) -> Any:
         """The current model as a fitted scikit-learn pipeline that takes the raw frame."""
-        from cuedrop.learning.models.pipeline import as_pipeline
+        from cuedrop.learning.models.storing.pipeline import as_pipeline
 
-        parts = self._pool.encoder, self.snapshot(), self._method.classes.as_array()
-        return as_pipeline(*parts, self._method.costs, self.calibrated)
+        classes, costs = self._method.classes, self._method.costs
+        order = classes.labels if classes.ordered else None
+        return as_pipeline(self.snapshot(), classes.as_array(), costs, self.calibrated, order)
 
     def weights(self) -> dict[str, tuple[float, ...]]:
         """Each feature's weight toward the second class; with more classes, toward each."""
-        predictor = self.snapshot()
-        if not isinstance(predictor, Binary | Multinomial):
-            raise CuedropError("Only a linear model has weights. Inspect `learner.model`.")
-        by_feature = np.atleast_2d(predictor.theta)[:, :-1].T.tolist()
+        by_feature = slopes_of(self.snapshot(), self._pool).T.tolist()
         return dict(zip(self._pool.encoder.feature_names, map(tuple, by_feature), strict=True))

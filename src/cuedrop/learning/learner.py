@@ -10,8 +10,8 @@ from cuedrop.learning.choosing.hiding import HidingPolicy, default_model, get_hi
 from cuedrop.learning.choosing.samplers import get_sampler
 from cuedrop.learning.classes import Classes
 from cuedrop.learning.follower import Follower, Method
-from cuedrop.learning.models.base_rate import BaseRate, Rates
 from cuedrop.learning.models.catalogue import model_maker
+from cuedrop.learning.models.truth.base_rate import BaseRate, Rates
 from cuedrop.learning.pool import Pool
 from cuedrop.learning.record.history import History
 from cuedrop.learning.record.journal import Journal
@@ -41,6 +41,7 @@ class Learner(Follower):
         table: Any,
         classes: Iterable[Hashable],
         *,
+        ordered: bool = False,
         sampler: Any = "entropy",
         hiding: str | HidingPolicy = "adaptive",
         always_show: Iterable[str] = (),
@@ -54,7 +55,7 @@ class Learner(Follower):
     ) -> None:
         require_count("seed", seed, least=0)
         require_count("warm_up", warm_up, least=1)
-        known, policy = Classes(classes), get_hiding_policy(hiding)
+        known, policy = Classes(classes, ordered), get_hiding_policy(hiding)
         rate = None if base_rate is None else BaseRate.of(base_rate, known)
         new_model = model_maker(
             default_model(policy) if model is None else model, known, rate, seed

@@ -27,7 +27,7 @@ def worth_looking_up(learner: Follower, count: int, among: Flags) -> Indices:
     rows = rng.permutation(np.flatnonzero(among))[:_CANDIDATES]
     features, doubt = seen.pool.features[rows], np.ones(len(rows))
     if learner.is_fitted:
-        likeliest = learner.snapshot().probabilities(features).max(axis=1)
+        likeliest = learner.snapshot().probabilities(learner.rows(rows)).max(axis=1)
         doubt = likeliest * (1 - likeliest) + 1e-6
     clusters = KMeans(min(count, len(rows)), n_init=1, random_state=int(rng.integers(2**31)))
     with one_thread(), warnings.catch_warnings():

@@ -1,6 +1,6 @@
 """The rows to choose from, and what can be known about them without labels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from copy import copy
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -26,7 +26,8 @@ class Pool:
         self.features = self.encoder.encode(visibility.attributes)
         self.features.flags.writeable = False
         self._caches: dict[Callable[[Pool], Any], Any] = {}
-        # Followers share this, so replaying a history fills in no row twice.
+        # Followers share these, so replaying a history works out nothing twice.
+        self._shared: dict[Hashable, Any] = {}
         self._seen: dict[tuple[int, tuple[str, ...]], Floats] = {}
 
     def __len__(self) -> int:
@@ -61,6 +62,12 @@ class Pool:
         if build not in self._caches:
             self._caches[build] = build(self)
         return cast(T, self._caches[build])
+
+    def shared(self, build: Callable[..., T], *options: Hashable) -> T:
+        """Like `cached`, for what never changes with use, and so can serve every follower."""
+        if (key := (build, options)) not in self._shared:
+            self._shared[key] = build(self, *options)
+        return cast(T, self._shared[key])
 
     def without_caches(self) -> "Pool":
         """The same rows for another follower. Caches are not shared, since they change with use."""

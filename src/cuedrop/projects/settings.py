@@ -62,6 +62,7 @@ class Settings:
 
     classes: Names
     _: KW_ONLY
+    ordered: bool = False
     sampler: str = "entropy"
     hiding: Any = "adaptive"
     model: str = ""

@@ -75,6 +75,7 @@ class Setup:
             self.table,
             settings.classes,
             **loadable(strategy, self.plugins),
+            ordered=settings.ordered,
             base_rate=settings.base_rate,
             costs=settings.costs,
             seed=settings.seed,

@@ -79,7 +79,7 @@ def evidence_in(end: Snapshot) -> Evidence:
         plan=_plan(history),
         learners=learners,
         records=[record for record in in_arms if record.row not in held_out],
-        features=learners[0].encode(learners[0].table)[rows],
+        held_out=learners[0].rows(np.array(rows)),
         labels=labels,
         taught=history.outcomes.taught,
         never_shown=settings.never_show,

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cuedrop.errors import CuedropError
-from cuedrop.learning.models.document import model_from_dict, model_to_dict
+from cuedrop.learning.models.storing.document import model_from_dict, model_to_dict
 from cuedrop.scoring.destinations import is_project_file
 from cuedrop.tables import replacing
 

@@ -10,8 +10,8 @@ import polars as pl
 
 from cuedrop.learning import model_specs
 from cuedrop.learning.classes import Classes
-from cuedrop.learning.models.document import CALIBRATION
-from cuedrop.learning.shift import encode_finite
+from cuedrop.learning.models.shift import encode_finite
+from cuedrop.learning.models.storing.document import CALIBRATION
 from cuedrop.tables import Table, conform, names
 
 
@@ -21,8 +21,8 @@ def predictions_frame(rows: pl.DataFrame, features: Any, model: Any) -> pl.DataF
     chances = np.empty((0, len(classes)))
     if len(rows):
         # Not through the pipeline, which would give the same warnings for every batch.
-        columns = conform(features, model_specs(model))[0].columns
-        encoded = encode_finite(model["encode"].encoder, columns)
+        table = conform(features, model_specs(model))[0]
+        encoded = encode_finite(model["encode"].encoder, table)
         chances = classifier.predict_proba(encoded.astype(np.float64))
     scores = pl.DataFrame(
         {"prediction": pl.Series(classes).gather(classifier.decide(chances))}

@@ -12,7 +12,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.tree._tree import Tree
 
 from cuedrop.errors import CuedropError
-from cuedrop.learning.models.document import join_model, split_model
+from cuedrop.learning.models.storing.document import join_model, split_model
 
 # Besides what skops itself trusts: scikit-learn's estimators, NumPy's arrays and plain data.
 # It leaves out the trees because their nodes are followed unchecked, so they are checked below.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
-from cuedrop.learning.shift import describe_shifts, sum_up
+from cuedrop.learning.models.shift import describe_shifts, sum_up
 from cuedrop.tables import ColumnSpec, Table
 from cuedrop.tables.shift import Sums
 

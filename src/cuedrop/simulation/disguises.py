@@ -11,7 +11,7 @@ from cuedrop.cues.cue import rank_cues
 from cuedrop.errors import CuedropError, unknown_name
 from cuedrop.simulation.annotators.graded import GradedCue
 from cuedrop.simulation.annotators.protocol import attributes_of
-from cuedrop.simulation.problem import Problem
+from cuedrop.simulation.problem import Problem, blaming
 from cuedrop.tables import Table
 
 Rewritten = dict[str, object]
@@ -24,13 +24,16 @@ _FILLER = (
 )
 
 
-def disguised(problem: Problem, disguise: str, seed: int) -> Problem:
+def disguised(problem: Problem, disguise: str | None, seed: int) -> Problem:
+    if disguise is None:
+        return problem
     if disguise not in DISGUISES:
         raise unknown_name("disguise", disguise, DISGUISES)
     table, rng = problem.table, np.random.default_rng(seed)
-    new = Table(DISGUISES[disguise](table, problem.labels, rng))
+    with blaming(problem.name):
+        new = Table(DISGUISES[disguise](table, problem.labels, rng))
     columns = (new[one.name] if one.name in new.names else one for one in table.columns)
-    return replace(problem, table=Table.from_columns(columns), undisguised=table)
+    return replace(problem, disguise=disguise, table=Table.from_columns(columns), undisguised=table)
 
 
 def continuous_cues(table: Table, labels: Codes) -> list[GradedCue]:

@@ -15,6 +15,7 @@ from cuedrop.evaluation import METRICS
 from cuedrop.simulation.annotators import Annotator, Team
 from cuedrop.simulation.arms import Arm, baseline_for, cross, line_up
 from cuedrop.simulation.base_rates import Rate
+from cuedrop.simulation.disguises import disguised
 from cuedrop.simulation.naming import by_unique_name
 from cuedrop.simulation.problem import Problem, load_problem
 from cuedrop.simulation.results import Results
@@ -43,6 +44,7 @@ def simulate(
     queries: int = 350,
     every: int = 1,
     max_rows: int | None = None,
+    disguise: str | None = None,
     seed: int = 0,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -78,6 +80,8 @@ def simulate(
         queries: how many labels to ask for, up to 80% of the pool.
         every: read the curve at every so many labels, and at the last.
         max_rows: sample a larger table down to this many rows.
+        disguise: "folded", "gaps", "list" or "text". It changes how each table is written for the
+            learner, while the annotators read it as it was.
         seed: fixes the whole simulation.
         workers: how many processes; by default one a core. The results do not depend on it.
         scheduler: the address of a Dask scheduler to run on instead.
@@ -104,7 +108,7 @@ def simulate(
         arms=line_up(_arms(arms, samplers, hiding, base_rates), baseline_for(outcomes)),
         annotators=_annotators(annotators),
         problems={
-            name: replace(problem, name=name).sampled(max_rows, seed)
+            name: disguised(replace(problem, name=name).sampled(max_rows, seed), disguise, seed)
             for name, problem in _problems(data, target, positive).items()
         },
         repeats=int(repeats),

@@ -31,6 +31,7 @@ class Problem:
     unlabelled: int = 0
     """How many rows were left out because their target is a gap."""
     credit: str = ""
+    disguise: str | None = None
     undisguised: Table | None = None
     """What the annotators read, where `table` is in a disguise."""
 

@@ -5,24 +5,29 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from cuedrop.tables.names import fold
+from cuedrop.tables.words import mentions_in
 
-Kind = Literal["number", "category", "ordered", "date", "id", "text", "constant"]
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Kind = Literal["number", "category", "ordered", "date", "list", "text", "id", "constant"]
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 Numbers = NDArray[np.floating[Any]]
 # A numeric array stays an array, since Polars would copy a column out of a row-major block.
 Cells = pl.Series | NDArray[Any]
 
-ATTRIBUTE_KINDS = frozenset({"number", "category", "ordered", "date"})
+_KINDS_WITH_NUMBERS = frozenset({"number", "category", "ordered", "date"})
 UNSEEN = -1.0
 SECONDS_A_DAY = 86_400
+_LISTS = ("levels", "gaps", "words")
 _EPOCH = datetime(1970, 1, 1)
 
 
@@ -34,6 +39,7 @@ class ColumnSpec:
     spelled, and settle a later file's `1.234` or `01/02/2024` where that file itself cannot.
     `unit` is the sign that its numbers had ("%", "$"), or "fraction" if they had none and lay
     between -1 and 1, or else "plain". `gaps` holds the user's own codes for a missing value.
+    `words` are those of a list or a text that a model reads.
     """
 
     name: str
@@ -44,17 +50,18 @@ class ColumnSpec:
     dates: DateOrder | None = field(default=None, compare=False)
     unit: str | None = field(default=None, compare=False)
     gaps: tuple[str, ...] = field(default=(), compare=False)
+    words: tuple[str, ...] = ()
 
     def with_gaps(self, codes: Iterable[str]) -> Self:
         return replace(self, gaps=tuple(dict.fromkeys([*self.gaps, *codes])))
 
     def to_dict(self) -> dict[str, Any]:
-        fields = {**vars(self), "levels": list(self.levels), "gaps": list(self.gaps)}
+        fields = vars(self) | {key: list(getattr(self, key)) for key in _LISTS}
         return {key: value for key, value in fields.items() if value}
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> Self:
-        lists: dict[str, Any] = {key: tuple(stored.get(key, ())) for key in ("levels", "gaps")}
+        lists: dict[str, Any] = {key: tuple(stored.get(key, ())) for key in _LISTS}
         return cls(**{**stored, **lists})
 
 
@@ -63,7 +70,7 @@ class Column:
 
     `numbers` is read-only and holds NaN for a gap. Otherwise it holds the number, a date as days
     since 1970, or the position of a level in `levels` (-1 for one that the spec has not seen).
-    For a column that is no attribute, only its gaps mean anything.
+    Unless the column `has_numbers`, only its gaps mean anything.
     """
 
     def __init__(self, spec: ColumnSpec, cells: Cells, numbers: Numbers) -> None:
@@ -71,7 +78,8 @@ class Column:
         self.name = spec.name
         self.kind = spec.kind
         self.levels = spec.levels
-        self.is_attribute = spec.kind in ATTRIBUTE_KINDS
+        self.has_numbers = spec.kind in _KINDS_WITH_NUMBERS
+        self.is_attribute = self.has_numbers or bool(spec.words)
         self.cells = cells
         self.numbers = numbers.view()
         self.numbers.flags.writeable = False
@@ -123,7 +131,7 @@ class Column:
             return float(value)
         if self.kind == "date":
             return _days_since_1970(value)
-        if not self.is_attribute:
+        if not self.has_numbers:
             return 0.0
         position = self._positions.get(value)
         return self._positions.get(fold(str(value)), UNSEEN) if position is None else position
@@ -160,6 +168,11 @@ class Column:
         if unseen.any():
             return self.written().zip_with(unseen, levels.cast(pl.String))
         return levels.cast(pl.Enum(self.levels)) if self.kind == "ordered" else levels
+
+    @cached_property
+    def mentions(self) -> "csr_array[np.float32]":
+        """Shape (rows, words) of a list or a text: 1 where the row has that word."""
+        return mentions_in(as_text(self.cells), self.kind, self.spec.words)
 
     @cached_property
     def _is_single_precision(self) -> bool:

@@ -11,6 +11,7 @@ from cuedrop.tables.frames import simplified
 from cuedrop.tables.names import fold
 from cuedrop.tables.parsing.conforming import read_like
 from cuedrop.tables.parsing.context import Context
+from cuedrop.tables.parsing.kinds import with_words
 from cuedrop.tables.parsing.levels import count_spellings, find_levels
 
 
@@ -47,7 +48,8 @@ def _values_of(column: Column) -> set[str]:
 def joined(earlier: Column, later: Column) -> Column:
     cells = _with_one_type(as_series(earlier.cells), as_series(later.cells))
     numbers = np.concatenate([earlier.numbers, later.numbers])
-    return Column(later.spec, pl.concat(cells, rechunk=True), numbers)
+    column = Column(later.spec, pl.concat(cells, rechunk=True), numbers)
+    return with_words(column) if earlier.spec.words else column
 
 
 def _with_one_type(earlier: pl.Series, later: pl.Series) -> list[pl.Series]:

@@ -14,7 +14,7 @@ from cuedrop.errors import CuedropError
 from cuedrop.tables.column import Column, ColumnSpec, as_series
 
 _KEY = "cuedrop.table"
-_VERSION = 1
+_VERSION = 2
 
 
 def dump_columns(columns: Sequence[Column]) -> bytes:

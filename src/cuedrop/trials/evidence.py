@@ -8,6 +8,7 @@ import numpy as np
 from cuedrop.cues import Codes, Floats
 from cuedrop.evaluation import score
 from cuedrop.learning import Follower, Record
+from cuedrop.learning.models.scorer import Rows
 from cuedrop.learning.record.history import History
 from cuedrop.learning.record.journal import Journal
 from cuedrop.learning.record.log import MemoryLog
@@ -21,8 +22,7 @@ class Evidence:
     """One for each arm, all on one table. Their own histories play no part."""
     records: Sequence[Record]
     """The trial's queries in the order asked, none of them about a held-out row."""
-    features: Floats
-    """The held-out rows, as the learners encode them."""
+    held_out: Rows
     labels: Codes
     """The held-out rows' true classes, by position."""
     taught: Mapping[int, Hashable] = field(default_factory=dict)
@@ -43,14 +43,14 @@ class Evidence:
             for record in answers[journal.history.query_count : count]:
                 journal.bring_in(record.question._replace(mask=record.hidden), record.label)
             if learner.is_fitted:
-                yield learner.snapshot().probabilities(self.features)
+                yield learner.snapshot().probabilities(self.held_out)
             else:
                 seen = 1 + np.bincount(learner.observations.labels, minlength=len(learner.classes))
                 yield np.tile(seen / seen.sum(), (len(self.labels), 1))
 
     @property
     def costs(self) -> Floats:
-        return np.array(list(self.learners[0].costs.values()))
+        return self.learners[0].losses
 
     def score(self, probabilities: Floats, weights: Floats | None = None) -> Floats:
         """The plan's main score."""

@@ -51,7 +51,7 @@ def rehearse(problem: Problem, plan: Plan, team: Sequence[Annotator], outcomes: 
         plan=plan,
         learners=learners,
         records=history.records(),
-        features=learners[0].encode(table)[held_out],
+        held_out=learners[0].rows(np.array(held_out)),
         labels=truth[held_out],
     )
 

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cuedrop.cues import Cases, Codes, Flags, fit_cue
+from cuedrop.cues import Flags
 from cuedrop.learning import Record
+from cuedrop.learning.record.history import History
+from cuedrop.learning.record.journal import Journal
+from cuedrop.learning.record.log import MemoryLog
+from cuedrop.learning.record.question import Question
 from cuedrop.trials.evidence import Evidence
 
 _FEWEST_ANSWERS = 10
-# A cue starts with this many answers, half of them against it, so that one that was seldom shown
-# does not win by luck.
-_DOUBT = 10
 
 
 @dataclass(frozen=True)
@@ -38,41 +39,21 @@ def measure_reliance(evidence: Evidence) -> tuple[Reliance, ...]:
 
 
 def _reliance(evidence: Evidence, name: str, answers: Sequence[Record]) -> Reliance:
-    learner = evidence.learners[0]
-    names, table = learner.attributes, learner.table.take([record.row for record in answers])
-    shown = np.array([[name not in record.hidden for name in names] for record in answers])
-    cases = Cases.of([table[name] for name in names], shown)
-    labels = np.array([learner.classes.index(record.label) for record in answers])
-    judged = {
-        column: agrees
-        for column in np.flatnonzero(shown.sum(axis=0) >= _FEWEST_ANSWERS).tolist()
-        if (agrees := _agreement(cases, labels, column)) is not None
-    }
-    if not judged:
+    if len(answers) < _FEWEST_ANSWERS:
         return Reliance(name, len(answers))
-
-    def merit(column: int) -> float:
-        seen = judged[column][shown[:, column]]
-        return float((seen.sum() + _DOUBT / 2) / (len(seen) + _DOUBT))
-
-    first = max(judged, key=merit)
-    agrees, arms = judged[first], np.array([record.question.arm for record in answers])
+    journal = Journal(MemoryLog(), History())
+    for record in answers:
+        journal.bring_in(Question(record.row, name, record.hidden), record.label)
+    learner = evidence.learners[0].following(journal.history)
+    habit, seen = learner.belief.of(name), learner.observations
+    order, first = habit.order, habit.order.first
+    if habit.explanations.guessing > 0.5 or seen.shown[:, first].sum() < _FEWEST_ANSWERS:
+        return Reliance(name, len(answers))
+    agrees = order.votes[order.bins.of(seen.rows)[:, first]].argmax(axis=1) == seen.labels
+    arms = np.array([record.question.arm for record in answers])
     by_arm = tuple(_share(agrees[arms == arm]) for arm in range(len(evidence.learners)))
-    early, late = map(_share, np.array_split(agrees[shown[:, first]], 2))
-    return Reliance(name, len(answers), names[first], by_arm, early, late)
-
-
-def _agreement(cases: Cases, labels: Codes, column: int) -> Flags | None:
-    """Whether each answer agrees with the attribute's cue, as fitted without that answer."""
-    folds = np.cumsum(cases.shown[:, column]) % 5
-    agrees = np.empty(len(labels), dtype=bool)
-    for fold in range(5):
-        held = folds == fold
-        cue = fit_cue(cases.take(~held), labels[~held], column, balanced=False)
-        if cue is None:
-            return None
-        agrees[held] = cue.says(cases.values[held, column]) == labels[held]
-    return agrees
+    early, late = map(_share, np.array_split(agrees[seen.shown[:, first]], 2))
+    return Reliance(name, len(answers), habit.names[first], by_arm, early, late)
 
 
 def _share(flags: Flags) -> float | None:

@@ -23,6 +23,9 @@ class SettingFlags:
     """Each is named as `Project.create` names it, and is None unless it was given."""
 
     classes: Annotated[str | None, option("A,B", "The answers to choose from.")] = None
+    ordered: Annotated[
+        bool | None, typer.Option("--ordered", help="The classes are listed from low to high.")
+    ] = None
     guide: Annotated[
         Path | None, option("FILE", "TOML with guidelines, descriptions and units.")
     ] = None

@@ -46,6 +46,9 @@ def command(
             "guess at it; true+10 or true-10, wrong by 10 points. Repeat it to compare several.",
         ),
     ] = None,
+    disguise: Annotated[
+        str | None, option("NAME", "Rewrite the tables for the learner: folded, gaps, list, text.")
+    ] = None,
     outcomes: Annotated[
         int, option("N", "Teach N true outcomes first, and compare with those.")
     ] = 0,
@@ -100,6 +103,7 @@ def command(
             queries=queries,
             every=every,
             max_rows=max_rows,
+            disguise=disguise,
             seed=seed,
             workers=workers,
             scheduler=scheduler,

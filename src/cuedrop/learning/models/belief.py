@@ -1,52 +1,188 @@
-"""The seam between the loop and a model: observations go in, and a belief comes out."""
+"""What a model makes of the annotators and of the truth. docs/model.md explains the method."""
 
-from typing import Protocol
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from cuedrop.learning.arrays import Floats
-from cuedrop.learning.models.annotators.habit import Habit
-from cuedrop.learning.models.annotators.habits import RecentHabit
-from cuedrop.learning.models.fitting import Fitter
+import numpy as np
+
+from cuedrop.learning.arrays import Floats, Indices, Matrix
+from cuedrop.learning.classes import Classes
+from cuedrop.learning.models import prior
+from cuedrop.learning.models.fitting import Fitter, LatestFit
+from cuedrop.learning.models.habits.habit import Habit
+from cuedrop.learning.models.habits.habits import Habits, RecentHabit, judge_of
 from cuedrop.learning.models.observations import Observations
-from cuedrop.learning.models.predictors import Predictor
+from cuedrop.learning.models.predictors import Predictor, linear_predictor
+from cuedrop.learning.models.scorer import Scorer
+from cuedrop.learning.models.truth import pooling
+from cuedrop.learning.models.truth.additive import Additive
+from cuedrop.learning.models.truth.base_rate import BaseRate
+from cuedrop.learning.models.truth.opinion import opinion_of
+from cuedrop.learning.models.truth.shares import with_shares_of_pool
+from cuedrop.learning.models.truth.team import Member, find_swaps
+from cuedrop.learning.pool import Pool
+
+_FEWEST_TO_CALIBRATE = 20
+_MOST_KNOWN = 100_000
 
 
-class Belief(Protocol):
-    """What a model makes of the annotators and of the truth. It holds until the next answer.
+@dataclass(eq=False)
+class Model:
+    """A learner's choice of model, with the caches and warm starts that are its own."""
 
-    Each part is worked out when it is first read. The predictors need labels of two classes.
-    """
+    name: str
+    """One of the catalogue's, or "own"."""
+    fitter: Fitter
+    classes: Classes
+    base_rate: BaseRate | None
+    habits: Habits = field(default_factory=Habits)
+    latest: LatestFit = field(default_factory=LatestFit)
+    opinions: dict[str | None, tuple[object, Floats]] = field(default_factory=dict)
 
     @property
-    def predictor(self) -> Predictor:
-        """The chance of each class, from all that is known."""
+    def is_additive(self) -> bool:
+        return self.name == "annotator-aware"
 
-    @property
-    def fitted(self) -> Predictor:
-        """What samplers go by. It is needed at every turn, so it may be a quicker, rougher fit."""
 
-    @property
+class Belief:
+    """It holds until the next answer. Each part is worked out when it is first read."""
+
+    def __init__(self, model: Model, observations: Observations) -> None:
+        self._model = model
+        self._seen = observations
+
+    def of(self, annotator: str | None) -> Habit:
+        """How this annotator decides, by all their answers."""
+        return self._model.habits.of(annotator, self._seen, len(self._model.classes))
+
+    def recent(self, annotator: str | None) -> RecentHabit:
+        """How they have decided of late. It is renewed only now and then, so masks can read it."""
+        return self._model.habits.recent(annotator, self._seen, len(self._model.classes))
+
+    def trust(self, annotator: str | None) -> float:
+        """The chance that someone who has answered neither guesses nor swaps the classes."""
+        return self._team[annotator].trust
+
+    def accuracy(self, annotator: str | None) -> float:
+        """The share of their answers that are right, by the outcomes and elsewhere by the truth."""
+        seen, chance = self._seen, 1 / len(self._model.classes)
+        places = seen.of(annotator)
+        hits = np.count_nonzero(self._likeliest[places] == seen.labels[places])
+        usual = prior.GUESS_WEIGHT * prior.USUAL_ACCURACY
+        share = (hits + usual) / (len(places) + prior.GUESS_WEIGHT)
+        return chance + self.trust(annotator) * (share - chance)
+
+    @cached_property
     def weights(self) -> Floats:
-        """How much each observation counts, with a mean of 1."""
+        """How much each observation counts for a classifier, with a mean of 1.
+
+        The most trusted annotator's answers count like outcomes until there are outcomes to
+        calibrate by. From then on a person's answers together count for less and less.
+        """
+        weights = np.ones(len(self._seen))
+        if self.calibrated or len(list(self._seen.by_annotator())) > 1:
+            most = max((member.trust for member in self._team.values()), default=1)
+            for name, one in self._team.items():
+                worth = min(one.precision * prior.HALF_TOLD / one.habit.answers, one.trust / 2)
+                weights[self._seen.of(name)] = worth if self.calibrated else one.trust / most
+        return weights / weights.mean() if len(weights) else weights
 
     @property
     def calibrated(self) -> bool:
         """Whether known outcomes stand behind the probabilities, and not opinions alone."""
+        return self._seen.outcome_count >= _FEWEST_TO_CALIBRATE and self._outcomes_are_typical
 
-    def of(self, annotator: str | None) -> Habit:
-        """How this annotator decides, by all their answers."""
+    @cached_property
+    def fitted(self) -> Predictor:
+        """What samplers go by: the classifier, fitted to all labels alike. It needs two classes."""
+        model = self._model
+        return model.latest.of(model.fitter, self._seen, in_steps=model.is_additive)
 
-    def recent(self, annotator: str | None) -> RecentHabit:
-        """How they have decided of late. It is renewed only now and then, so masks can read it."""
+    @cached_property
+    def scorer(self) -> Scorer:
+        """The chance of each class, from all that is known."""
+        if not self._model.is_additive:
+            return Scorer(self._seen.pool.encoder, self._classifier())
+        shapes = self._additive.shapes
+        return Scorer(shapes.basis, linear_predictor(shapes.points(self._truth)))
 
-    def trust(self, annotator: str | None) -> float:
-        """The chance that someone who has answered neither guesses nor swaps the classes."""
+    @cached_property
+    def _likeliest(self) -> Indices:
+        """The true class of each observation's row, as far as it is known."""
+        seen, known = self._seen, slice(self._seen.outcome_count)
+        likeliest = (self._additive.shapes.design(seen.rows) @ self._truth.T).argmax(axis=1)
+        outcomes = dict(zip(seen.rows[known].tolist(), seen.labels[known], strict=True))
+        return np.array(list(map(outcomes.get, seen.rows.tolist(), likeliest)))
 
+    @cached_property
+    def _truth(self) -> Floats:
+        model, team, (design, labels) = self._additive, self._team.values(), self._known
+        theta, outcomes = pooling.pooled(team, model), None
+        if len(labels):
+            opinion, outcomes = theta, pooling.corrected(theta, model, design, labels)
+            theta = outcomes.theta
+            if team and not self._outcomes_are_typical:
+                theta = model.with_shares(theta, model.shares(opinion))
+        counts = np.bincount(self._seen.labels, minlength=model.class_count)
+        if not counts.all():
+            rarest = np.where(counts, 1, 0.5 / (counts.sum() + len(counts)))
+            theta = model.with_shares(theta, model.shares(theta).clip(1e-6, rarest))
+        if (rate := self._model.base_rate) is None:
+            return theta
+        return pooling.with_base_rate(
+            theta, rate, model, team, outcomes if self.calibrated else None
+        )
 
-class Model(Protocol):
-    """Each learner has a model of its own, which may keep caches and warm starts."""
+    def _classifier(self) -> Predictor:
+        seen, model = self._seen, self._model
+        if model.name != "logistic" and np.ptp(self.weights):
+            predictor = model.fitter.fit(seen.design, seen.labels, self.weights, None)
+        else:
+            predictor = self.fitted
+        known = seen.outcome_count * self.calibrated
+        if model.base_rate is None and not 0 < known < len(seen):
+            return predictor
+        outcomes = seen.features[:known], seen.labels[:known]
+        return with_shares_of_pool(predictor, seen.pool.reference, model.base_rate, *outcomes)
 
     @property
-    def fitter(self) -> Fitter:
-        """For samplers that fit more classifiers of the same kind."""
+    def _outcomes_are_typical(self) -> bool:
+        """Those of one class, or one of each, were picked for it, and say nothing of shares."""
+        outcomes = self._seen.labels[: self._seen.outcome_count]
+        return 1 < len(np.unique(outcomes)) < len(outcomes)
 
-    def fit(self, observations: Observations) -> Belief: ...
+    @cached_property
+    def _additive(self) -> Additive:
+        classes = self._model.classes
+        return self._seen.pool.shared(_additive_of, len(classes), classes.ordered)
+
+    @cached_property
+    def _picked(self) -> Indices:
+        """The places of outcomes that are just one of each class. They count like answers."""
+        count = self._seen.outcome_count
+        is_one_each = len(np.unique(self._seen.labels[:count])) == count
+        return np.arange(count * (is_one_each and any(self._seen.by_annotator())))
+
+    @cached_property
+    def _known(self) -> tuple[Matrix, Indices]:
+        """The design and the labels of the other outcomes, and of the rulings."""
+        places = self._seen.settled[len(self._picked) :]
+        places = places[:: 1 + len(places) // (_MOST_KNOWN + 1)]
+        return self._additive.shapes.design(self._seen.rows[places]), self._seen.labels[places]
+
+    @cached_property
+    def _team(self) -> dict[str | None, Member]:
+        kept, team = self._model.opinions, {}
+        picked = self._seen.rows[self._picked], self._seen.labels[self._picked]
+        for name, _ in self._seen.by_annotator():
+            habit = self.of(name)
+            grounds = habit, np.append(*picked).tobytes()
+            if name not in kept or kept[name][0] != grounds:
+                kept[name] = grounds, opinion_of(habit, self._additive, *picked)
+            team[name] = Member(habit, kept[name][1])
+        find_swaps(team.values(), self._additive, *self._known)
+        return team
+
+
+def _additive_of(pool: Pool, class_count: int, ordered: bool) -> Additive:
+    return Additive(pool.shared(judge_of).shapes, class_count, ordered=ordered)

@@ -5,11 +5,9 @@ from functools import partial
 
 from cuedrop.errors import unknown_name
 from cuedrop.learning.classes import Classes
-from cuedrop.learning.models.aware import AwareModel
-from cuedrop.learning.models.base_rate import BaseRate
 from cuedrop.learning.models.belief import Model
 from cuedrop.learning.models.fitting import EstimatorFitter, Fitter, LogisticFitter
-from cuedrop.learning.models.plain import PlainModel
+from cuedrop.learning.models.truth.base_rate import BaseRate
 from cuedrop.learning.randomness import Purpose, keyed_rng
 
 MODELS = ("annotator-aware", "logistic", "boosting")
@@ -26,8 +24,8 @@ def model_maker(
         random_state = int(keyed_rng(seed, Purpose.MODEL).integers(2**31))
         classifier = _boosting() if choice == "boosting" else choice
         fitter = EstimatorFitter(classifier, classes, random_state)
-    kind = AwareModel if choice == "annotator-aware" else PlainModel
-    return partial(kind, fitter, len(classes), base_rate, weighs=choice != "logistic")
+    name = choice if isinstance(choice, str) else "own"
+    return partial(Model, name, fitter, classes, base_rate)
 
 
 def _boosting() -> object:

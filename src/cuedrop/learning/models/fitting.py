@@ -1,20 +1,20 @@
 """Fitting the default model, or the user's, to labelled features."""
 
+import math
 from typing import Any, Protocol
 
 import numpy as np
 from scipy.linalg import qr
 
-from cuedrop.cues.logistic import fit_logistic
 from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.classes import Classes
-from cuedrop.learning.models.multinomial import fit_multinomial
+from cuedrop.learning.models.observations import Observations
 from cuedrop.learning.models.predictors import Binary, FittedEstimator, Multinomial, Predictor
+from cuedrop.learning.models.solver import CONVERGED, solve
 
-# Newton's dense curvature costs features² a label; past this, conjugate gradients are cheaper.
-_MAX_DENSE_WIDTH = 300
-_MAX_PLAIN_WIDTH = 120
+_MOST_PLAIN_WIDTH = 120
+_STEP_SHARE = 32
 
 
 class Fitter(Protocol):
@@ -28,8 +28,8 @@ class Fitter(Protocol):
 
 
 class LogisticFitter:
-    def __init__(self, class_count: int) -> None:
-        self._class_count = class_count
+    def __init__(self, class_count: int, tolerance: float = CONVERGED) -> None:
+        self._class_count, self._tolerance = class_count, tolerance
         self._factor: Floats | None = None
 
     def estimator(self) -> Any:
@@ -43,49 +43,55 @@ class LogisticFitter:
         width = design.shape[1]
         if self._class_count == 2:
             start = near.theta if isinstance(near, Binary) else np.zeros(width)
-            return Binary(_fit_two(design, labels == 1, weights, start))
+            return Binary(self._solved(design, labels, weights, start))
         seen = np.unique(labels)
-        theta = np.zeros((self._class_count, width))
+        theta, codes = np.zeros((self._class_count, width)), seen.searchsorted(labels)
         theta[:, -1] = Multinomial.UNSEEN
         if len(seen) == 2:
-            theta[seen[1]] = _fit_two(design, labels == seen[1], weights, np.zeros(width)) / 2
-            theta[seen[0]] = -theta[seen[1]]
+            theta[seen] = np.outer(
+                [-0.5, 0.5], self._solved(design, codes, weights, np.zeros(width))
+            )
         else:
             start = near.theta[seen] if isinstance(near, Multinomial) else theta[seen]
             start[start[:, -1] < Multinomial.UNSEEN / 2, -1] = 0.0
-            theta[seen] = self._fit_many(design, seen.searchsorted(labels), weights, start)
+            theta[seen] = self._solved(design, codes, weights, start.ravel()).reshape(start.shape)
         return Multinomial(theta)
 
-    def _fit_many(self, design: Floats, labels: Indices, weights: Floats, start: Floats) -> Floats:
-        if start.size > 2 * _MAX_DENSE_WIDTH:
-            return _fit_with_scikit_learn(design, labels, weights, start)
+    def _solved(self, design: Floats, labels: Indices, weights: Floats, start: Floats) -> Floats:
+        if design.shape[1] > max(_MOST_PLAIN_WIDTH, 1.5 * len(design)):
+            # The weights lie in the span of the rows, which here are fewer than the features.
+            span, triangle = qr(design[:, :-1].T, mode="economic", check_finite=False)
+            narrow, rows = np.c_[triangle.T, design[:, -1]], start.reshape(-1, design.shape[1])
+            start = np.c_[rows[:, :-1] @ span, rows[:, -1]].ravel()
+            fit = solve(narrow, labels, weights, start, tolerance=self._tolerance)
+            rows = fit.draws.reshape(len(rows), -1)
+            return np.ravel(np.c_[rows[:, :-1] @ span.T, rows[:, -1]])
         kept = self._factor
-        factor = kept if kept is not None and len(kept) == start.size and start.any() else None
-        theta, self._factor = fit_multinomial(design, labels, weights, start, factor)
-        return theta
+        factor = kept if kept is not None and len(kept) == len(start) and start[0] else None
+        fit = solve(design, labels, weights, start, factor=factor, tolerance=self._tolerance)
+        self._factor = fit.factor
+        return fit.draws
 
 
-def _fit_two(design: Floats, positive: Any, weights: Floats, start: Floats) -> Floats:
-    if len(start) > max(_MAX_PLAIN_WIDTH, 1.5 * len(design)):
-        # The weights lie in the span of the rows, which here are fewer than the features.
-        basis, triangle = qr(design[:, :-1].T, mode="economic", check_finite=False)
-        narrow = np.column_stack([triangle.T, design[:, -1]])
-        theta = _fit_two(narrow, positive, weights, np.append(start[:-1] @ basis, start[-1]))
-        return np.append(basis @ theta[:-1], theta[-1])
-    if len(start) > _MAX_DENSE_WIDTH:
-        return np.ravel(_fit_with_scikit_learn(design, positive, weights, start[None]))
-    return fit_logistic(design, positive.astype(np.float64), weights, start)
+class LatestFit:
+    """A learner's last fit to all its labels alike, from which the next one starts."""
 
+    def __init__(self) -> None:
+        self._predictor: Predictor | None = None
+        self._basis: tuple[int, int] | None = None
 
-def _fit_with_scikit_learn(
-    design: Floats, labels: Indices, weights: Floats, start: Floats
-) -> Floats:
-    from sklearn.linear_model import LogisticRegression
-
-    model = LogisticRegression(solver="newton-cg", tol=1e-8, max_iter=500, warm_start=True)
-    model.coef_, model.intercept_ = start[:, :-1].copy(), start[:, -1].copy()
-    model.fit(design[:, :-1], labels, sample_weight=weights)
-    return np.column_stack([model.coef_, model.intercept_])
+    def of(self, fitter: Fitter, seen: Observations, *, in_steps: bool) -> Predictor:
+        """`in_steps` leaves out the last few opinions, under one in 32, which change little."""
+        count, known = len(seen), seen.outcome_count
+        if in_steps:
+            step = 2 ** int(math.log2(max(1, (count - known) / _STEP_SHARE)))
+            stepped = count - (count - known) % step
+            count = stepped if np.ptp(seen.labels[:stepped]) else count
+        if self._predictor is None or self._basis != (seen.rewrites, count):
+            examples = seen.design[:count], seen.labels[:count], np.ones(count)
+            self._predictor = fitter.fit(*examples, self._predictor)
+            self._basis = seen.rewrites, count
+        return self._predictor
 
 
 class EstimatorFitter:

@@ -26,8 +26,8 @@ class Observations:
 
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
-        # How often an opinion was changed, removed or put before another. While this stays the
-        # same, opinions were only appended, and what was worked out from the first n still holds.
+        # How often anything happened but an opinion's being appended. While this stays the same,
+        # what was worked out from the first so many observations still holds.
         self.rewrites = 0
         self._keys: list[Key] = []
         self._codes: dict[str | None, int] = {}
@@ -77,6 +77,11 @@ class Observations:
     def guessed(self) -> Flags:
         return self._fact(4).astype(bool)
 
+    @property
+    def settled(self) -> Indices:
+        """The places of the outcomes and the rulings, which are nobody's opinion."""
+        return np.flatnonzero(self._fact(3) == -1)
+
     def of(self, annotator: str | None) -> Indices:
         """The places of one annotator's opinions, oldest first."""
         return np.flatnonzero(self._fact(3) == self._codes.get(annotator, -2))
@@ -87,14 +92,15 @@ class Observations:
                 yield annotator, places
 
     def put_outcome(self, row: int, label: int) -> None:
+        self.rewrites += 1
         self._put((False, row), self.pool.features[row], True, (row, label, 0, -1, False))
 
     def put_opinion(self, record: Record, label: int) -> None:
         if self._keys and self._keys[-1] >= (True, record.id):
             self.rewrites += 1
-        hidden = set(record.hidden)
-        shown = [name not in hidden for name in self.pool.visibility.visible_names]
-        guessed = record.question.trains_on_shown and not all(shown)
+        hidden, names = set(record.hidden), self.pool.visibility.visible_names
+        shown = [name not in hidden for name in names] if hidden else True
+        guessed = record.question.trains_on_shown and not hidden.isdisjoint(names)
         features = self.pool.as_seen(record.row, record.hidden if guessed else ())
         # A ruling settles a dispute. It is nobody's habit, and is trusted as it stands.
         is_ruling, person = record.origin == "ruling", record.question.asked_of
@@ -105,7 +111,7 @@ class Observations:
     def remove(self, key: Key) -> None:
         place, count = bisect_left(self._keys, key), len(self)
         del self._keys[place]
-        self.rewrites += key[0]
+        self.rewrites += 1
         for array in self._arrays.values():
             array[place : count - 1] = array[place + 1 : count]
 

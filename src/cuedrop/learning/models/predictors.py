@@ -31,7 +31,7 @@ class Binary:
         return np.asarray(features @ self.theta[:-1] + self.theta[-1])
 
     def logits(self, features: Floats) -> Floats:
-        return np.column_stack([np.zeros(len(features)), self.margins(features)])
+        return np.outer(self.margins(features), [0, 1])
 
     def probabilities(self, features: Floats) -> Floats:
         return _both_classes(self.margins(features))
@@ -92,14 +92,9 @@ def coefficients(predictor: Predictor) -> Floats:
     return predictor.theta
 
 
-def linear_predictor(theta: Floats, named: Indices, class_count: int) -> Predictor:
-    """From a row of coefficients for each of the `named` classes. The others are impossible."""
-    if class_count == 2:
-        return Binary(theta[1] - theta[0])
-    of_all = np.zeros((class_count, theta.shape[1]))
-    of_all[:, -1] = Multinomial.UNSEEN
-    of_all[named] = theta
-    return Multinomial(of_all)
+def linear_predictor(theta: Floats) -> Binary | Multinomial:
+    """From a row of coefficients for each class."""
+    return Binary(theta[1] - theta[0]) if len(theta) == 2 else Multinomial(theta)
 
 
 def curve_probabilities(predictors: Sequence[Predictor], features: Floats) -> Floats:

@@ -37,6 +37,7 @@ class Trainer:
         self._observed: dict[Key, Hashable] = {}
         self._changes_seen = 0
         self._belief: Belief | None = None
+        self._had_two: tuple[int, int] | None = None
 
     @property
     def observations(self) -> Observations:
@@ -50,12 +51,16 @@ class Trainer:
     def belief(self) -> Belief:
         observations = self.observations
         if self._belief is None:
-            self._belief = self.model.fit(observations)
+            self._belief = Belief(self.model, observations)
         return self._belief
 
     def has_two_classes(self, labels_each: int) -> bool:
-        counts = np.bincount(self.observations.labels).tolist()
-        return len(counts) >= 2 and sorted(counts)[-2] >= labels_each
+        if self._had_two != (stand := (self.observations.rewrites, labels_each)):
+            counts = np.bincount(self._observations.labels).tolist()
+            if len(counts) < 2 or sorted(counts)[-2] < labels_each:
+                return False
+            self._had_two = stand  # More opinions cannot undo that.
+        return True
 
     def _catch_up(self, rows: set[int]) -> None:
         history, observations, code = self.history, self._observations, self._classes.code

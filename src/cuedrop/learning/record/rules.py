@@ -9,6 +9,7 @@ from cuedrop.learning.record.log import Details, Event
 from cuedrop.learning.record.question import Question, Reason
 from cuedrop.learning.record.record import Record, Remarks, Revision, Status, Trail
 
+_NO_REASON = Reason()
 OPENING = ("asked", "imported")
 _STORED_AS_THEY_ARE = ("row", "trains_on_shown", "origin", "copy_of", "arm", "chance")
 
@@ -16,7 +17,7 @@ _STORED_AS_THEY_ARE = ("row", "trains_on_shown", "origin", "copy_of", "arm", "ch
 def details_of(question: Question) -> dict[str, Any]:
     """A question as the event that opens its query holds it."""
     details = {name: getattr(question, name) for name in _STORED_AS_THEY_ARE}
-    reason = vars(question.reason) if question.reason != Reason() else None
+    reason = None if question.reason == _NO_REASON else vars(question.reason)
     return details | {"annotator": question.asked_of, "hidden": question.mask, "reason": reason}
 
 
@@ -94,14 +95,14 @@ def after(record: Record, event: Event, never_shown: Collection[str]) -> Record 
 
 def _moved(record: Record, event: Event, status: Status, **changes: Any) -> Record:
     """An answer that this ends or changes goes into the trail, and takes its rating along."""
-    trail = record.trail._replace(position=event.position, changed_at=event.at)
+    _, asked_at, shown_at, changed_at, revisions, replaced = record.trail
     if event.kind in ("retracted", "resumed"):
-        trail = trail._replace(shown_at=event.at)
+        shown_at = event.at
     if record.status == "answered":
-        revisions = (*trail.revisions, Revision(record.label, record.trail.changed_at))
+        revisions = (*revisions, Revision(record.label, changed_at))
         replaced = record.label if status == "answered" else None
-        trail = trail._replace(revisions=revisions, replaced=replaced)
         changes["remarks"] = record.remarks._replace(confidence=None)
+    trail = Trail(event.position, asked_at, shown_at, event.at, revisions, replaced)
     return replace(record, status=status, label=event.details.get("label"), trail=trail, **changes)
 
 
@@ -114,5 +115,7 @@ def _refusal(record: Record, why: str) -> ConflictError:
 
 
 def _reason(details: Details) -> Reason:
+    if not details:
+        return _NO_REASON
     pair = details.get("pair")
     return Reason(details.get("text", ""), pair and tuple(pair), details.get("risk"))

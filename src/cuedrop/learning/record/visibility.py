@@ -41,8 +41,9 @@ class Visibility:
         self.visible_names = tuple(column.name for column in self.visible)
         self.hideable = np.array([name not in always for name in self.visible_names])
         self.hideable_names = frozenset(self.visible_names) - always
-        # Free text can repeat a hidden value, so it goes with every mask.
-        self._free_text = {c.name for c in self.columns if c.kind == "text"} - always
+        # Text that is no attribute can repeat a hidden value, so it goes with every mask.
+        texts = (c.name for c in self.columns if c.kind in ("list", "text") and not c.is_attribute)
+        self._free_text = set(texts) - always
 
     def of(self, table: Table) -> "Visibility":
         """The same rules for a table that has grown."""

@@ -7,7 +7,6 @@ import numpy as np
 
 from cuedrop.audit import Audit, Finding
 from cuedrop.audit.examination import examine
-from cuedrop.cues import Cases
 from cuedrop.errors import CuedropError
 from cuedrop.learning import Record
 from cuedrop.projects.setup import Snapshot
@@ -54,12 +53,13 @@ def _examine(
     name: str, answers: Sequence[Record], classes: Sequence[str], snapshot: Snapshot
 ) -> Finding:
     setup, rows = snapshot.setup, np.array([record.row for record in answers])
-    columns = [column.take(rows) for column in setup.visibility.attributes]
+    columns = setup.visibility.attributes
     shown = np.array([[column.name not in one.hidden for column in columns] for one in answers])
     codes: dict[object, int] = {None: -1} | {label: code for code, label in enumerate(classes)}
     labels = np.array([codes[record.label] for record in answers])
     known = [
         codes.get(snapshot.history.outcomes.of(record.row), len(classes)) for record in answers
     ]
-    cases = Cases.of(columns, shown)
-    return examine(name, cases, labels, np.array(known), classes, setup.settings.seed)
+    return examine(
+        name, columns, rows, shown, labels, np.array(known), classes, setup.settings.seed
+    )

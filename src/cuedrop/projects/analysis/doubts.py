@@ -36,7 +36,7 @@ def find_doubts(snapshot: Snapshot, learner: Follower) -> tuple[Doubt, ...]:
         return ()
     chances = _chances(snapshot, learner, answers)
     said = np.array([classes.index(record.label) for record in answers])
-    decided = decide(chances, np.array(list(learner.costs.values())))
+    decided = decide(chances, learner.losses)
     of_answer, calibrated = chances[np.arange(len(answers)), said], learner.calibrated
     doubts: dict[int, Doubt] = {}
     for place in np.argsort(of_answer, kind="stable"):
@@ -49,15 +49,15 @@ def find_doubts(snapshot: Snapshot, learner: Follower) -> tuple[Doubt, ...]:
 
 def _chances(snapshot: Snapshot, learner: Follower, answers: Sequence[Record]) -> Floats:
     rows: Indices = np.array([record.row for record in answers])
-    features = learner.encode(learner.table)[rows]
-    chances = learner.snapshot().probabilities(features)
+    chances = learner.snapshot().probabilities(learner.rows(rows))
     if not snapshot.setup.is_linear:
         # A flexible model learns even a wrong answer by heart, so ask one that has not seen it.
         folds = np.unique(rows, return_inverse=True)[1] % _FOLDS
         for fold in np.unique(folds):
             blind = _without(snapshot, set(rows[folds == fold].tolist()))
             if blind.is_fitted:
-                chances[folds == fold] = blind.snapshot().probabilities(features[folds == fold])
+                unseen = learner.rows(rows[folds == fold])
+                chances[folds == fold] = blind.snapshot().probabilities(unseen)
     return chances
 
 

@@ -61,7 +61,7 @@ def differing_cells(theirs: Column, ours: Column) -> Flags:
     """Where two columns that were read alike hold other values, and not just other spellings."""
     left, right = theirs.written(), ours.written()
     differs = left.ne_missing(right).to_numpy(writable=True)
-    if ours.is_attribute:
+    if ours.has_numbers:
         close = np.isclose(theirs.numbers, ours.numbers, 10.0**-_DIGITS_KEPT, 0, equal_nan=True)
         return np.asarray(differs & ~close)
     differs &= ~(np.isnan(theirs.numbers) & np.isnan(ours.numbers))
@@ -74,7 +74,7 @@ def fingerprints(columns: Sequence[Column]) -> NDArray[np.uint64]:
     """A hash of each row's values."""
     values = (
         pl.Series(c.name, c.numbers, pl.Float64, nan_to_null=True).round_sig_figs(_DIGITS_KEPT)
-        if c.is_attribute
+        if c.has_numbers
         else c.written().set(pl.Series(np.isnan(c.numbers)), None)
         for c in columns
     )

@@ -23,7 +23,7 @@ from cuedrop.projects.storage.schema import create_tables
 SUFFIX = ".cuedrop"
 APPLICATION_ID = int.from_bytes(b"cued")
 # A new kind of event, or a new setting, needs a new version too.
-VERSION = 2
+VERSION = 3
 
 
 def is_project(path: str | os.PathLike[str]) -> bool:

@@ -30,4 +30,7 @@ def _add_checksums_and_batches(connection: sqlite3.Connection) -> None:
 
 
 # MIGRATIONS[n] turns format n into n + 1.
-MIGRATIONS: dict[int, Callable[[sqlite3.Connection], None]] = {1: _add_checksums_and_batches}
+MIGRATIONS: dict[int, Callable[[sqlite3.Connection], None]] = {
+    1: _add_checksums_and_batches,
+    2: lambda connection: None,  # Format 3 only adds settings and kinds of column.
+}

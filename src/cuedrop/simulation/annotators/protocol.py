@@ -23,7 +23,7 @@ class Annotator(Protocol):
 
 
 def attributes_of(pool: Table) -> list[Column]:
-    columns = [column for column in pool.columns if column.is_attribute]
+    columns = [column for column in pool.columns if column.has_numbers]
     if not columns:
         raise CuedropError(
             "The table has no attribute for an annotator to go by. "

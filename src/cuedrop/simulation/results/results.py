@@ -95,6 +95,7 @@ class Results:
             "metric": self.metric,
             "judged_by": self._grid.aspects,
             "outcomes": int(plan.outcomes),
+            "disguise": self.problems[0].disguise,
             "costs": {name: float(cost) for name, cost in (plan.costs or {}).items()},
             "warm_up": int(plan.warm_up),
             "repeats": self._grid.repeats,

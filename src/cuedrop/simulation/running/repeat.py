@@ -10,8 +10,8 @@ import numpy as np
 from cuedrop.cues import Codes, Floats
 from cuedrop.errors import CuedropError
 from cuedrop.evaluation import score, score_commonest
-from cuedrop.learning import Learner, Predictor
-from cuedrop.learning.models.predictors import curve_probabilities
+from cuedrop.learning import Learner
+from cuedrop.learning.models.scorer import Rows, Scorer, probabilities_of_each
 from cuedrop.simulation.annotators import Annotator, Answerer, Team
 from cuedrop.simulation.annotators.protocol import SEE_MORE
 from cuedrop.simulation.arms import Arm
@@ -96,13 +96,13 @@ class Repeat:
                 wrong += code != self.pool_labels[query.row]
                 hidden.update(query.hidden)
             models.append(learner.snapshot())
-        features, costs = learner.encode(self.test), np.array(list(learner.costs.values()))
+        test, costs = Rows(self.test), learner.losses
         commonest = score_commonest(self.test_labels, shares, costs=costs)
         return Run(
             labels=np.array(points),
-            scores=100 * self._score(models, features, costs),
+            scores=100 * self._score(models, test, costs),
             commonest=100 * np.array(list(commonest.values())),
-            mean_probabilities=models[-1].probabilities(features).mean(axis=0, dtype=np.float64),
+            mean_probabilities=models[-1].probabilities(test).mean(axis=0, dtype=np.float64),
             wrong=float(100 * wrong / budget),
             hidden=np.array([100 * hidden[name] / budget for name in self.problem.attributes]),
         )
@@ -116,10 +116,10 @@ class Repeat:
             )
         return classes[int(code)]
 
-    def _score(self, models: list[Predictor], features: Floats, costs: Floats) -> Floats:
+    def _score(self, models: list[Scorer], test: Rows, costs: Floats) -> Floats:
         step = max(1, _CELLS_AT_ONCE // (len(self.test) * len(self.problem.classes)))
         batches = (models[first : first + step] for first in range(0, len(models), step))
-        chances = (curve_probabilities(batch, features) for batch in batches)
+        chances = (probabilities_of_each(batch, test) for batch in batches)
         scores = (score(batch, self.test_labels, costs=costs) for batch in chances)
         return np.hstack([list(by_metric.values()) for by_metric in scores])
 

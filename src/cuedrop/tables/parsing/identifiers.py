@@ -7,12 +7,16 @@ import polars as pl
 
 from cuedrop.tables.column import Kind, Numbers
 from cuedrop.tables.parsing.context import spread
+from cuedrop.tables.words import split
 
 _ID_NAME = re.compile(
     r"(^| )(id|uuid|guid|identifier|mrn|ssn|iban)$|^id |^(index|row|unnamed 0)$"
     r"|^(row|case|record|serial|account|customer|patient|invoice|order|phone|ticket|policy)"
     r" ?(id|no|nr|num|number)$"
+    r"|^(patient|subject|participant|customer|client|applicant|employee)( (no|nr|num|number))?$"
 )
+_PERSONS_NAME = re.compile(r"^((first|last|full|given|family|patient|customer) ?|sur)?name$")
+_SERIAL = r"^\w{0,5}[- ]?[0-9]{4,}$"
 _CODE_NAME = re.compile(r"(^| )(zip|zipcode|postcode|postal|plz|code|phone|telephone)$")
 _MOST_LEVELS = 10_000
 _LONGEST_QUANTITY = 1e15  # Past this a float drops digits.
@@ -67,19 +71,45 @@ def _kind_of_digits(cells: pl.Series, sample: Numbers) -> Kind:
 
 
 def kind_of_words(name: str, spellings: pl.Series, rows: int) -> Kind:
-    """Whether words are a category, ids or free text, from their distinct spellings in `rows`."""
-    distinct = len(spellings)
-    if distinct <= min(rows / 2, _MOST_LEVELS):
-        return "category"
-    if _ID_NAME.search(_words_of(name)):
+    """Whether words are a category, ids, lists or text, from their distinct spellings in `rows`."""
+    distinct, sample = len(spellings), spread(spellings.sort(), 500)
+    are_many = distinct > min(rows / 2, _MOST_LEVELS)
+    # An id may come again, as a patient's does with each visit.
+    are_seldom = distinct >= 20 and rows <= 10 * distinct
+    if _ID_NAME.search(_words_of(name)) and (are_many or are_seldom or distinct > 100):
         return "id"
-    word_counts = spread(spellings, 500).str.count_matches(r"\S+").to_numpy()
+    if _PERSONS_NAME.search(_words_of(name)) and are_many and distinct >= 10:
+        return "id"
+    if are_seldom and distinct > 100 and sample.str.contains(_SERIAL).all():
+        return "id"
+    if _are_lists(sample):
+        return "list"
+    if not are_many:
+        return "text" if _are_from_a_template(sample) else "category"
+    word_counts = sample.str.count_matches(r"\S+").to_numpy()
     if word_counts.mean() >= 4:
         return "text"
     if distinct < (10 if distinct == rows else 30):
         return "category"
-    is_unspaced_prose = spread(spellings, 500).str.contains(r"[\p{Han}\p{Thai}]{6}").any()
+    is_unspaced_prose = sample.str.contains(r"[\p{Han}\p{Thai}]{6}").any()
     return "text" if word_counts.mean() > 1.2 or is_unspaced_prose else "id"
+
+
+def _are_lists(cells: pl.Series) -> bool:
+    """Short items that recur in other company. `Leeds, UK` and `Smith, Ann` have fixed places."""
+    items = split(cells, "list")
+    lengths, every = items.list.len().to_numpy(), items.explode().drop_nulls()
+    if (lengths > 1).mean() < 0.3 or len(cells) < 4:
+        return False
+    are_short = every.str.count_matches(r"\S+").to_numpy().mean() <= 3
+    is_parted = np.ptp(lengths) > 0 or cells.str.contains(r"[;|\[]").any()
+    return bool(are_short and is_parted and len(every) >= 2 * every.n_unique())
+
+
+def _are_from_a_template(cells: pl.Series) -> bool:
+    """Sentences that use the same few words over and over."""
+    words = split(cells, "text").explode().drop_nulls()
+    return len(cells) >= 8 and len(words) >= max(5 * len(cells), 3 * words.n_unique())
 
 
 def _share_distinct(cells: pl.Series) -> float:

@@ -24,6 +24,7 @@ from cuedrop.tables.parsing.context import Context, spread
 from cuedrop.tables.parsing.dates import days_of, is_compact_date, is_date, parse_dates
 from cuedrop.tables.parsing.levels import count_spellings, find_levels, level_positions
 from cuedrop.tables.parsing.numbers import Parsed, is_number, parse_numbers
+from cuedrop.tables.words import telling_words
 
 # For each column a kind, or the levels of an ordered column from lowest to highest.
 Kinds = Mapping[str, str | Sequence[object]]
@@ -59,7 +60,7 @@ def declare_column(
     if known is None:
         raise unknown_name("kind", kind, get_args(Kind))
     if known not in ("category", "ordered"):
-        return read_column(ColumnSpec(name, known), cells, context)
+        return with_words(read_column(ColumnSpec(name, known), cells, context))
     column = _category(name, cells, count_spellings(as_text(cells)))
     if known == "category":
         return column
@@ -86,6 +87,15 @@ def read_column(spec: ColumnSpec, cells: Cells, context: Context) -> Column:
         return Column(spec, cells, level_positions(text, count_spellings(text), spec.levels))
     is_gap = gaps.is_gap_among_words(text).to_numpy()
     return Column(spec, cells, np.where(is_gap, np.float32("nan"), np.float32(0)))
+
+
+def with_words(column: Column) -> Column:
+    """A list or a text, with the words that its own rows have."""
+    if column.kind not in ("list", "text"):
+        return column
+    filled = as_text(column.cells).set(pl.Series(np.isnan(column.numbers)), None)
+    spec = replace(column.spec, words=telling_words(filled, column.kind))
+    return Column(spec, column.cells, column.numbers)
 
 
 def _parse(spec: ColumnSpec, cells: pl.Series, context: Context) -> tuple[ColumnSpec, Parsed]:
@@ -190,7 +200,7 @@ def _infer_words(cells: pl.Series) -> Column:
     if len(counts) > 1 and cells.dtype == pl.String:
         kind = identifiers.kind_of_words(cells.name, counts["cell"], int(counts["count"].sum()))
     if kind != "category":
-        return read_column(ColumnSpec(cells.name, kind), cells, Context())
+        return with_words(read_column(ColumnSpec(cells.name, kind), cells, Context()))
     return _unless_constant(_category(cells.name, cells, dict(spellings.iter_rows())))
 
 

@@ -19,7 +19,11 @@ class NormalScores:
         for place, column in enumerate(pool.visibility.visible):
             ordered = np.sort(column.numbers[pool.reference_rows])
             ordered = ordered[~np.isnan(ordered)]
-            if column.kind != "category" and len(ordered) and ordered[0] < ordered[-1]:
+            if (
+                column.kind in ("number", "date", "ordered")
+                and len(ordered)
+                and ordered[0] < ordered[-1]
+            ):
                 self._ranked.append((place, column.numbers, ordered))
 
     def of(self, row: int) -> Floats:

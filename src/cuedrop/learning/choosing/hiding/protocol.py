@@ -42,7 +42,7 @@ class Case:
     @cached_property
     def known(self) -> Flags:
         """False where this row has a gap. A mask must show a value that is none."""
-        return ~np.isnan([column.numbers[self.row] for column in self.pool.visibility.visible])
+        return ~np.isnan([column.numbers.item(self.row) for column in self.pool.visibility.visible])
 
     @cached_property
     def distances(self) -> Floats:

@@ -19,7 +19,7 @@ _FEWEST_CELLS_TO_SHORTLIST = 400_000
 _SHORTLIST_SHARE = 0.2
 # Turns add up like a random walk, so a reach of this many lasts about its square in answers.
 _FEWEST_TURNS = 3.0
-_SAMPLE = 1000
+_SAMPLE, _GLANCE = 200, 61
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class BoundarySearch:
         self._rounding = self._precision * float(self._lengths.max())
         self._shortlist: _Shortlist | None = None
         self._previous: Floats = np.zeros(len(self._block) + 1)
+        self._scored: tuple[Floats | None, Floats] = None, np.empty(0)
 
     def contenders(self, theta: Floats, is_open: Flags, count: int) -> Indices:
         """Open rows, ascending, among which are the `count` nearest and all that tie with them."""
@@ -54,10 +55,11 @@ class BoundarySearch:
                 places, bound = _nearest(margins, is_open[short.rows], count, slack)
                 if bound < least_outside:
                     return short.rows[places]
-        margins = _margins(self._block, theta)
-        if self._block.size >= _FEWEST_CELLS_TO_SHORTLIST:
-            self._shortlist = self._shortlisted(margins, theta, previous)
-        return _nearest(margins, is_open, count, slack)[0]
+        if self._scored[0] is not theta:  # A model may serve for several turns.
+            self._scored = theta, _margins(self._block, theta)
+            if self._block.size >= _FEWEST_CELLS_TO_SHORTLIST:
+                self._shortlist = self._shortlisted(self._scored[1], theta, previous)
+        return _nearest(self._scored[1], is_open, count, slack)[0]
 
     def _shortlisted(self, margins: Floats, theta: Floats, previous: Floats) -> _Shortlist | None:
         """The rows at the smallest angle to the boundary, if it turns slowly enough for them."""
@@ -90,7 +92,21 @@ def _margins(block: Floats, theta: Floats) -> Floats:
 
 def _nearest(margins: Floats, is_open: Flags, count: int, slack: float) -> tuple[Indices, float]:
     """The places within `slack` of the `count` smallest open margins, and that bound."""
-    np.copyto(margins, np.inf, where=~is_open)
-    last = margins[margins.argmin()] if count == 1 else np.partition(margins, count - 1)[count - 1]
-    bound = float(last) + slack
-    return (margins <= bound).nonzero()[0], bound
+    # Of the few places under a glance's bound, enough are open, so the rest need no second look.
+    glance = margins[::_GLANCE][is_open[::_GLANCE]]
+    if count > len(glance):
+        places = is_open.nonzero()[0]
+    else:
+        places = (margins <= _smallest(glance, count) + slack).nonzero()[0]
+        places = places[is_open[places]]
+    if count > len(places):
+        return places, math.inf
+    bound = _smallest(near := margins[places], count) + slack
+    return places[near <= bound], bound
+
+
+def _smallest(margins: Floats, count: int) -> float:
+    """The greatest of the `count` smallest."""
+    return float(
+        margins[margins.argmin()] if count == 1 else np.partition(margins, count - 1)[count - 1]
+    )

@@ -10,6 +10,7 @@ from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.choosing.samplers.boundary import BoundarySearch
 from cuedrop.learning.choosing.samplers.protocol import TIE, Situation
 from cuedrop.learning.models.predictors import Binary, Multinomial
+from cuedrop.learning.pool import Pool
 
 _RUN = 4096  # rows whose logits fit the cache
 _ROUNDING = 1e-3  # far above the error of a float32 score
@@ -57,7 +58,22 @@ def _contenders(
     predictor: Multinomial, measure: Callable[[Floats], Floats], situation: Situation, count: int
 ) -> Indices:
     """Score the pool in float32, and keep the open rows that rounding could make the best."""
-    theta, block = predictor.theta, situation.pool.features.T
+    kept = situation.pool.cached(_kept_scores)
+    if (predictor, measure) not in kept:
+        kept.clear()
+        kept[predictor, measure] = _scores(predictor, measure, situation.pool.features.T)
+    scores = np.where(situation.is_open, kept[predictor, measure], -np.inf)
+    least = scores.max() if count == 1 else np.partition(scores, -count)[-count]
+    return np.flatnonzero(scores >= least - _ROUNDING - TIE)
+
+
+def _kept_scores(pool: Pool) -> dict[object, Floats]:
+    """A model may serve for several turns."""
+    return {}
+
+
+def _scores(predictor: Multinomial, measure: Callable[[Floats], Floats], block: Floats) -> Floats:
+    theta = predictor.theta
     theta = theta[theta[:, -1] > Multinomial.UNSEEN / 2].astype(np.float32)
     scores = np.empty(block.shape[1], dtype=np.float32)
     for start in range(0, len(scores), _RUN):
@@ -65,9 +81,7 @@ def _contenders(
         logits += theta[:, -1:]
         logits -= logits.max(axis=0)
         scores[start : start + _RUN] = measure(logits)
-    scores[~situation.is_open] = -np.inf
-    least = scores.max() if count == 1 else np.partition(scores, -count)[-count]
-    return np.flatnonzero(scores >= least - _ROUNDING - TIE)
+    return scores
 
 
 def _entropy_of(logits: Floats) -> Floats:

@@ -1,1 +1,1 @@
-"""What the annotators' habits, the known outcomes and a base rate say of the truth."""
+"""What the habits, the known outcomes and a base rate say of the truth."""

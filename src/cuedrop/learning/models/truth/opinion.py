@@ -1,71 +1,126 @@
-"""The team's opinion as one linear model: (classes, features + 1) coefficients."""
-
-from collections.abc import Collection
+"""What one person's habit says of the truth."""
 
 import numpy as np
+from scipy import sparse
+from scipy.special import softmax
 
 from cuedrop.learning.arrays import Floats, Indices
-from cuedrop.learning.models.truth.regression import fit_around, normalised
+from cuedrop.learning.models import prior
+from cuedrop.learning.models.habits.habit import Habit
+from cuedrop.learning.models.habits.order import CueOrder
+from cuedrop.learning.models.shapes import Shape, Shapes
+from cuedrop.learning.models.truth.additive import ROUNDS, Additive
 from cuedrop.learning.models.truth.shares import offsets_for
-from cuedrop.learning.models.truth.team import Member, standardised
 
-# How steep the tally's soft labels are, and as how many rows they count. Two classes do best with
-# a well shrunk fit. With more, only a sharp one leaves room for a class between two others.
-_FIT_OF_TWO, _FIT_OF_MORE = (1, 15), (3, 100)
-# Beside the tally, the plain fit to the answers still adds a little.
-PLAIN_PART = 0.3
-# Each cue has this much of the say of the one before it in how common the classes are.
-_NEXT_CUE = 0.4
-_SKEW_SAY = 1.3
+# Fewer answers than this cannot say which curves bend, so their scales are not learned.
+_FEWEST_TO_BEND = 50
 _STEP_LIKE = 5
+_NEGLIGIBLE = 1e-3
+_RIDGE = 0.02  # A cue's curve may be the very same as its line.
 
 
-def pooled(team: Collection[Member], plain: Floats, named: Indices, sample: Floats) -> Floats:
-    """Blend the cues' tally with `plain`, the logistic regression on all the answers, by how much
-    of the team goes by cues. It covers the `named` classes, and its logits have a spread of 1.
+def opinion_of(habit: Habit, model: Additive, picked: Indices, labels: Indices) -> Floats:
+    """Weights whose logits have a spread of 1: two views, each as far as the habit is believed.
+
+    One is the tally of the person's cues, and the other the weighted sum that fits their answers.
+    The sum also learns from the `picked` rows, whose `labels` are true but not typical.
     """
-    plain = _unit(plain, sample)
-    voices = np.array([member.voice * member.habit.by_cues for member in team])
-    by_cues = voices.sum() / sum(member.voice for member in team)
-    if by_cues < 1e-3:
-        return plain
-    voices /= voices.sum()
-    tally = np.tensordot(voices, [member.tally[named] for member in team], axes=1)
-    theta = _unit(_unit(_linear(tally, sample), sample) + PLAIN_PART * plain, sample)
-    said = voices @ [_shares_said(member)[named] for member in team]
-    theta[:, -1] = 0
-    theta[:, -1] = _cut(theta @ sample.T, said)
-    return _unit(by_cues * theta + (1 - by_cues) * plain, sample)
+    answers, by_cues = habit.order.answers, habit.by_cues
+    nothing = np.zeros((model.class_count, len(model.shapes) + 1))
+    if not len(answers):
+        return nothing
+    rounds = 1 if len(answers) < _FEWEST_TO_BEND else ROUNDS
+    design = habit.design
+    if len(picked):
+        stack = np.vstack if isinstance(design, np.ndarray) else sparse.vstack
+        design = stack([design, model.shapes.design(picked)])
+    fitted = model.fit(design, np.append(answers.labels, labels), nothing, 1, rounds).theta
+    summed = model.unit(_straightened(fitted, model.shapes))
+    tally = model.unit(_tally(habit.order, model)) if by_cues > _NEGLIGIBLE else nothing
+    theta = model.unit(by_cues * tally + (1 - by_cues) * summed)
+    logits = model.logits(theta)
+    means = logits.mean(axis=1)
+    by_sum = np.log(model.shares(_STEP_LIKE * summed) + 1e-9)
+    said = by_cues * _log_shares_said(habit.order, logits - means[:, None]) + (1 - by_cues) * by_sum
+    theta[:, -1] += offsets_for(_STEP_LIKE * logits, softmax(said)) / _STEP_LIKE
+    return theta
 
 
-def _linear(tally: Floats, sample: Floats) -> Floats:
-    steepness, rows = _FIT_OF_TWO if len(tally) == 2 else _FIT_OF_MORE
-    targets = normalised(steepness * standardised(tally))[0] * rows / len(sample)
-    spreads = np.append(np.ones(sample.shape[1] - 1), 10)
-    return fit_around(np.zeros((len(tally), len(spreads))), sample, targets, spreads).theta
+def _straightened(theta: Floats, shapes: Shapes) -> Floats:
+    """A kink in a steady slope is more often the person's own, such as a veto, than the truth's.
+
+    So a curve keeps its bends only as far as they outweigh its slope.
+    """
+    is_bend, owners = np.isin(shapes.kinds, [Shape.FOLD, Shape.WAVE]), shapes.owners
+    squares = np.square(theta[:, :-1]).sum(axis=0) * (shapes.kinds < Shape.GAP)
+    kept = np.bincount(owners, squares * is_bend) / (np.bincount(owners, squares) + 1e-12)
+    return np.asarray(theta * np.append(np.where(is_bend, kept[owners], 1), 1))
 
 
-def _shares_said(member: Member) -> Floats:
-    """How much of the pool this person's leading cues give to each class."""
-    order = member.habit.order
-    weights = order.sureness * _NEXT_CUE**order.ranks + 1e-12
-    return np.asarray(weights @ order.says / weights.sum())
+def _tally(order: CueOrder, model: Additive) -> Floats:
+    """People rank their cues by how well each tells the truth, so a cue's rank stands for that.
+
+    The cues vote on the sample, and the tally is regressed on their curves and on every line.
+    """
+    shapes, bins, ranks = model.shapes, order.bins, order.ranks
+    validity = (1 + ranks) ** -prior.RANK_DECAY * (1 - ranks / (len(ranks) + 1))
+    lines = np.arange(len(shapes) + 1)[:, None] == np.flatnonzero(shapes.kinds == Shape.LINE)
+    scores = []
+    for votes in ((order.votes - order.says[bins.owners]) @ model.loadings).T:
+        cast = votes[bins.sample]
+        curves = np.hstack([_curves(order, votes, cast, shapes), lines])
+        values = shapes.sample @ curves
+        values -= values.mean(axis=0)
+        spreads = values.std(axis=0) + 1e-9
+        values /= spreads
+        gram = values.T @ values / len(values) + _RIDGE * np.eye(len(spreads))
+        weights = np.linalg.solve(gram, cast @ validity @ values / len(values))
+        scores.append(curves @ (weights / spreads))
+    return np.asarray(model.loadings @ scores)
 
 
-def _cut(logits: Floats, said: Floats) -> Floats:
-    """The intercepts with which each class wins its share of the rows."""
-    shares = said + 0.01
-    if len(said) == 2:
-        # Many cuts lie near the median and say nothing of shares. A second witness is the score's
-        # skew, since the rarer class lies in its long tail. The bolder of the two has more say.
-        above_mean = np.bincount(logits.argmax(axis=0), minlength=2) / logits.shape[1]
-        log_odds = np.diff(np.log([shares, above_mean + 0.01]))[:, 0] * [1, _SKEW_SAY]
-        total = log_odds @ np.abs(log_odds)
-        shares = np.exp([0, np.sign(total) * np.sqrt(abs(total))])
-    return offsets_for(_STEP_LIKE * logits, shares / shares.sum()) / _STEP_LIKE
+def _curves(order: CueOrder, votes: Floats, cast: Floats, shapes: Shapes) -> Floats:
+    """(shapes + 1, cues): each cue's votes, by bin and as `cast` on the sample, as its shapes.
+
+    A cut stands for a straight line. A curve bends only as far as the votes rise and fall again.
+    """
+    bins = order.bins
+    turning = order.turning(votes)
+    alike = shapes.sample.T @ cast / len(cast)
+    curves = np.zeros(alike.shape)
+    for cue, own in enumerate(np.split(votes, bins.starts[1:])):
+        places = shapes.places[bins.names[cue]]
+        if bins.ranged[cue]:
+            fitted = alike[places[:-1], cue]
+            curves[places[-1], cue] = own[-1]
+            # A long tail hides a cut from the line, but not from the ranks.
+            curves[places[: len(fitted[:1])], cue] = fitted[: Shape.RANK + 1][-1:]
+            if len(fitted) > Shape.FOLD:
+                curves[places[Shape.FOLD], cue] = turning[cue] * fitted[Shape.FOLD]
+        elif (words := bins.words.get(cue)) is not None:
+            curves[places[[*words, -1]], cue] = own[[*range(1, len(words) + 1), -1]] - own[0]
+        else:
+            curves[places, cue] = own
+    return curves
 
 
-def _unit(theta: Floats, sample: Floats) -> Floats:
-    theta = theta - theta.mean(axis=0)
-    spread = np.sqrt((theta @ sample.T).var(axis=1).mean())
-    return np.asarray(theta / spread if spread > 1e-6 else theta)
+def _log_shares_said(order: CueOrder, centred: Floats) -> Floats:
+    """How common the classes are, by the first cue's cut and, of two, by the score's skew.
+
+    Either may have nothing to say, so the bolder has more say.
+    """
+    says = _centred_logs(order.says[order.first])
+    says *= min(1.0, float(np.ptp(says)) / prior.BOLD_CUT)
+    skew = prior.SKEW_SAY * _log_shares_won(centred) * (len(says) == 2)
+    squares = says * abs(says) + skew * abs(skew)
+    return np.asarray(np.sign(squares) * np.sqrt(abs(squares)))
+
+
+def _log_shares_won(logits: Floats) -> Floats:
+    wins = np.bincount(logits.argmax(axis=0), minlength=len(logits))
+    return _centred_logs(wins / wins.sum())
+
+
+def _centred_logs(shares: Floats) -> Floats:
+    logs = np.log(shares + 0.01)
+    return np.asarray(logs - logs.mean())

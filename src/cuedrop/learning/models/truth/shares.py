@@ -1,69 +1,77 @@
 """How common each class is: the user's base rate, weighed against what the labels suggest."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.special import expit, logit
 
-from cuedrop.learning.arrays import Floats
-from cuedrop.learning.models.base_rate import BaseRate
+from cuedrop.learning.arrays import Floats, Indices
+from cuedrop.learning.models import prior
 from cuedrop.learning.models.predictors import Multinomial, Predictor
-from cuedrop.learning.models.truth.regression import minimise, normalised
+from cuedrop.learning.models.truth.base_rate import BaseRate
 
-REFERENCE_ROWS = 5000
-# In log odds: how far off a rough figure may be, and how far off one that is simply wrong.
-_ROUGH, _WRONG = 0.3, 2.0
 _RAREST = 1e-4
+_REFERENCE_ROWS = 5000
 
 
-@dataclass(frozen=True)
-class Suggestion:
-    """The shares that the labels suggest, and how far to believe them."""
-
-    shares: Floats
-    opinion_error: float
-    """The standard error, in log odds, that the opinions alone would have."""
-    outcomes: int
-    """How many outcomes stand behind it. Only they can overrule a base rate."""
-
-
-def settle(rate: BaseRate, suggestion: Suggestion) -> Floats:
-    """Where the two could both be right, weigh them by their precision. Where they cannot,
-    outcomes are believed before the rate, and the rate before opinions.
+def settle(rate: BaseRate, shares: Floats, variance: Floats | float, *, overrule: bool) -> Floats:
+    """Where the two could both be right, weigh them by their precision. Where they cannot, believe
+    the rate, unless the `shares` may `overrule` it. `variance` is that of their log odds.
     """
-    stated, shares = logit(rate.middle), suggestion.shares.clip(_RAREST, 1 - _RAREST)
-    is_figure = rate.low == rate.high
-    low = np.where(is_figure, stated - _ROUGH, logit(rate.low))
-    high = np.where(is_figure, stated + _ROUGH, logit(rate.high))
-    of_rate = ((high - low) / 2).clip(max=_WRONG) ** 2
-    of_labels = 1 / (suggestion.opinion_error**-2 + suggestion.outcomes * shares * (1 - shares))
-    gap, variance = logit(shares) - stated, of_rate + of_labels
-    wrong = variance + _WRONG**2
-    by_class = (gap**2 / wrong - gap**2 / variance + np.log(wrong / variance)) / 2
+    stated, is_figure = logit(rate.middle), rate.low == rate.high
+    low = np.where(is_figure, stated - prior.ROUGH_RATE, logit(rate.low))
+    high = np.where(is_figure, stated + prior.ROUGH_RATE, logit(rate.high))
+    of_rate = ((high - low) / 2).clip(max=prior.WRONG_RATE) ** 2
+    gap, of_gap = logit(shares.clip(_RAREST, 1 - _RAREST)) - stated, of_rate + variance
+    if_wrong = of_gap + prior.WRONG_RATE**2
+    by_class = (gap**2 / if_wrong - gap**2 / of_gap + np.log(if_wrong / of_gap)) / 2
     agree = expit(by_class.mean() * (len(shares) - 1))
-    moved = stated + gap * agree * of_rate / variance
-    settled = expit(moved + gap * (1 - agree) if suggestion.outcomes else moved.clip(low, high))
+    moved = stated + gap * agree * of_rate / of_gap
+    settled = expit(moved + gap * (1 - agree) if overrule else moved.clip(low, high))
     return np.asarray(settled / settled.sum())
 
 
-def with_mean(predictor: Predictor, reference: Floats, shares: Floats) -> Predictor:
-    """Shift the logits until the mean probabilities over the reference rows are these shares.
+def with_shares_of_pool(
+    predictor: Predictor, pool: Floats, rate: BaseRate | None, known: Floats, outcomes: Indices
+) -> Predictor:
+    """Set a classifier's mean probabilities, by the base rate and the outcomes of `known` rows.
 
-    A class that no label has named stays impossible, and the others divide its share.
+    It cannot give a class that no label has named, so the others divide that one's share.
     """
-    logits = predictor.logits(reference).T
-    named = logits[:, 0] > Multinomial.UNSEEN / 2
-    offsets = np.zeros(len(shares))
-    offsets[named] = offsets_for(logits[named], shares[named] / shares[named].sum())
+    logits = predictor.logits(pool[:_REFERENCE_ROWS]).T
+    shares, count = chances_of(logits).mean(axis=1), len(outcomes)
+    if count:
+        # Its bias on the known rows, which need not be typical of the pool.
+        shares += np.bincount(outcomes, minlength=len(shares)) / count
+        shares = np.maximum(shares - predictor.probabilities(known).mean(axis=0), 0.5 / count)
+        shares /= shares.sum()
+    if rate is not None:
+        variance = 1 / (count * shares * (1 - shares) + 0.01)
+        shares = settle(rate, shares, variance, overrule=count > 0)
+    named, offsets = logits[:, 0] > Multinomial.UNSEEN / 2, np.zeros(len(shares))
+    offsets[named] = offsets_for(logits[named], shares[named])
     return predictor.shifted(offsets)
 
 
+def chances_of(logits: Floats) -> Floats:
+    """Both have the shape (classes, rows)."""
+    odds = np.exp(logits - logits.max(axis=0))
+    return np.asarray(odds / odds.sum(axis=0))
+
+
 def offsets_for(logits: Floats, shares: Floats) -> Floats:
-    """What to add to (classes, rows) logits, so that the mean probabilities are `shares`."""
-    logits, count = np.ascontiguousarray(logits, dtype=np.float64), logits.shape[1]
+    """What to add to (classes, rows) logits, so that the mean probabilities are as `shares`."""
+    from scipy.optimize import minimize
 
-    def loss_and_gradient(offsets: Floats) -> tuple[float, Floats]:
-        chances, log_totals = normalised(logits + offsets[:, None])
-        return log_totals.sum() - count * shares @ offsets, chances.sum(axis=1) - count * shares
+    logits, shares = np.ascontiguousarray(logits, dtype=np.float64), shares / shares.sum()
+    scales = np.sqrt(shares)  # These even out the curvature, so that a rare class is met as well.
 
-    return minimise(loss_and_gradient, len(shares))
+    def loss_and_gradient(scaled: Floats) -> tuple[float, Floats]:
+        shifted = logits + (scaled / scales)[:, None]
+        peaks = shifted.max(axis=0)
+        odds = np.exp(shifted - peaks)
+        totals = odds.sum(axis=0)
+        loss = np.mean(np.log(totals) + peaks) - scales @ scaled
+        return float(loss), ((odds / totals).mean(axis=1) - shares) / scales
+
+    start = (np.log(shares) - logits.mean(axis=1)) * scales
+    found = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", tol=1e-10)
+    return np.asarray(found.x / scales)

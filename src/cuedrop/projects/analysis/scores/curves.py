@@ -8,7 +8,7 @@ import polars as pl
 
 from cuedrop import evaluation
 from cuedrop.errors import CuedropError
-from cuedrop.learning import Predictor, Record
+from cuedrop.learning import Record, Scorer
 from cuedrop.learning.arrays import Indices
 from cuedrop.projects.analysis.scores.held_out import Evaluation, KnownRows, plain_scores
 from cuedrop.projects.setup import Setup, Snapshot
@@ -16,6 +16,8 @@ from cuedrop.projects.setup import Setup, Snapshot
 _MOST_POINTS = 24
 # A refit costs in proportion to its answers, so a long project gets fewer.
 _MANY_ANSWERS, _MOST_POINTS_OF_MANY = 120, 12
+# It also infers every person's habit anew, so a large team gets fewer too.
+_MOST_HABITS, _FEWEST_POINTS = 200, 6
 _WATCHED_ROWS = 5_000
 
 
@@ -43,17 +45,16 @@ class Stages:
     """
 
     def __init__(self, setup: Setup, held_out: KnownRows) -> None:
-        features = setup.learner.encode(setup.table)
         rng = np.random.default_rng(setup.settings.seed)
-        self._watched = features[rng.permutation(len(features))[:_WATCHED_ROWS]]
+        self._watched = setup.learner.rows(rng.permutation(len(setup.table))[:_WATCHED_ROWS])
         self._held_out = held_out
         self._kept: dict[tuple[int, int, int], Stage | None] = {}
 
-    def up_to(self, snapshot: Snapshot, latest: Predictor | None) -> dict[int, Stage | None]:
+    def up_to(self, snapshot: Snapshot, latest: Scorer | None) -> dict[int, Stage | None]:
         """The stages by their number of answers; None where there was no model yet."""
         answers, rulings = snapshot.history.opinions(), snapshot.history.rulings()
-        kept, stages = {}, {}
-        for count in _counts(len(answers))[:-1]:
+        kept, stages, people = {}, {}, len({record.question.asked_of for record in answers})
+        for count in _counts(len(answers), people)[:-1]:
             first = answers[:count]
             until = first[-1].trail.position if first else 0
             ruled = [ruling for ruling in rulings if ruling.trail.position < until]
@@ -65,7 +66,7 @@ class Stages:
         self._kept = kept
         return stages | {len(answers): self._stage(len(answers), latest)}
 
-    def _stage(self, count: int, model: Predictor | None) -> Stage | None:
+    def _stage(self, count: int, model: Scorer | None) -> Stage | None:
         if model is None:
             return None
         test = self._held_out
@@ -93,19 +94,20 @@ def curve_frame(curve: Sequence[CurvePoint], latest: Evaluation) -> pl.DataFrame
     return pl.DataFrame(rows).cast({pl.Null: pl.Float64})
 
 
-def _counts(total: int) -> list[int]:
+def _counts(total: int, people: int = 1) -> list[int]:
     """Where to refit. The step doubles as answers come in, so earlier points stay of use.
 
     >>> _counts(12), _counts(130)[-3:], len(_counts(20_000))
     ([0, 5, 10, 12], [100, 120, 130], 9)
     """
     step, most = 5, _MOST_POINTS_OF_MANY if total > _MANY_ANSWERS else _MOST_POINTS
+    most = min(most, max(_MOST_HABITS // max(people, 1), _FEWEST_POINTS))
     while total > step * most:
         step *= 2
-    return [*range(0, total, step), total]
+    return [*range(0, total - step // 5, step), total]
 
 
-def _refit(snapshot: Snapshot, records: Sequence[Record]) -> Predictor | None:
+def _refit(snapshot: Snapshot, records: Sequence[Record]) -> Scorer | None:
     chosen = {record.id for record in records}
     try:
         return snapshot.learner(lambda record: record.id in chosen).snapshot()
@@ -113,8 +115,8 @@ def _refit(snapshot: Snapshot, records: Sequence[Record]) -> Predictor | None:
         return None
 
 
-def _point(count: int, model: Predictor, test: KnownRows) -> CurvePoint:
-    chances = model.probabilities(test.features)
+def _point(count: int, model: Scorer, test: KnownRows) -> CurvePoint:
+    chances = model.probabilities(test.cases)
     scores = evaluation.score(chances, test.truth, costs=test.costs)
     is_right = evaluation.decide(chances, test.costs) == test.truth
     recall = {

@@ -9,7 +9,7 @@ import numpy as np
 from cuedrop import evaluation
 from cuedrop.evaluation import ClassScores, Estimate
 from cuedrop.evaluation.curves import AtThreshold, CalibrationBin
-from cuedrop.learning import Predictor
+from cuedrop.learning import Scorer
 from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.models.fitting import LogisticFitter
 from cuedrop.projects.analysis.scores.groups import Group, score_groups
@@ -24,7 +24,7 @@ class Evaluation:
     verdict: str
     rows: int
     metric: str
-    """What decisions are judged by: `cost` where the classes' costs differ, else `accuracy`."""
+    """What decisions are judged by: `cost` where mistakes differ in cost, else `accuracy`."""
     scores: Mapping[str, Estimate | None]
     rivals: tuple[Rival, ...]
     classes: Mapping[str, ClassScores]
@@ -42,9 +42,9 @@ class KnownRows:
     def __init__(self, setup: Setup, known: Mapping[int, object]) -> None:
         learner = setup.learner
         self.classes = tuple(setup.settings.classes)
-        self.costs = np.array(list(learner.costs.values()))
+        self.costs = learner.losses
         self.rows: Indices = np.array(sorted(known), dtype=np.intp)
-        self.features = learner.encode(learner.table)[self.rows]
+        self.cases = learner.rows(self.rows)
         codes = [self.classes.index(known[row]) for row in self.rows.tolist()]
         self.truth: Indices = np.array(codes, dtype=np.intp)
         self.sizes = np.bincount(self.truth, minlength=len(self.classes))
@@ -54,18 +54,16 @@ class KnownRows:
 
     def constant_answers(self) -> list[int]:
         """The commonest class and, where costs make it another, the cheapest to answer always."""
-        commonest, cheapest = int(self.sizes.argmax()), int((self.sizes * self.costs).argmax())
+        commonest, cheapest = int(self.sizes.argmax()), int((self.sizes @ self.costs).argmin())
         return list(dict.fromkeys([commonest, cheapest]))
 
-    def unbeaten_answer(self, model: Predictor) -> str | None:
+    def unbeaten_answer(self, model: Scorer) -> str | None:
         """A class such that always answering it does as well as the model, if there is one."""
         if not len(self):
             return None
-        decided = evaluation.decide(model.probabilities(self.features), self.costs)
-        mistakes = np.bincount(self.truth[decided != self.truth], minlength=len(self.classes))
+        decided = evaluation.decide(model.probabilities(self.cases), self.costs)
         for answer in self.constant_answers():
-            theirs = np.where(np.arange(len(self.classes)) == answer, 0, self.sizes)
-            if theirs @ self.costs <= mistakes @ self.costs:
+            if self.costs[self.truth, answer].sum() <= self.costs[self.truth, decided].sum():
                 return self.classes[answer]
         return None
 
@@ -77,12 +75,14 @@ class Examiner:
         self._setup = snapshot.setup
         self.held_out = KnownRows(snapshot.setup, snapshot.history.outcomes.held_out)
         self.taught = KnownRows(snapshot.setup, snapshot.history.outcomes.taught)
-        self._metric = "cost" if np.ptp(self.held_out.costs) else "accuracy"
+        of_mistakes = self.held_out.costs[self.held_out.costs > 0]
+        self._metric = "cost" if np.ptp(of_mistakes) else "accuracy"
 
-    def evaluate(self, model: Predictor) -> Evaluation | None:
+    def evaluate(self, model: Scorer) -> Evaluation | None:
         if not len(test := self.held_out):
             return None
-        chances, truth, costs = model.probabilities(test.features), test.truth, test.costs
+        chances, truth, costs = model.probabilities(test.cases), test.truth, test.costs
+        by_class = np.array(list(self._setup.learner.costs.values()))
         card = evaluation.evaluate(chances, truth, costs=costs)
         rivals = [self._constant_rival(chances, answer) for answer in test.constant_answers()]
         if (alone := self._outcomes_alone) is not None:
@@ -96,13 +96,13 @@ class Examiner:
             scores=card.scores,
             rivals=tuple(rivals),
             classes=dict(zip(test.classes, card.classes, strict=True)),
-            costs=dict(zip(test.classes, costs.tolist(), strict=True)),
+            costs=dict(zip(test.classes, by_class.tolist(), strict=True)),
             calibration={
                 name: evaluation.calibration(chances, truth, positive=code)
                 for code, name in enumerate(test.classes)
             },
             thresholds={
-                name: evaluation.along_threshold(chances, truth, positive=code, costs=costs)
+                name: evaluation.along_threshold(chances, truth, positive=code, costs=by_class)
                 for code, name in enumerate(test.classes)
             },
             groups={
@@ -119,9 +119,10 @@ class Examiner:
         taught, ones = self.taught, np.ones(len(self.taught))
         if np.count_nonzero(taught.sizes) < 2:
             return None
-        design = np.column_stack([taught.features, ones])
+        features = self._setup.learner.encode(self._setup.table)
+        design = np.column_stack([features[taught.rows], ones])
         model = LogisticFitter(len(taught.classes)).fit(design, taught.truth, ones, None)
-        return model.probabilities(self.held_out.features)
+        return model.probabilities(features[self.held_out.rows])
 
     def _constant_rival(self, chances: Floats, answer: int) -> Rival:
         test = self.held_out

@@ -8,15 +8,13 @@ from scipy.special import softmax
 
 from cuedrop.learning import Follower, Record
 from cuedrop.learning.arrays import Floats, Indices
-from cuedrop.learning.models.document import CALIBRATION
+from cuedrop.learning.models.prior import USUAL_ACCURACY
+from cuedrop.learning.models.storing.document import CALIBRATION
 from cuedrop.projects.exchange.layout import exported_cells
 from cuedrop.projects.setup import Snapshot
 from cuedrop.scoring import beside
 
-# Before any check, a fully trusted person is taken to be right this often, as if in so many checks.
-_USUAL_ACCURACY, _PRIOR_CHECKS = 0.8, 10
-_LEAST_EDGE = 1e-3
-_ROUNDS = 20
+_LEAST_WEIGHT = 1e-3  # A lone answer is its row's consensus, whoever gave it.
 
 
 def consensus_frame(snapshot: Snapshot, learner: Follower) -> pl.DataFrame:
@@ -24,7 +22,7 @@ def consensus_frame(snapshot: Snapshot, learner: Follower) -> pl.DataFrame:
     count, answers = len(setup.table), history.opinions()
     rows = np.array([record.row for record in answers], dtype=np.intp)
     answered, places = np.unique(rows, return_inverse=True)
-    chances = _chances(snapshot, learner, answers, answered, places)
+    chances = _chances(learner, answers, places)
     best = [setup.settings.classes[code] for code in chances.argmax(axis=1)]
     rulings = {ruling.row: ruling.label for ruling in history.rulings()}
     own = pl.DataFrame(
@@ -49,35 +47,14 @@ def sparse(
     return empty.scatter(rows, pl.Series(values=values, dtype=dtype)) if rows else empty
 
 
-def _chances(
-    snapshot: Snapshot, learner: Follower, answers: Sequence[Record], rows: Indices, places: Indices
-) -> Floats:
-    """Shape (rows, classes): Dawid and Skene's method, with one accuracy for each person.
-
-    An accuracy starts from the model's trust in that person. It then follows the rows that can
-    check them: those with another answer, or with an outcome that is not held out.
-    """
-    history, classes = snapshot.history, snapshot.setup.settings.classes
-    if not answers:
-        return np.empty((0, len(classes)))
-    said = np.array([classes.index(record.label) for record in answers])
-    _, who = np.unique([str(record.annotator) for record in answers], return_inverse=True)
-    trust = {name: learner.belief.trust(name) for name, _ in learner.observations.by_annotator()}
-    trusted = np.bincount(who, [trust.get(r.question.asked_of, 1) for r in answers]) / np.bincount(
-        who
+def _chances(learner: Follower, answers: Sequence[Record], places: Indices) -> Floats:
+    """Shape (answered rows, classes). Each answer votes with the log odds that it is right."""
+    classes, seen = learner.classes, learner.observations
+    accuracy = {name: learner.belief.accuracy(name) for name, _ in seen.by_annotator()}
+    right = np.array([accuracy.get(one.question.asked_of, USUAL_ACCURACY) for one in answers])
+    weights = np.log(right * (len(classes) - 1) / (1 - right)).clip(_LEAST_WEIGHT)
+    votes = np.zeros((places.max(initial=-1) + 1, len(classes)))
+    np.add.at(
+        votes, (places, np.array([classes.index(one.label) for one in answers], int)), weights
     )
-    guess = 1 / len(classes)
-    accuracy = prior = guess + trusted * (_USUAL_ACCURACY - guess)
-    known = history.outcomes.taught | history.outcomes.set_aside
-    truth = np.array([classes.index(known[r.row]) if r.row in known else -1 for r in answers])
-    checks = (truth >= 0) | (np.bincount(places)[places] > 1)
-    for _ in range(_ROUNDS):
-        accuracy = np.maximum(accuracy, guess + _LEAST_EDGE)
-        weights = np.log(accuracy * (len(classes) - 1) / (1 - accuracy))
-        votes = np.zeros((len(rows), len(classes)))
-        np.add.at(votes, (places, said), weights[who])
-        chances = softmax(votes, axis=1)
-        right = np.where(truth >= 0, truth == said, chances[places, said])
-        hits, tries = (np.bincount(who, checks * one) for one in (right, 1.0))
-        accuracy = (hits + _PRIOR_CHECKS * prior) / (tries + _PRIOR_CHECKS)
-    return chances
+    return softmax(votes, axis=1)

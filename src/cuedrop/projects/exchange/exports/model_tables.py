@@ -5,7 +5,7 @@ import polars as pl
 
 from cuedrop.learning import Follower
 from cuedrop.learning.arrays import Floats
-from cuedrop.learning.encoding import OneHot, Scaled
+from cuedrop.learning.encoding import Mentions, OneHot, Scaled
 from cuedrop.projects.exchange.exports.consensus import sparse
 from cuedrop.projects.exchange.exports.labels import as_json
 from cuedrop.projects.setup import Snapshot
@@ -35,6 +35,9 @@ def training_table(snapshot: Snapshot, learner: Follower) -> pl.DataFrame:
     for part, span in zip(encoder.parts, encoder.spans.values(), strict=True):
         column = table[part.spec.name].take(seen.rows)
         if column.name in visible and (hidden := unseen[:, visible.index(column.name)]).any():
+            if isinstance(part, Mentions):  # A guess at words is no text.
+                columns.append(column.typed().set(pl.Series(hidden), None))
+                continue
             numbers = np.where(hidden, _decoded(part, seen.features[:, span]), column.numbers)
             column = Column(column.spec, numbers, numbers)
         columns.append(column.typed())

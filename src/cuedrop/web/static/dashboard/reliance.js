@@ -39,7 +39,7 @@ function weightBars(features, classes) {
   const row = ({ name, size, favours }) => [name, bar(size / (sized[0].size || 1), classColour(favours)), `${size.toFixed(2)} for “${classes[favours]}”`];
   const rest = sized.slice(FIRST_WEIGHTS);
   return [
-    muted("Each is the log odds toward a class, for a level or for one standard deviation more."),
+    muted("Each is the log odds toward a class, for a level, a word or one standard deviation more. A curve that rises at both ends can have a weight near 0."),
     bars(sized.slice(0, FIRST_WEIGHTS).map(row)),
     legend(classes),
     rest.length > 0 && more(`Show the other ${count(rest.length)} of ${count(sized.length)} weights`, bars(rest.map(row))),

@@ -11,20 +11,20 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import softmax
 
 from cuedrop.learning.arrays import Floats, Indices
-from cuedrop.learning.models.annotators.answers import Answers
-from cuedrop.learning.models.annotators.bins import BINS, Bins
+from cuedrop.learning.models import prior
+from cuedrop.learning.models.habits.answers import Answers
+from cuedrop.learning.models.habits.bins import Bins
+from cuedrop.learning.models.habits.rules import Rules
 
 _TIERS = 8
-_ROUNDS = 8
+_ROUNDS = 5
 _STEP = 0.7  # of the way to each new message, since whole steps can swing to and fro
-# Prior guesses, each with the weight of five observations.
-_SLIP, _UNUSED, _PRIOR_WEIGHT = 0.1, 0.2, 5
 _MOST_SLIP = 0.4
 _TINY = 1e-9
 _AT_OR_BELOW = np.tril(np.ones((_TIERS, _TIERS)))
+_DIFFERENCES = np.eye(_TIERS) - np.eye(_TIERS, k=-1)
 _ABOVE_OR_HALF_TIED = 1 - _AT_OR_BELOW + np.eye(_TIERS) / 2
 
 
@@ -33,10 +33,11 @@ class CueOrder:
     """Unless they say otherwise, arrays have one entry for each attribute."""
 
     bins: Bins
+    answers: Answers
     tiers: Floats
     """(tiers, attributes): the chance of each tier."""
     votes: Floats
-    """(attributes, bins, classes): the chance that the cue says that class there."""
+    """(bins, classes): the chance that the cue says that class there."""
     decided: Floats
     """How many of the answers the cue decided."""
     slip: float
@@ -44,11 +45,11 @@ class CueOrder:
     log_scores: Floats
     """The log probability of each answer, as predicted from the others."""
 
-    @property
+    @cached_property
     def first(self) -> int:
         return int(self.ranks.argmin())
 
-    @property
+    @cached_property
     def used(self) -> Floats:
         """The chance that the person uses the cue at all."""
         return np.asarray(1 - self.tiers[0])
@@ -67,41 +68,52 @@ class CueOrder:
     @cached_property
     def says(self) -> Floats:
         """(attributes, classes): the share of the table that the cue gives to each class."""
-        return np.asarray(np.einsum("abk,ab->ak", self.votes, self.bins.shares))
+        return self.bins.sum_by_attribute(self.votes * self.bins.shares[:, None])
 
     @cached_property
     def sureness(self) -> Floats:
         """From 0, where nothing is known of what the cue says, to 1."""
-        spread = ((self.votes - self.says[:, None]) ** 2).sum(axis=2)
+        spread = ((self.votes - self.says[self.bins.owners]) ** 2).sum(axis=1)
         most = (self.says * (1 - self.says)).sum(axis=1) + _TINY
-        return np.asarray(np.sqrt((spread * self.bins.shares).sum(axis=1) / most))
+        return np.asarray(np.sqrt(self.bins.sum_by_attribute(spread * self.bins.shares) / most))
+
+    def turning(self, votes: Floats) -> Floats:
+        """Of one value for each bin: 0 if it only rises or falls along a number, 1 for a band."""
+        ranges, turning = self.bins.ranges, np.zeros(len(self.bins))
+        steps = np.diff(votes[ranges]) * (self.bins.shares[ranges[:, 1:]] > 0)
+        there_and_back = abs(steps).sum(axis=1) - abs(steps.sum(axis=1))
+        turning[self.bins.ranged] = there_and_back / (abs(steps).sum(axis=1) + 1e-9)
+        return turning
 
 
-def fit_order(bins: Bins, answers: Answers) -> CueOrder:
+def fit_order(bins: Bins, rules: Rules, answers: Answers) -> CueOrder:
     """Every answer must show at least one attribute."""
-    graph = _Graph(bins, answers)
+    graph = _Graph(bins, rules, answers)
     for step in [1.0, *[_STEP] * (_ROUNDS - 1)]:
         graph.tell_the_cues(step)
         graph.predict_the_answers()
-    votes = np.einsum("tabk,ta->abk", graph.votes, graph.tiers)
-    return CueOrder(bins, graph.tiers, votes, graph.decided(), graph.slip, graph.log_scores)
+    votes = np.einsum("ktb,tb->bk", graph.votes, graph.tiers[:, bins.owners])
+    return CueOrder(
+        bins, answers, graph.tiers, votes, graph.decided(), graph.slip, graph.log_scores
+    )
 
 
 class _Graph:
     """A cell is a value that was shown. Messages have the shape (tiers, cells)."""
 
-    def __init__(self, bins: Bins, answers: Answers) -> None:
+    def __init__(self, bins: Bins, rules: Rules, answers: Answers) -> None:
+        self._rules = rules
         self._bins, self._labels, self._classes = bins, answers.labels, answers.class_count
         answer, self._cue = np.nonzero(answers.shown)
         self._sizes = answers.shown.sum(axis=1)
         self._starts = self._sizes.cumsum() - self._sizes
         self._said = answers.labels[answer]
         self._cue_slots = np.arange(_TIERS)[:, None] * len(bins) + self._cue
-        bin_slots = self._cue_slots * BINS + answers.binned[answer, self._cue]
-        self._vote_slots = bin_slots * self._classes + self._said
+        by_tier = self._said * _TIERS + np.arange(_TIERS)[:, None]
+        self._vote_slots = by_tier * len(bins.owners) + answers.binned[answer, self._cue]
         # The top tier has room for about one cue, and each lower one for several times as many.
         self._room = -np.diff([*np.geomspace(1, 0.5 / len(bins), _TIERS - 1), 0])
-        self._unused, self.slip = _UNUSED, _SLIP
+        self._unused, self.slip = prior.UNUSED, prior.SLIP
         self._guess = np.full(self._classes, 1 / self._classes)
         # From an answer to a cue: its log likelihood if the cue is against it, and the gain if not.
         self._if_against = self._if_for = np.zeros(self._cue_slots.shape)
@@ -114,7 +126,7 @@ class _Graph:
         agrees = miss + (hit - miss) * self._agrees
         agrees[0] = guess
         rivals_below = self._by_cell(self._all_below) / self._below
-        rivals_at = np.diff(rivals_below, axis=0, prepend=0).clip(0)
+        rivals_at = np.maximum(_DIFFERENCES @ rivals_below, 0)
         rivals_agree = (self._of_rivals(self._claim * agrees) + _TINY / self._classes) / (
             self._of_rivals(self._claim) + _TINY
         )
@@ -125,23 +137,25 @@ class _Graph:
         self._if_for = self._if_for + step * (np.log(if_for / if_against) - self._if_for)
         self._if_against = self._if_against + step * (np.log(if_against) - self._if_against)
 
-        shape = _TIERS, len(self._bins), BINS, self._classes
-        self.votes, average = self._bins.votes(_sum_into(shape, self._vote_slots, self._if_for))
-        average += _sum_into(shape[:2], self._cue_slots, self._if_against)
-        self.tiers: Floats = softmax(average + np.log(self._prior()), axis=0)
-        self._unused = _estimate(self.tiers[0].sum(), len(self._bins), _UNUSED)
+        shape = self._classes, _TIERS, len(self._bins.owners)
+        self.votes, average = self._rules.votes(_sum_into(shape, self._vote_slots, self._if_for))
+        average += _sum_into(average.shape, self._cue_slots, self._if_against)
+        average[1:] -= self._bins.prices
+        odds = np.exp(average - average.max(axis=0)) * self._prior()
+        self.tiers: Floats = odds / odds.sum(axis=0)
+        self._unused = _estimate(self.tiers[0].sum(), len(self._bins), prior.UNUSED)
 
         # Take each answer's own message out again.
         agrees = self.votes.take(self._vote_slots)
         without = agrees * np.exp(-self._if_for)
-        total = without + (1 - agrees).clip(0)
+        total = without + np.maximum(1 - agrees, 0)
         tiers = self.tiers.take(self._cue_slots) * total * np.exp(-self._if_against) + _TINY
         self._set_cues(tiers / tiers.sum(axis=0), without / total)
 
     def predict_the_answers(self) -> None:
         """Score the answers, and estimate the slip rate and the way of guessing anew."""
         hit, miss = self._hit_and_miss()
-        top = np.diff(self._all_below, axis=0)
+        top = self._all_below[1:] - self._all_below[:-1]
         share_for = self._by_answer(self._claim * self._agrees) / self._by_answer(self._claim)
         followed = (top * share_for[1:]).sum(axis=0)
         slipped = miss * (top.sum(axis=0) - followed)
@@ -150,8 +164,10 @@ class _Graph:
         self.log_scores: Floats = np.log(chances)
         guesses = np.bincount(self._labels, guessed / chances, self._classes)
         slips = (slipped / chances).sum()
-        self.slip = min(_estimate(slips, len(chances) - guesses.sum(), _SLIP), _MOST_SLIP)
-        self._guess = (guesses + _PRIOR_WEIGHT / self._classes) / (guesses.sum() + _PRIOR_WEIGHT)
+        self.slip = min(_estimate(slips, len(chances) - guesses.sum(), prior.SLIP), _MOST_SLIP)
+        self._guess = (guesses + prior.GUESS_WEIGHT / self._classes) / (
+            guesses.sum() + prior.GUESS_WEIGHT
+        )
 
     def decided(self) -> Floats:
         top = np.diff(self._all_below, axis=0, prepend=0)
@@ -187,5 +203,5 @@ def _sum_into(shape: tuple[int, ...], slots: Indices, amounts: Floats) -> Floats
     return sums.reshape(shape).astype(np.float64, copy=False)
 
 
-def _estimate(hits: float, trials: float, prior: float) -> float:
-    return float((hits + prior * _PRIOR_WEIGHT) / (trials + _PRIOR_WEIGHT))
+def _estimate(hits: float, trials: float, guess: float) -> float:
+    return float((hits + guess * prior.GUESS_WEIGHT) / (trials + prior.GUESS_WEIGHT))

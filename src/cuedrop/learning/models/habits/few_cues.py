@@ -10,10 +10,10 @@ import numpy as np
 from scipy.special import gammaln
 
 from cuedrop.learning.arrays import Flags, Floats, Indices
-from cuedrop.learning.models.annotators.answers import Answers
-from cuedrop.learning.models.annotators.bins import BINS
-from cuedrop.learning.models.annotators.order import CueOrder
+from cuedrop.learning.models.habits.bins import RANGES
+from cuedrop.learning.models.habits.order import CueOrder
 
+_BINS = RANGES + 1
 _MOST_CUES = 5
 _HOPELESS = 5.0  # in log odds behind the best table so far
 
@@ -26,32 +26,39 @@ class FewCues:
     """For each attribute, how much it added to the log probability of the answers."""
 
 
-def fit_few_cues(order: CueOrder, answers: Answers) -> FewCues:
-    bins, whole = order.bins, answers.take(np.flatnonzero(answers.shown.all(axis=1)))
+def fit_few_cues(order: CueOrder) -> FewCues:
+    bins, answers = order.bins, order.answers
+    whole = answers.shown.all(axis=1)
     gains = np.zeros(len(bins))
     best = FewCues(-_HOPELESS if len(bins) > 1 else -np.inf, gains.copy())
-    labels = np.unique(whole.labels, return_inverse=True)[1]
+    labels = np.unique(answers.labels[whole], return_inverse=True)[1]
     if not labels.any():
         return best
     cue = order.first
-    groups = order.votes[cue, whole.binned[:, cue]].argmax(axis=1)
+    groups = order.votes[answers.binned[whole, cue]].argmax(axis=1)
+    binned = answers.binned[whole] - bins.starts
+    for place in np.flatnonzero(bins.sizes > _BINS):
+        # Of a category's many levels, those that were shown most are told apart.
+        counts = np.bincount(binned[:, place])
+        places = np.argsort(np.argsort(-counts, kind="stable"))
+        binned[:, place] = np.minimum(places, _BINS - 1)[binned[:, place]]
     evidence = _Evidence(labels)
     gains[cue] = max(evidence.of_groups(groups) - evidence.of_groups(0 * groups), 0)
-    cuts = np.maximum(bins.used - 1, 1)
-    prices = np.log(len(bins)) + np.where(bins.categorical, cuts * np.log(2), np.log(cuts))
+    cuts = (bins.used - 1).clip(1, _BINS)
+    prices = np.log(len(bins)) + np.where(bins.ranged, np.log(cuts), cuts * np.log(2)) + bins.prices
     log_odds = 0.0
     for _ in range(min(_MOST_CUES, len(bins)) - 1):
         prices[cue] = np.inf
         groups = np.unique(groups, return_inverse=True)[1]
-        by_cut, ordered = evidence.of_splits(groups, whole.binned, bins.categorical)
-        cue, cut = divmod(int((by_cut - prices[:, None]).round(9).argmax()), BINS)
+        by_cut, ordered = evidence.of_splits(groups, binned, ~bins.ranged)
+        cue, cut = divmod(int((by_cut - prices[:, None]).round(9).argmax()), _BINS)
         gains[cue] = by_cut[cue, cut]
         log_odds += gains[cue] - prices[cue]
         if log_odds > best.log_odds:
             best = FewCues(float(log_odds), gains.clip(0))
         elif log_odds < max(best.log_odds, 0) - _HOPELESS:
             break
-        groups = 2 * groups + np.isin(whole.binned[:, cue], ordered[cue, : cut + 1])
+        groups = 2 * groups + np.isin(binned[:, cue], ordered[cue, : cut + 1])
     return best
 
 
@@ -72,15 +79,15 @@ class _Evidence:
     ) -> tuple[Floats, Indices]:
         """(attributes, bins): the gain of a cut after each bin, and the bins in that order."""
         width, count = binned.shape[1], groups.max() + 1
-        cells = (np.arange(width) * BINS + binned) * count + groups[:, None]
-        counts = self._count(cells, self._labels[:, None], width * BINS * count)
-        counts = counts.reshape(width, BINS, count, self._classes)
+        cells = (np.arange(width) * _BINS + binned) * count + groups[:, None]
+        counts = self._count(cells, self._labels[:, None], width * _BINS * count)
+        counts = counts.reshape(width, _BINS, count, self._classes)
         totals, sizes = counts[0].sum(axis=0), counts.sum(axis=3)
         # A category's levels are ordered by how often they add to the commonest answer.
         commonest = totals.sum(axis=0).argmax()
         surplus = counts[..., commonest] - sizes * totals[:, commonest] / totals.sum(axis=1)
         by_surplus = (surplus.sum(axis=2) / (sizes.sum(axis=2) + 1)).argsort(axis=1, kind="stable")
-        ordered = np.where(categorical[:, None], by_surplus, np.arange(BINS))
+        ordered = np.where(categorical[:, None], by_surplus, np.arange(_BINS))
         below = counts[np.arange(width)[:, None], ordered].cumsum(axis=1)
         return self._of(below) + self._of(totals - below) - self._of(totals), ordered
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from cuedrop.learning.arrays import Floats
-from cuedrop.learning.models.annotators.answers import Answers
+from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.models.fitting import LogisticFitter
 from cuedrop.learning.models.predictors import coefficients
 
@@ -18,20 +17,20 @@ _SLIP = 0.02
 @dataclass(frozen=True)
 class WeightedSum:
     theta: Floats
-    """(classes, features + 1). It is 0 for a class that the person never named."""
+    """(classes, design's columns). It is 0 for a class that the person never named."""
     log_score: float
     """The log probability of the answers, each predicted from the others."""
 
 
-def fit_weighted_sum(answers: Answers) -> WeightedSum:
+def fit_weighted_sum(design: Floats, said: Indices, class_count: int) -> WeightedSum:
     """One Newton step back from the fit stands for leaving an answer out."""
-    design, count = answers.design, len(answers)
-    theta = np.zeros((answers.class_count, design.shape[1]))
-    named, labels = np.unique(answers.labels, return_inverse=True)
+    count, theta = len(said), np.zeros((class_count, design.shape[1]))
+    named, labels = np.unique(said, return_inverse=True)
     classes = len(named)
     if classes < 2:
-        return WeightedSum(theta, -count * np.log(answers.class_count))
-    theta[named] = coefficients(LogisticFitter(classes).fit(design, labels, np.ones(count), None))
+        return WeightedSum(theta, -count * np.log(class_count))
+    fitter = LogisticFitter(classes, tolerance=1e-3)
+    theta[named] = coefficients(fitter.fit(design, labels, np.ones(count), None))
     logits = design @ theta[named].T
     chances = softmax(logits, axis=1)
     curvatures = chances * (1 - chances)
@@ -41,10 +40,11 @@ def fit_weighted_sum(answers: Answers) -> WeightedSum:
     logits += (
         (chances - np.eye(classes)[labels]) * reach / (1 - curvatures * reach) * sets / classes
     )
-    left_out = softmax(_STEEPNESS[:, None, None] * logits, axis=2)[:, np.arange(count), labels]
+    steeper = np.exp(_STEEPNESS[:, None, None] * (logits - logits.max(axis=1, keepdims=True)).T)
+    left_out = steeper[:, labels, np.arange(count)] / steeper.sum(axis=1)
     scores = np.log(_SLIP / classes + (1 - _SLIP) * left_out).sum(axis=1)
     # Each class that was named had to be named a first time, out of all that there are.
-    naming = np.log(classes / answers.class_count) * classes
+    naming = np.log(classes / class_count) * classes
     return WeightedSum(theta, float(np.logaddexp.reduce(scores) - np.log(len(scores)) + naming))
 
 

@@ -1,5 +1,6 @@
 """A learner's model as a scikit-learn pipeline that takes the user's raw frame."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -9,16 +10,17 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline
 
 from cuedrop.errors import CuedropError
-from cuedrop.learning.arrays import Floats, Indices
-from cuedrop.learning.encoding import Encoder
-from cuedrop.learning.models.predictors import Binary, Multinomial, Predictor
-from cuedrop.learning.shift import encode_new_rows
+from cuedrop.learning.arrays import Floats, Indices, Matrix
+from cuedrop.learning.classes import Classes
+from cuedrop.learning.models.predictors import Binary, Multinomial
+from cuedrop.learning.models.scorer import Reader, Scorer
+from cuedrop.learning.models.shift import encode_finite, read_new_rows
 
 
 class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Encodes rows as the pool was encoded. Fitting changes nothing: the scales are the pool's."""
 
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(self, encoder: Reader) -> None:
         self.encoder = encoder
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -27,8 +29,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any = None) -> Self:
         return self
 
-    def transform(self, X: Any) -> Floats:
-        return encode_new_rows(self.encoder, X).astype(np.float64)
+    def transform(self, X: Any) -> Matrix:
+        return encode_finite(self.encoder, read_new_rows(self.encoder, X)).astype(np.float64)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         return np.array(self.encoder.feature_names, dtype=object)
@@ -39,15 +41,21 @@ class _Deciding:
 
     costs_: Floats | float = 1.0
     """The cost of getting a row of each of `classes_` wrong."""
+    order_: Sequence[Any] | None = None
+    """The classes from low to high, if they are ordered."""
     calibrated_: bool | None = None
     """Whether known outcomes stand behind the probabilities. A file of format 1 does not say."""
 
     def predict(self: Any, X: Floats) -> NDArray[Any]:
         return np.asarray(self.classes_[self.decide(self.predict_proba(X))])
 
-    def decide(self, chances: Floats) -> Indices:
+    def decide(self: Any, chances: Floats) -> Indices:
         """Shape (rows,): positions in `classes_`."""
-        return np.asarray((chances * self.costs_).argmax(axis=1))
+        labels = self.classes_.tolist()
+        classes = Classes(self.order_ or labels, ordered=self.order_ is not None)
+        codes = [classes.code(label) for label in labels]
+        steps = classes.losses(np.ones(len(codes)))[np.ix_(codes, codes)]
+        return np.asarray(((chances * self.costs_) @ steps).argmin(axis=1))
 
 
 class LinearClassifier(_Deciding, LogisticRegression):  # type: ignore[misc]
@@ -80,14 +88,17 @@ class FittedClassifier(_Deciding, ClassifierMixin, BaseEstimator):  # type: igno
 
 
 def as_pipeline(
-    encoder: Encoder,
-    predictor: Predictor,
+    scorer: Scorer,
     classes: NDArray[Any],
     costs: Floats,
     calibrated: bool | None,
+    ranked: Sequence[Any] | None,
 ) -> Any:
-    """Its `classes_` are sorted, as scikit-learn's scorers take for granted."""
-    order = _sorting(classes)
+    """Its `classes_` are sorted, as scikit-learn's scorers take for granted.
+
+    `ranked` lists the classes from low to high, if they are ordered.
+    """
+    predictor, order = scorer.predictor, _sorting(classes)
     classifier: LinearClassifier | FittedClassifier
     if isinstance(predictor, Binary | Multinomial):
         if isinstance(predictor, Binary):
@@ -101,7 +112,8 @@ def as_pipeline(
     else:
         classifier = FittedClassifier(predictor, classes)
     classifier.costs_, classifier.calibrated_ = costs[order], calibrated
-    return Pipeline([("encode", TableEncoder(encoder)), ("classify", classifier)])
+    classifier.order_ = ranked and list(ranked)
+    return Pipeline([("encode", TableEncoder(scorer.reader)), ("classify", classifier)])
 
 
 def _sorting(classes: NDArray[Any]) -> Indices:

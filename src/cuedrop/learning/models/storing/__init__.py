@@ -1,0 +1,1 @@
+"""A model as a scikit-learn pipeline, and as plain data."""
