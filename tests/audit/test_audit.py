@@ -204,3 +204,25 @@ def test_one_rare_diagnosis_is_one_cue(seed):
     table = {"diagnosis": rng.choice([f"d{n}" for n in range(40)], 400), "age": rng.random(400)}
     [finding] = audit_decisions(table, label=table["diagnosis"] == "d3")
     assert (finding.verdict, finding.top_cue) == ("one-cue", "diagnosis")
+
+
+def skills(rng, count):
+    known = ["python", "sql", "aws", "go", "rust", "java", "excel", "r"]
+    return ["; ".join(rng.choice(known, rng.integers(1, 5), replace=False)) for _ in range(count)]
+
+
+def test_a_finding_about_words_does_not_depend_on_the_order_either():
+    rng = np.random.default_rng(0)
+    table = pl.DataFrame({"skills": skills(rng, 60), "slip": rng.random(60) < 0.25})
+    table = table.select("skills", said=pl.col("skills").str.contains("sql") ^ pl.col("slip"))
+    one, other = (audit_decisions(rows, label="said").to_dicts() for rows in (table, table[::-1]))
+    assert one == other
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_two_words_that_must_come_together_are_not_one_cue(seed):
+    rng = np.random.default_rng(seed)
+    table = {"skills": skills(rng, 300), "age": rng.normal(size=300)}
+    said = ["sql" in cell and "python" in cell for cell in table["skills"]]
+    [finding] = audit_decisions(table, label=said)
+    assert (finding.verdict, finding.top_cue) == ("several-cues", "skills")

@@ -89,6 +89,13 @@ def test_a_word_can_be_the_cue(answer, write, model):
     assert any(query.hidden == ("cv",) for query in queries) == (model is None)
 
 
+def test_a_rare_word_has_a_weight_too():
+    cells = [f"w{n % 70}; w{n % 60}" for n in range(840)]
+    learner = Learner({"tags": cells}, [False, True])
+    learner.teach(range(840), [n % 70 == 69 for n in range(840)])
+    assert max(learner.weights(), key=learner.weights().get) == "tags mentions w69"
+
+
 def test_the_best_of_many_words_does_not_make_a_reader_of_a_guesser():
     rng = np.random.default_rng(0)
     notes = [" ".join(f"w{word}" for word in rng.integers(400, size=30)) for _ in range(500)]

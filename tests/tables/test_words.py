@@ -1,5 +1,7 @@
 from itertools import combinations, product
 
+import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 
@@ -25,6 +27,10 @@ REPAYMENT = ["all credits paid back duly", "delay in paying off in the past", "n
         ("ref", [f"MRN{n:05}" for n in range(200)] * 3, "id"),
         ("patient", [*range(500, 700)] * 3, "id"),
         ("name", [f"{a} {b}" for a, b in product(TOWNS, TOWNS)], "id"),
+        ("Applicant name", [f"{a} {b}" for a, b in product(TOWNS, TOWNS)], "id"),
+        ("candidate", [f"{a} {b}" for a, b in product(TOWNS, TOWNS)], "id"),
+        ("subject", [f"S{n}" for n in range(30)] * 4, "id"),
+        ("subject", [f"Refund of {n} for {town}" for n in range(20) for town in TOWNS], "text"),
         ("branch", [f"b{n}" for n in range(150)] * 5, "category"),
     ],
 )
@@ -47,3 +53,23 @@ def test_added_rows_bring_new_words_and_a_stored_table_keeps_them():
     table = Table(pl.DataFrame({"skills": SKILLS * 10})).extended({"skills": ["Go; sql"] * 5})
     again = Table.from_bytes(table.to_bytes())["skills"]
     assert again.mentions[:, [again.spec.words.index("go")]].sum() == 5
+
+
+def test_added_rows_take_no_word_away():
+    table = Table({"skills": [f"a{n % 25}; b{n % 24}" for n in range(90)]})
+    grown = table.extended({"skills": [f"c{n}; d{n}" for n in range(10)]})
+    assert grown["skills"].spec.words == table["skills"].spec.words != ()
+
+
+@pytest.mark.parametrize("holder", [np.array, tuple, set])
+def test_a_frames_lists_are_lists_whatever_holds_them(holder):
+    column = Table(pd.DataFrame({"skills": [holder(some) for some in SKILLS * 10]}))["skills"]
+    assert (column.kind, set(column.spec.words)) == ("list", {"python", "sql", "aws", "r"})
+
+
+def test_a_gap_has_no_words():
+    column = Table(
+        {"note": [f"{'A' if n % 2 else 'The'} case of {n}." for n in range(99)] + ["N/A"]}
+    )
+    assert "a" in column["note"].spec.words
+    assert column["note"].mentions[[99]].sum() == 0

@@ -29,6 +29,8 @@ def conclude(habit: Habit, fits: Mapping[Model, Fit], cases: Cases, labels: Code
     best = max(OF_SEVERAL_CUES, key=lambda model: fits[model].value)
     if fits[best].value <= fits["one-cue"].value:
         one, several = one + several, 0
+    elif fits["one-cue"].high < fits["guess"].value < fits[best].value:
+        one, several = 0, one + several  # They may combine several words of one attribute.
     if not cues or guessing > 1 - _SURE_ENOUGH:
         return Conclusion("unclear", None, [])
     if one > several and habit.order.used[cues[0].cue.column] < _SURE_ENOUGH:

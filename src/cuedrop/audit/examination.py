@@ -46,7 +46,7 @@ def examine(
         accuracy=Share.of(known) if len(known) else None,
     )
     if len(labels) >= FEWEST_ANSWERS and np.count_nonzero(counts) > 1:
-        kept = _sample([column.numbers[rows] for column in columns], shown, labels, seed)
+        kept = _sample([_sortable(column)[rows] for column in columns], shown, labels, seed)
         columns = [column.take(rows[kept]) for column in columns]
         shown, labels = shown[kept], labels[kept]
         judge, habit = infer_habit(columns, shown, labels)
@@ -63,6 +63,10 @@ def examine(
             fits=fits,
         )
     return replace(finding, summary=summarise(finding))
+
+
+def _sortable(column: Column) -> Floats:
+    return column.numbers if column.has_numbers else column.filled().rank("dense").to_numpy()
 
 
 def _sample(values: Sequence[Floats], shown: Flags, labels: Codes, seed: int) -> Codes:

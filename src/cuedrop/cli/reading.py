@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 _LEFT_OUT = {"id": "an id", "text": "free text", "list": "no item recurs", "constant": "constant"}
 _KIND_HELP = (
-    "Set a column's kind: number, category, date, list, text, id, constant or ordered:LOW,MID,HIGH. "
-    "May be repeated."
+    "Set a column's kind: number, category, date, list, text, id, constant or "
+    "ordered:LOW,MID,HIGH. May be repeated."
 )
 _GAP_HELP = "A code for a missing value, such as -200, or COLUMN=CODE. May be repeated."
 

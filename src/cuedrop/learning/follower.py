@@ -185,5 +185,5 @@ class Follower:
 
     def weights(self) -> dict[str, tuple[float, ...]]:
         """Each feature's weight toward the second class; with more classes, toward each."""
-        by_feature = slopes_of(self.snapshot(), self._pool).T.tolist()
-        return dict(zip(self._pool.encoder.feature_names, map(tuple, by_feature), strict=True))
+        slopes = slopes_of(self.snapshot(), self._pool)
+        return {name: tuple(weights.tolist()) for name, weights in slopes.items()}

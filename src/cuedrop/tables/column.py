@@ -147,6 +147,10 @@ class Column:
         """The cells as text, null where there was nothing."""
         return as_text(self.cells).str.strip_chars().replace("", None).alias(self.name)
 
+    def filled(self) -> pl.Series:
+        """The cells as text, null for a gap however it was written."""
+        return as_text(self.cells).set(pl.Series(np.isnan(self.numbers)), None)
+
     def typed(self) -> pl.Series:
         """The values as a Polars series, null for a gap."""
         cells = as_series(self.cells).alias(self.name)
@@ -172,7 +176,7 @@ class Column:
     @cached_property
     def mentions(self) -> "csr_array[np.float32]":
         """Shape (rows, words) of a list or a text: 1 where the row has that word."""
-        return mentions_in(as_text(self.cells), self.kind, self.spec.words)
+        return mentions_in(self.filled(), self.kind, self.spec.words)
 
     @cached_property
     def _is_single_precision(self) -> bool:

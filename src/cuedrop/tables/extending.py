@@ -41,8 +41,7 @@ def continuation(earlier: Column, later: Cells | Column, context: Context) -> Co
 
 
 def _values_of(column: Column) -> set[str]:
-    filled = as_series(column.cells).filter(~np.isnan(column.numbers))
-    return set(map(fold, as_text(filled.unique())))
+    return set(map(fold, column.filled().drop_nulls().unique()))
 
 
 def joined(earlier: Column, later: Column) -> Column:

@@ -163,7 +163,11 @@ def _plain(cell: Any) -> Any:
 
 
 def _spelled(cell: object) -> str:
-    if isinstance(cell, list | dict):
+    if isinstance(cell, np.ndarray):
+        cell = cell.tolist()
+    if isinstance(cell, set | frozenset):
+        cell = sorted(cell, key=str)
+    if isinstance(cell, list | tuple | dict):
         return json.dumps(cell, ensure_ascii=False, default=str)
     return cell.decode(errors="backslashreplace") if isinstance(cell, bytes) else str(cell)
 

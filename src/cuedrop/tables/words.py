@@ -35,7 +35,7 @@ def telling_words(cells: pl.Series, kind: str) -> tuple[str, ...]:
     least = _FEWEST_ROWS if len(cells) >= 20 * _FEWEST_ROWS else 2
     counts = split(cells, kind).alias("word").explode().drop_nulls().value_counts()
     telling = counts.filter(pl.col("count").is_between(least, cells.count() - least))
-    return tuple(telling.sort("count", "word", descending=[True, False])["word"][:MOST_WORDS])
+    return tuple(telling.sort("count", "word", descending=[True, False])["word"])
 
 
 def mentions_in(cells: pl.Series, kind: str, words: Sequence[str]) -> "csr_array[np.float32]":

@@ -34,9 +34,9 @@ class Visibility:
         self.visible = tuple(column for column in self.attributes if column.name not in never)
         if not self.visible:
             raise CuedropError(
-                "No attribute is left to show. Give the table a number, category or date column "
-                "that is in neither never_show nor exclude; if one was taken for an id or free "
-                "text, set its kind."
+                "No attribute is left to show. Give the table a column whose values vary, and "
+                "that is in neither never_show nor exclude; if one was taken for an id, set its "
+                "kind."
             )
         self.visible_names = tuple(column.name for column in self.visible)
         self.hideable = np.array([name not in always for name in self.visible_names])

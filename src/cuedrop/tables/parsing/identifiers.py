@@ -15,7 +15,9 @@ _ID_NAME = re.compile(
     r" ?(id|no|nr|num|number)$"
     r"|^(patient|subject|participant|customer|client|applicant|employee)( (no|nr|num|number))?$"
 )
-_PERSONS_NAME = re.compile(r"^((first|last|full|given|family|patient|customer) ?|sur)?name$")
+_PERSONS_NAME = re.compile(
+    r"name$|^(patient|participant|customer|client|applicant|candidate|employee|person)$"
+)
 _SERIAL = r"^\w{0,5}[- ]?[0-9]{4,}$"
 _CODE_NAME = re.compile(r"(^| )(zip|zipcode|postcode|postal|plz|code|phone|telephone)$")
 _MOST_LEVELS = 10_000
@@ -76,7 +78,9 @@ def kind_of_words(name: str, spellings: pl.Series, rows: int) -> Kind:
     are_many = distinct > min(rows / 2, _MOST_LEVELS)
     # An id may come again, as a patient's does with each visit.
     are_seldom = distinct >= 20 and rows <= 10 * distinct
-    if _ID_NAME.search(_words_of(name)) and (are_many or are_seldom or distinct > 100):
+    length = sample.str.count_matches(r"\S+").to_numpy().mean()
+    is_named_as_id = _ID_NAME.search(_words_of(name)) and length < 3  # A subject can be a sentence.
+    if is_named_as_id and (are_many or are_seldom or distinct > 100):
         return "id"
     if _PERSONS_NAME.search(_words_of(name)) and are_many and distinct >= 10:
         return "id"
@@ -86,13 +90,12 @@ def kind_of_words(name: str, spellings: pl.Series, rows: int) -> Kind:
         return "list"
     if not are_many:
         return "text" if _are_from_a_template(sample) else "category"
-    word_counts = sample.str.count_matches(r"\S+").to_numpy()
-    if word_counts.mean() >= 4:
+    if length >= 4:
         return "text"
     if distinct < (10 if distinct == rows else 30):
         return "category"
     is_unspaced_prose = sample.str.contains(r"[\p{Han}\p{Thai}]{6}").any()
-    return "text" if word_counts.mean() > 1.2 or is_unspaced_prose else "id"
+    return "text" if length > 1.2 or is_unspaced_prose else "id"
 
 
 def _are_lists(cells: pl.Series) -> bool:

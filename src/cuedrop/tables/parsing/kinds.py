@@ -24,7 +24,7 @@ from cuedrop.tables.parsing.context import Context, spread
 from cuedrop.tables.parsing.dates import days_of, is_compact_date, is_date, parse_dates
 from cuedrop.tables.parsing.levels import count_spellings, find_levels, level_positions
 from cuedrop.tables.parsing.numbers import Parsed, is_number, parse_numbers
-from cuedrop.tables.words import telling_words
+from cuedrop.tables.words import MOST_WORDS, telling_words
 
 # For each column a kind, or the levels of an ordered column from lowest to highest.
 Kinds = Mapping[str, str | Sequence[object]]
@@ -90,11 +90,11 @@ def read_column(spec: ColumnSpec, cells: Cells, context: Context) -> Column:
 
 
 def with_words(column: Column) -> Column:
-    """A list or a text, with the words that its own rows have."""
+    """A list or a text, with the words that its rows have. It keeps those that it had."""
     if column.kind not in ("list", "text"):
         return column
-    filled = as_text(column.cells).set(pl.Series(np.isnan(column.numbers)), None)
-    spec = replace(column.spec, words=telling_words(filled, column.kind))
+    words = dict.fromkeys([*column.spec.words, *telling_words(column.filled(), column.kind)])
+    spec = replace(column.spec, words=tuple(words)[:MOST_WORDS])
     return Column(spec, column.cells, column.numbers)
 
 
