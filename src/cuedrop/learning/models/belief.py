@@ -18,7 +18,7 @@ from cuedrop.learning.models.truth import pooling
 from cuedrop.learning.models.truth.additive import Additive
 from cuedrop.learning.models.truth.base_rate import BaseRate
 from cuedrop.learning.models.truth.opinion import opinion_of
-from cuedrop.learning.models.truth.shares import with_shares_of_pool
+from cuedrop.learning.models.truth.shares import REFERENCE_ROWS, with_shares_of_pool
 from cuedrop.learning.models.truth.team import Member, find_swaps
 from cuedrop.learning.pool import Pool
 
@@ -129,9 +129,11 @@ class Belief:
             theta = model.with_shares(theta, model.shares(theta).clip(1e-6, rarest))
         if (rate := self._model.base_rate) is None:
             return theta
-        return pooling.with_base_rate(
-            theta, rate, model, team, outcomes if self.calibrated else None
-        )
+        outcomes = outcomes if self.calibrated else None
+        shares = pooling.shares_by_rate(theta, rate, model, team, outcomes)
+        # A rate is a promise about the pool, so it is met on more rows than the model's sample.
+        design = model.shapes.design(self._seen.pool.reference_rows[:REFERENCE_ROWS])
+        return model.with_shares(theta, shares, design)
 
     def _classifier(self) -> Predictor:
         seen, model = self._seen, self._model

@@ -53,8 +53,10 @@ class Additive:
         """The mean probability of each class."""
         return np.asarray(chances_of(self.logits(theta)).mean(axis=1))
 
-    def with_shares(self, theta: Floats, shares: Floats) -> Floats:
-        intercepts = theta[:, -1] + offsets_for(self.logits(theta), shares)
+    def with_shares(self, theta: Floats, shares: Floats, design: Matrix | None = None) -> Floats:
+        """With these mean probabilities over the rows of `design`, or else of the sample."""
+        logits = self.logits(theta) if design is None else (design @ theta.T).T
+        intercepts = theta[:, -1] + offsets_for(logits, shares)
         return np.column_stack([theta[:, :-1], intercepts])
 
     def spread(self, theta: Floats) -> float:

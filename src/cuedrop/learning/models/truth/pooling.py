@@ -32,7 +32,7 @@ def corrected(opinion: Floats, model: Additive, design: Matrix, labels: Indices)
     return replace(posterior, theta=posterior.theta + growth * opinion)
 
 
-def with_base_rate(
+def shares_by_rate(
     theta: Floats,
     rate: BaseRate,
     model: Additive,
@@ -41,8 +41,7 @@ def with_base_rate(
 ) -> Floats:
     """Only `outcomes`, where there are enough to calibrate by, can overrule the rate."""
     variance = _variance_by_opinion(team) if outcomes is None else _variance(outcomes, model)
-    shares = settle(rate, model.shares(theta), variance, overrule=outcomes is not None)
-    return model.with_shares(theta, shares)
+    return settle(rate, model.shares(theta), variance, overrule=outcomes is not None)
 
 
 def _variance(posterior: Posterior, model: Additive) -> Floats:

@@ -9,7 +9,7 @@ from cuedrop.learning.models.predictors import Multinomial, Predictor
 from cuedrop.learning.models.truth.base_rate import BaseRate
 
 _RAREST = 1e-4
-_REFERENCE_ROWS = 5000
+REFERENCE_ROWS = 5000
 
 
 def settle(rate: BaseRate, shares: Floats, variance: Floats | float, *, overrule: bool) -> Floats:
@@ -36,7 +36,7 @@ def with_shares_of_pool(
 
     It cannot give a class that no label has named, so the others divide that one's share.
     """
-    logits = predictor.logits(pool[:_REFERENCE_ROWS]).T
+    logits = predictor.logits(pool[:REFERENCE_ROWS]).T
     shares, count = chances_of(logits).mean(axis=1), len(outcomes)
     if count:
         # Its bias on the known rows, which need not be typical of the pool.
