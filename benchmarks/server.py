@@ -1,6 +1,6 @@
 """`cuedrop label` as a process on loopback, with simulated annotators who answer over HTTP.
 
-    python benchmarks/server.py [latency] [crowd] [reopen] [months] [add] [kill]
+    python benchmarks/server.py [latency] [crowd] [reopen] [months] [team] [add] [kill]
     python benchmarks/server.py job --table FILE
 
 `job` needs --table: a CSV file of about 30,000 rows whose last column is a two-class target.
@@ -172,6 +172,18 @@ def months(folder: Path) -> None:
             )
 
 
+def large_team(folder: Path) -> None:
+    with Project.open(project_with(folder, 30_000, 0)) as project:
+        for name in [f"person {number}" for number in range(50)] * 20:
+            card = project.ask(annotator=name)
+            project.tell(card, first_shown(card.shown), annotator=name)
+    with Project.open(project.path) as project:
+        start = time.process_time()
+        project.summary(), project.insights()
+        took = duration(time.process_time() - start)
+    print(f"1,000 answers by 50 people: the dashboard's first figures took {took} of CPU")
+
+
 def add(folder: Path) -> None:
     values = np.random.default_rng(0).normal(size=(1_100_000, 20)).round(3)
     rows = pl.DataFrame(values).with_row_index("ref")
@@ -212,7 +224,7 @@ def kill(folder: Path) -> None:
 
 def main() -> None:
     parts = {"latency": latency, "crowd": crowd, "reopen": reopen}
-    parts |= {"months": months, "add": add, "kill": kill}
+    parts |= {"months": months, "team": large_team, "add": add, "kill": kill}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--table", type=Path)
