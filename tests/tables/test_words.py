@@ -73,3 +73,10 @@ def test_a_gap_has_no_words():
     )
     assert "a" in column["note"].spec.words
     assert column["note"].mentions[[99]].sum() == 0
+
+
+def test_a_full_stop_and_wide_letters_make_no_new_item():
+    cells = ["; ".join(some) for some in SKILLS * 10]
+    column = Table({"skills": [*cells, "aws; sql.", "ａｗｓ；ＳＱＬ", "aws; sql"]})["skills"]
+    stopped, wide, plain = column.mentions[-3:].toarray().tolist()
+    assert stopped == wide == plain

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 MOST_WORDS = 2000
 _FEWEST_ROWS = 5
 # An item ends at a separator, or at the quotes and brackets of a list that a program wrote.
-_ITEM = r"""[^;,|\n"\[\]'\s](?:[^;,|\n"\[\]]*[^;,|\n"\[\]'\s])?"""
+_ITEM = r"""[^;,|\n"\[\]'\s](?:[^;,|\n"\[\]]*[^;,|\n"\[\]'\s.])?"""
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _WORD = r"\p{Han}|[\w--\p{Han}]+[+#]*"
 
@@ -25,7 +25,7 @@ def split(cells: pl.Series, kind: str) -> pl.Series:
     >>> split(pl.Series(["Knows C++, not Go."]), "text").to_list()
     [['knows', 'c++', 'not', 'go']]
     """
-    plain = cells.str.normalize("NFC").str.to_lowercase().str.replace_all(r"[^\S\n]+", " ")
+    plain = cells.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"[^\S\n]+", " ")
     found = plain.str.extract_all(_ITEM if kind == "list" else _WORD)
     return found.list.unique(maintain_order=True)
 
