@@ -132,3 +132,11 @@ def test_a_study_takes_its_consent_text_from_a_file(cli, tmp_path):
         session = post(link, "consent")
         assert (session["consent"], session["asks_confidence"]) == ("We time you.\nÇa va?", True)
         assert post(link, "ask")["practice"]
+
+
+def test_the_interview_stays_as_it_was_last_switched(tmp_path):
+    path = tmp_path / "p.cuedrop"
+    Project.create(path, {"x": list(range(7, 47))}, ["a", "b"]).close()
+    for flags, is_on in [(["--no-interview"], False), ([], False), (["--interview"], True)]:
+        with labelling(path, "--port", 0, *flags), Project.open(path) as project:
+            assert project.settings.interview == is_on

@@ -40,6 +40,21 @@ def test_a_second_run_with_many_classes_a_team_and_costs_leaves_no_old_figure(cl
     assert summary["commonest_cost"].to_list() == pytest.approx([200] * len(summary))
 
 
+def test_an_interview_alone_is_printed_drawn_and_saved(cli, tmp_path):
+    options = ["--interview", "frank,vague", "--out", tmp_path]
+    printed = cli("simulate", "sample:german-credit", *options, *QUICK).out
+    assert "frank interview alone" in printed
+    assert pl.read_csv(tmp_path / "summary.csv").select("arm", "interview").rows()[2:] == [
+        ("entropy + adaptive", "off"),
+        ("entropy + adaptive + frank interview", "frank"),
+        ("entropy + adaptive + vague interview", "vague"),
+        ("frank interview alone", "frank"),
+        ("vague interview alone", "vague"),
+    ]
+    assert "<dt>The interview alone</dt>" in (tmp_path / "report.html").read_text()
+    assert "vague interview alone" in (tmp_path / "figures" / "curves.svg").read_text()
+
+
 def test_ctrl_c_while_the_workers_start_prints_no_traceback(tmp_path):
     script = tmp_path / "interrupt.py"
     script.write_text(

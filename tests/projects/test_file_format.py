@@ -237,6 +237,22 @@ def test_a_file_of_format_3_opens_and_goes_on(tmp_path):
         assert len(project.predictions()) == 42
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_project_has_no_interview_until_it_is_switched_on(tmp_path, version):
+    path = shutil.copy(ARCHIVE / f"format-{version}.cuedrop", tmp_path)
+    with Project.open(path) as project:
+        assert (project.settings.interview, project.interviews.is_due("new")) == (False, False)
+        project.configure(interview=True)
+        project.state_cues({"decline": {"income": "low"}}, "fay")
+    with Project.open(path) as project:
+        assert [project.interviews.is_due(name) for name in ("new", "ann", "fay")] == [
+            True,
+            False,
+            False,
+        ]
+        assert project.statements == {"fay": {"decline": {"income": "low"}}}
+
+
 def test_a_stored_project_keeps_the_kinds_that_its_columns_had(tmp_path):
     """Format 2 read a list as a category, and no words of a text."""
     with Project.open(shutil.copy(ARCHIVE / "words" / "format-2.cuedrop", tmp_path)) as project:

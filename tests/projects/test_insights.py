@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from sklearn.metrics import roc_auc_score
 
 from cuedrop import CuedropError, audit_decisions
 from cuedrop.projects import DoneError, Project
@@ -92,6 +93,65 @@ def test_a_steady_one_cue_annotator_is_found_out_and_told_to_stop(start, label):
     assert (found.audit["ann"].top_cue, found.audit["ann"].verdict) == ("income", "one-cue")
     assert min(found.weights, key=found.weights.get) == "income"
     assert found.stopping.settled
+
+
+def test_the_advice_says_whose_habit_is_known(start, label, truth):
+    project = start(hiding="none")
+    label(project, 90)
+    found = project.insights().stopping
+    assert (found.settled, found.known) == (False, {"ann": True})
+    assert found.advice.endswith(
+        "their habit is known. Someone new, or true outcomes, would teach more."
+    )
+    label(project, 5, "bo")
+    project.state_cues({"decline": {"debt": "high"}}, "cy")
+    found = project.insights().stopping
+    assert found.known == {"ann": True, "bo": False, "cy": False}
+    assert found.advice.endswith(
+        "from ann would teach little, since their habit is known. Ask bo and cy."
+    )
+
+
+def test_the_interview_alone_is_a_rival_before_any_answer_and_after(known, loans, truth, label):
+    known.state_cues({}, "cy")
+    assert "interview" not in known.insights().evaluation.verdict
+    known.state_cues({"approve": {"age": "high"}}, "ann")
+    rows = held_out(known)
+    by_age = roc_auc_score([truth[row] == "approve" for row in rows], np.take(loans["age"], rows))
+    for answers in (0, 30):
+        label(known, answers)
+        found = known.insights().evaluation
+        assert found.rivals[-1].name == "interview_alone"
+        assert found.rivals[-1].scores["roc_auc"] == pytest.approx(by_age)
+        assert known.curve()["interview_alone_roc_auc"].unique().item() == pytest.approx(by_age)
+    assert found.verdict.count("beats the interview alone") == 2
+
+
+def test_a_statement_alone_gives_a_curve_of_one_point(start, loans, truth):
+    table = {**loans, "outcome": truth[:100] + [None] * 200}
+    project = start(data=table, truth_column="outcome", holdout=1.0, hiding="adaptive")
+    project.state_cues({"approve": {"income": "high"}})
+    curve = project.curve().select("answers", "roc_auc", "interview_alone_roc_auc")
+    assert curve.rows() == [(0, 1, 1)]
+
+
+@pytest.mark.parametrize("model", ["annotator-aware", "logistic"])
+def test_cached_insights_follow_statements_and_skips(known, label, model):
+    known.configure(model=model)
+    label(known, 12)
+    seen = [known.insights()]
+    for change in (
+        lambda: known.state_cues({"approve": {"age": "high"}}, "ann"),
+        lambda: known.state_cues({"approve": {"age": "low"}}, "ann"),
+        lambda: known.state_cues({"approve": {"debt": "low"}}, "bo"),
+        lambda: [known.skip(known.ask(annotator="ann"), annotator="ann") for _ in range(6)],
+        lambda: known.state_cues({}, "ann"),
+    ):
+        change()
+        seen.append(known.insights())
+        with Project.open(known.path) as fresh:
+            assert seen[-1] == fresh.insights()
+    assert len({found.audit["ann"].stated for found in seen}) == 3
 
 
 @pytest.mark.parametrize("decline_share", [0.5, 0.02])

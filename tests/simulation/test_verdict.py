@@ -10,29 +10,32 @@ from cuedrop.simulation.running.plan import Plan
 from cuedrop.simulation.running.repeat import Run
 
 
-def results(*, entropy, hiding, commonest=50, metric="accuracy"):
+def results(*, entropy, hiding, stated=None, alone=None, commonest=50, metric="accuracy"):
     """Each arm is (accuracy, AUC). Random sampling is 1.5 points more accurate than entropy."""
+    frank = Arm(interview="frank")
     grid = Grid(
         problems={"t": load_problem({"x": np.arange(20.0), "y": [0, 1] * 10}, name="t")},
         annotators={"tuned": Team("tuned")},
-        arms=(RANDOM, BASELINE, Arm()),
+        arms=(RANDOM, BASELINE, Arm(), *([frank, frank.interview_alone] if stated else [])),
         repeats=3,
         plan=Plan(queries=1, every=1, seed=0),
         metric=metric,
     )
     levels = {"random": (entropy[0] + 1.5, 50), "entropy": entropy, "entropy + adaptive": hiding}
+    levels |= {frank.name: stated, "frank interview alone": alone}
 
     def scores(accuracy, auc):
         return np.array([accuracy, 50, auc, 50, 25, 100 - accuracy])
 
     def run(cell):
-        noise = 0.1 * (cell.repeat - 1) * (cell.arm != "entropy")
+        noise = 0.1 * (cell.repeat - 1) * (cell.arm not in ("entropy", "frank interview alone"))
         return Run(
             labels=np.array([1]),
             scores=scores(*levels[cell.arm])[:, None] + noise,
             commonest=scores(commonest, 50),
             mean_probabilities=np.array([0.5, 0.5]),
             wrong=0,
+            revealed=0,
             hidden=np.zeros(1),
         )
 
@@ -60,6 +63,24 @@ def test_a_large_gain_below_the_commonest_class_is_not_praised(metric):
     assert verdict.startswith("The decisions were no better than always answering the commonest")
     assert "a gain of 19.0 points" in verdict
     assert "helped" not in verdict
+
+
+@pytest.mark.parametrize(
+    ("alone", "finding"),
+    [
+        ((70, 85), "beat the frank interview alone: they improved the ranking and the decisions."),
+        ((70, 95), "only partly beat the frank interview alone: they improved the decisions, and"),
+        ((75, 90), "did not clearly beat the frank interview alone. With"),
+        ((75, 95), "did worse than the frank interview alone: they worsened the ranking"),
+    ],
+)
+def test_the_verdict_opens_with_whether_the_answers_beat_the_interview_alone(alone, finding):
+    verdict = results(entropy=(70, 80), hiding=(72, 83), stated=(75, 90), alone=alone).verdict
+    assert verdict.startswith(f"The answers {finding}")
+    assert "the frank statements improved the ranking and the decisions" in verdict
+    # Hiding gets no credit for the statements, and no praise where they alone do as well.
+    assert "adaptive gave a gain of 3.0 points in AUC" in verdict
+    assert ("Hiding helped" in verdict) == (alone[0] == 70)
 
 
 def test_a_loss_is_called_a_loss():

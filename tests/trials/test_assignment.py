@@ -83,6 +83,9 @@ def test_people_randomised_whole_stay_in_one_arm_and_share_it():
     [
         (["none"], {}, "2 to 6 arms"),
         ("none,adaptive", {}, "a list of"),
+        (["none", "none+interview"], {}, "cannot use the statements"),
+        (["none", "interview"], {}, "after a hiding policy"),
+        (["none", "interview+adaptive"], {}, "after a hiding policy"),
         (["none", "adaptive"], {"answers": 3}, "4 or more"),
         (["none", "adaptive"], {"score": "auc"}, "roc_auc"),
         (["none", "adaptive"], {"design": "person"}, "blocks, people"),

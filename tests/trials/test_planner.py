@@ -20,11 +20,21 @@ def test_a_huge_effect_needs_the_smallest_trial_and_a_tiny_one_is_out_of_reach(c
     assert max(forecast.sizes[0].power.values()) < 0.3
 
 
+def test_a_backward_interview_is_forecast_to_hurt_a_small_trial(cli):
+    command = "plan-trial sample:wdbc --trial adaptive,adaptive+interview --interview backward "
+    command += "--trial-answers 20 --repeats 5 --workers 1 --json"
+    [size] = json.loads(cli(*command.split()).out)["sizes"]
+    assert size["difference"]["value"] < 0
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"effect": 5}, "0.05 for five points"),
         ({"design": "people", "people": 4}, "6 or more"),
+        ({"interview": "frank"}, "No arm uses the statements"),
+        ({"arms": ["none", "adaptive+interview"]}, "--interview frank"),
+        ({"arms": ["none", "adaptive+interview"], "interview": "frnak"}, "Did you mean 'frank'"),
         ({"answers": 10}, "20 answers or more"),
         ({"arms": ["none", "adaptiv"]}, "Did you mean 'adaptive'"),
     ],

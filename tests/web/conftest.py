@@ -48,7 +48,7 @@ def serve(tmp_path, loans):
     with ExitStack() as stack:
 
         def start(data=loans, classes=("approve", "decline"), network=None, **settings):
-            settings = {"hiding": "rotate", **settings}
+            settings = {"hiding": "rotate", "interview": False, **settings}
             project = Project.create(tmp_path / "loans.cuedrop", data, classes, **settings)
             stack.enter_context(project)
             server = stack.enter_context(Server(port=0, **(network or {})))

@@ -76,6 +76,59 @@ def test_the_dashboard_shows_the_work_and_exports_it(busy, page):
     assert float(downloaded(page, "Curve")[-1]["accuracy"]) == accuracy.value
 
 
+def test_statements_stand_beside_the_answers_and_the_model(busy, page, loans):
+    project = busy.project
+    opine(project, "Ann", range(110, 200), by_income(loans, range(110, 200)))
+    project.state_cues({"decline": {"income": "high"}}, "Ann")
+    expect(dashboard(page, busy).locator("#verdict")).to_contain_text("beats the interview alone")
+    expect(page.locator("#scores thead").first).to_contain_text("The interview alone")
+    expect(page.locator("#curve path.interview_alone")).to_be_attached()
+    ann, bo, cy = (page.locator(f"#audit [data-key={name}]") for name in ("Ann", "Bo", "Cy"))
+    expect(ann).to_contain_text("Names income; decides by income.")
+    expect(ann.locator("li")).to_have_text(
+        "“decline” when income is high the answers go the other way"
+    )
+    expect(ann.locator("h3")).to_contain_text("habit known")
+    expect(bo.locator("h3")).not_to_contain_text("habit known")
+    expect(page.locator("#stopping")).to_contain_text("More answers from Ann would teach little")
+    expect(page.locator("#disagreements-panel")).to_be_hidden()
+
+    project.state_cues({"decline": {"income": "low", "debt": "high"}}, "Cy")
+    expect(cy).to_contain_text("Names income and debt; has not answered yet.")
+    expect(page.locator("#disagreements li")).to_have_text(
+        [
+            "directions Ann says “decline” when income is high "
+            "but Cy says “decline” when income is low.",
+            "naming Only Cy names debt (1 of 2 people).",
+        ]
+    )
+
+
+def test_a_statement_is_scored_before_any_answer_and_its_words_stay_text(serve, page):
+    table = {MARKUP: range(40), "x": [1, 2] * 20, "known": ["no"] * 10 + ["yes"] * 10 + [None] * 20}
+    served = serve(table, ["no", "yes"], truth_column="known", holdout=1.0, hiding="adaptive")
+    served.project.state_cues({"yes": {MARKUP: "high"}}, MARKUP)
+    served.project.state_cues({"yes": {"x": "high"}}, "Bo")
+    expect(dashboard(page, served).locator("#verdict")).to_contain_text("the interview alone")
+    expect(page.locator("#curve circle")).to_be_visible()
+    expect(page.locator("#audit")).to_contain_text(f"“yes” when {MARKUP} is high")
+    expect(page.locator("#disagreements")).to_contain_text(f"Only {MARKUP} names {MARKUP}")
+    assert page.locator("main img").count() == 0
+
+
+def test_the_owner_switches_the_interview_off_and_on(serve, page):
+    served = serve(costs={"decline": 3})
+    switch = page.get_by_role("switch", name="Ask each person first")
+    for wanted in (False, True):
+        expect(dashboard(page, served).get_by_label("mistake on decline")).to_have_value("3")
+        expect(switch).to_be_checked(checked=not wanted)
+        switch.press("Space")
+        page.get_by_role("button", name="Save the choice").click()
+        expect(page.locator("#interview-form")).to_contain_text("Saved")
+        settings = served.project.settings
+        assert (settings.interview, settings.costs["decline"]) == (wanted, 3)
+
+
 def test_costs_are_tried_against_the_threshold_and_saved_with_a_base_rate(busy, page, loans):
     dashboard(page, busy).get_by_label("Class", exact=True).select_option("decline")
     page.get_by_label("Cost of a mistake on decline").fill("4")
@@ -207,6 +260,8 @@ def test_the_dashboard_invites_and_revokes(serve, page, new_page):
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 360)])
 def test_the_dashboard_is_accessible_and_fits_the_screen(busy, new_page, scheme, width):
     page = new_page(color_scheme=scheme, viewport={"width": width, "height": 740}, bypass_csp=True)
+    busy.project.state_cues({"decline": {"income": "high", "debt": "high"}}, "Ann")
+    busy.project.state_cues({"decline": {"income": "low"}}, "Cy")
     dashboard(page, busy)
     found = Axe().run(page).response["violations"]
     assert not [v for v in found if v["impact"] in ("serious", "critical")]

@@ -61,3 +61,25 @@ def test_a_trial_runs_through_a_restart_to_its_report(serve, new_page, loans):
         section.get_by_role("button", name="Go on with none").click()
         expect(section).to_contain_text("Going on with none")
         assert project.settings.hiding == "none"
+
+
+def test_the_panel_shows_the_interview_alone_and_which_arm_is_in_use(serve, new_page, loans):
+    outcomes = ["approve" if income >= MIDDLE_INCOME else "decline" for income in loans["income"]]
+    plan = {"trial": ["adaptive", "adaptive+interview"], "trial_answers": 8, "holdout": 1.0}
+    data = {**loans, "repaid": outcomes[:80] + [None] * 120}
+    served = serve(data, truth_column="repaid", hiding="adaptive", interview=True, **plan)
+    project = served.project
+    project.state_cues({"approve": {"income": "high"}}, annotator="Ann")
+    for _ in range(8):
+        card = project.ask(annotator="Ann")
+        project.tell(card, outcomes[card.row], annotator="Ann")
+
+    owner = new_page()
+    owner.goto(served.link("owner"))
+    owner.goto(f"{served.server.address}/dashboard")
+    section = owner.get_by_role("region", name="The trial")
+    expect(section.get_by_role("row", name="The interview alone")).to_contain_text("100.0")
+    expect(section.locator("svg path")).to_have_count(1)
+    expect(section).to_contain_text("Going on with adaptive+interview")
+    section.get_by_role("button", name="Go on with adaptive", exact=True).click()
+    expect(section.get_by_role("button", name="Go on with adaptive+interview")).to_be_visible()

@@ -10,9 +10,11 @@ from cuedrop.audit.findings import Finding, Share
 from cuedrop.audit.fits import cross_validate
 from cuedrop.audit.ranking import cases_for
 from cuedrop.audit.reliance import describe_cue
+from cuedrop.audit.statements import Conduct, with_statement
 from cuedrop.audit.summary import summarise
 from cuedrop.cues import Codes, Flags, Floats
 from cuedrop.learning.models.habits.judge import infer_habit
+from cuedrop.learning.record.statement import Statement
 from cuedrop.tables import Column
 
 # Beyond this many, a random sample is examined: more answers would hardly move a share.
@@ -29,7 +31,10 @@ def examine(
     outcomes: Codes | None,
     classes: Sequence[str],
     seed: int,
+    statement: Statement = (),
 ) -> Finding:
+    """The statement is set beside the verdict, and has no part in it."""
+    table, conduct = columns, None
     counts = np.bincount(labels, minlength=len(classes)).tolist()
     known = np.array([]) if outcomes is None else (outcomes == labels)[outcomes >= 0]
     finding = Finding(
@@ -40,7 +45,7 @@ def examine(
         summary="",
         answers=len(labels),
         class_counts=dict(zip(classes, counts, strict=True)),
-        hidden_share=float(1 - shown.mean()),
+        hidden_share=float(1 - shown.mean()) if len(labels) else 0.0,
         cues=(),
         fits={},
         accuracy=Share.of(known) if len(known) else None,
@@ -62,7 +67,10 @@ def examine(
             cues=cues,
             fits=fits,
         )
-    return replace(finding, summary=summarise(finding))
+        if verdict != "unclear":
+            conduct = Conduct(columns, cases, labels, classes, ranked, verdict == "several-cues")
+    finding = replace(finding, summary=summarise(finding))
+    return with_statement(finding, statement, table, conduct) if statement else finding
 
 
 def _sortable(column: Column) -> Floats:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self, overload
+from typing import TYPE_CHECKING, Any, Literal, Self, get_args, overload
 
 import numpy as np
 import polars as pl
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 Verdict = Literal["one-cue", "several-cues", "unclear"]
 Model = Literal["guess", "one-cue", "tree", "tally", "weighted-sum"]
 Role = Literal["first", "fallback", "further"]
+Standing = Literal["followed", "reversed", "unused", "untested", "unsettled"]
+Difference = Literal["directions", "limits", "naming"]
 
 MODEL_NAMES: dict[Model, str] = {
     "guess": "the commonest answer",
@@ -86,6 +88,28 @@ class Reliance:
 
 
 @dataclass(frozen=True)
+class Claim:
+    """A cue that a person has stated, and what their answers make of it."""
+
+    attribute: str
+    label: str
+    rule: str
+    """In words: “no” when debt is above 30."""
+    standing: Standing
+    remark: str
+    """The standing, in words."""
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """Opposite directions for an attribute, clearly different limits, or that only some name it."""
+
+    attribute: str
+    kind: Difference
+    summary: str
+
+
+@dataclass(frozen=True)
 class Finding:
     """How one annotator decides."""
 
@@ -105,13 +129,20 @@ class Finding:
     """The answers that each model predicts, cross-validated. `guess` is the commonest answer."""
     accuracy: Share | None
     """Against the true outcomes, where any are known."""
+    says_and_does: str | None = None
+    """Their statement beside their answers, in words; None if they have named no cue."""
+    stated: tuple[Claim, ...] = ()
+    unnamed: tuple[str, ...] = ()
+    """The attributes that the answers clearly follow, and that their statement leaves out."""
+    disagreements: tuple[Disagreement, ...] = ()
+    """Those in the team that their statement has a part in."""
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, ready for `json.dumps`."""
         return asdict(self)
 
     def __str__(self) -> str:
-        return self.summary
+        return " ".join(filter(None, [self.says_and_does, self.summary]))
 
     def _repr_html_(self) -> str:
         return Audit((self,))._repr_html_()
@@ -140,6 +171,12 @@ class Audit(Sequence[Finding]):
             raise unknown_name("annotator", key, named)
         return named[key]
 
+    @property
+    def disagreements(self) -> tuple[Disagreement, ...]:
+        """Where these people's statements differ, the gravest kind first."""
+        found = dict.fromkeys(one for finding in self for one in finding.disagreements)
+        return tuple(sorted(found, key=lambda one: get_args(Difference).index(one.kind)))
+
     def to_dicts(self) -> list[dict[str, Any]]:
         """What `cuedrop audit --json` prints."""
         return [finding.to_dict() for finding in self]
@@ -159,10 +196,11 @@ class Audit(Sequence[Finding]):
         write_file(Path(path), self._render("audit.html"))
 
     def __repr__(self) -> str:
-        return "\n\n".join(
-            finding.summary if finding.annotator is None else f"{finding.annotator}: {finding}"
+        findings = (
+            str(finding) if finding.annotator is None else f"{finding.annotator}: {finding}"
             for finding in self
         )
+        return "\n\n".join([*findings, *(one.summary for one in self.disagreements)])
 
     def _repr_html_(self) -> str:
         return self._render("audit_notebook.html")
@@ -181,6 +219,9 @@ _SCHEMA = {
     **{f"fit_{model.replace('-', '_')}": float for model in MODEL_NAMES},
     "accuracy": float,
     "summary": str,
+    "says_and_does": str,
+    "stated": str,
+    "disagreements": str,
 }
 
 
@@ -195,4 +236,7 @@ def _flat(finding: Finding) -> tuple[object, ...]:
         finding.cues[0].rule if finding.cues else None,
         *(share.value if share else None for share in shares),
         finding.summary,
+        finding.says_and_does,
+        "; ".join(f"{claim.rule} ({claim.remark})" for claim in finding.stated) or None,
+        " ".join(one.summary for one in finding.disagreements) or None,
     )

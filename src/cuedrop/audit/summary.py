@@ -10,6 +10,8 @@ def summarise(finding: Finding) -> str:
 
 
 def _verdict(finding: Finding) -> str:
+    if not finding.answers:
+        return "No answers yet."
     count = f"{finding.answers:,} answer{'s' * (finding.answers != 1)}"
     given = [name for name, answers in finding.class_counts.items() if answers]
     if not finding.fits:

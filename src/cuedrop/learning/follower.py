@@ -21,6 +21,8 @@ from cuedrop.learning.models.trainer import RecordFilter, Trainer
 from cuedrop.learning.pool import Pool
 from cuedrop.learning.record.history import History
 from cuedrop.learning.record.question import Question
+from cuedrop.learning.record.statement import Cues, Statement, cues_of
+from cuedrop.learning.stating import checked_statement
 from cuedrop.tables import Table
 
 _RUN = 100_000  # Rows that are encoded at once.
@@ -50,15 +52,21 @@ class Follower:
         method: Method,
         history: History,
         counts: RecordFilter | None = None,
+        uses_statements: bool = True,
     ) -> None:
         self.table = table
         self._pool = pool
         self._method = method
-        self._trainer = Trainer(history, pool, method.classes, method.new_model(), counts)
+        self._trainer = Trainer(
+            history, pool, method.classes, method.new_model(), counts, uses_statements
+        )
 
-    def following(self, history: History, counts: RecordFilter | None = None) -> "Follower":
+    def following(
+        self, history: History, counts: RecordFilter | None = None, *, uses_statements: bool = True
+    ) -> "Follower":
         """One with the same settings for another history. It shares the encoded rows."""
-        return Follower(self.table, self._pool.without_caches(), self._method, history, counts)
+        pool = self._pool.without_caches()
+        return Follower(self.table, pool, self._method, history, counts, uses_statements)
 
     def move_on_to(self, later: History) -> None:
         """Follow a later copy of the same history, taking in only what has changed."""
@@ -73,6 +81,14 @@ class Follower:
     def attributes(self) -> tuple[str, ...]:
         """The columns that the model uses."""
         return tuple(column.name for column in self._pool.visibility.attributes)
+
+    @property
+    def statements(self) -> dict[str | None, Cues]:
+        """What each person says that they go by, as `state_cues` takes it."""
+        return {name: cues_of(one) for name, one in self._trainer.history.statements.items()}
+
+    def checked_statement(self, cues: Cues) -> Statement:
+        return checked_statement(cues, self._method.classes, self._pool.visibility.visible)
 
     @property
     def costs(self) -> dict[Hashable, float]:
@@ -104,7 +120,8 @@ class Follower:
         answers = history.answers_of(annotator)
         if trainer.counts is not None:
             answers = list(filter(trainer.counts, answers))
-        turn = Turn(situation, self._method.sampler, self.is_fitted, answers)
+        has_labels = trainer.has_two_classes(self._method.warm_up)
+        turn = Turn(situation, self._method.sampler, has_labels, answers)
         if row is not None:
             row = checked_row(row, len(pool))
             chosen = [(row, policy.hide(turn.case(row)))]
@@ -147,8 +164,9 @@ class Follower:
 
     @property
     def is_fitted(self) -> bool:
-        """Whether there is a model yet, which takes labels of two classes."""
-        return self._trainer.has_two_classes(self._method.warm_up)
+        """Whether there is a model yet, which takes a statement or labels of two classes."""
+        is_stated = self._trainer.model.is_additive and bool(self.observations.statements)
+        return is_stated or self._trainer.has_two_classes(self._method.warm_up)
 
     @property
     def calibrated(self) -> bool:

@@ -18,6 +18,7 @@ from cuedrop.learning.record.journal import Journal
 from cuedrop.learning.record.log import MemoryLog
 from cuedrop.learning.record.query import Query
 from cuedrop.learning.record.record import Record
+from cuedrop.learning.record.statement import Cues
 from cuedrop.learning.record.visibility import Visibility
 from cuedrop.tables import as_table
 
@@ -111,6 +112,16 @@ class Learner(Follower):
         """Undo an answer or a skip. The query is pending again, with the same mask."""
         self._journal.retract(self._own(query).id)
 
+    def state_cues(self, cues: Cues, annotator: str | None = None) -> None:
+        """Take what someone says points to each class. It replaces their earlier statement.
+
+        >>> learner = Learner({"income": [12, 55, 31, 78]}, classes=["decline", "approve"])
+        >>> learner.state_cues({"decline": {"income": "low"}}, annotator="kim")
+        >>> learner.predict({"income": [15, 70]}).tolist()
+        ['decline', 'approve']
+        """
+        self._journal.state(annotator, self.checked_statement(cues))
+
     def teach(self, row: int | Iterable[int], label: Hashable | Iterable[Hashable]) -> None:
         """Give the known outcome of a row, or of several. Teaching a row again replaces it."""
         rows: list[Any] = [row]
@@ -147,7 +158,10 @@ class Learner(Follower):
         return self._pool.as_seen(record.row, guessed).copy()
 
     def restore(
-        self, records: Iterable[Record], taught: Mapping[int, Hashable] | None = None
+        self,
+        records: Iterable[Record],
+        taught: Mapping[int, Hashable] | None = None,
+        statements: Mapping[str | None, Cues] | None = None,
     ) -> None:
         """Replace all history. The learner continues as the one that made the records would."""
         visibility = self._pool.visibility
@@ -167,6 +181,8 @@ class Learner(Follower):
                 case "released":
                     journal.release(number)
         journal.set_outcomes(taught=self._checked_outcomes((taught or {}).items()))
+        for annotator, cues in (statements or {}).items():
+            journal.state(annotator, self.checked_statement(cues))
         self._journal = journal
         super().__init__(self.table, self._pool, self._method, journal.history)
 

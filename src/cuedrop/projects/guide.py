@@ -1,14 +1,13 @@
 """What annotators are told about the task, its columns and its classes."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from cuedrop.errors import CuedropError, unknown_name
+from cuedrop.projects.toml_files import read_toml
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,13 +40,7 @@ class _GuideFile(_Section):
 def read_guide(path: str | os.PathLike[str]) -> Guide:
     """Read a guide from a TOML file, whose keys docs/projects.md lists."""
     try:
-        file = _GuideFile.model_validate(tomllib.loads(Path(path).read_text(encoding="utf-8-sig")))
-    except OSError as error:
-        raise CuedropError(f"Cannot read the guide {path}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise CuedropError(f"The guide {path} is not UTF-8. Save it as UTF-8.") from error
-    except tomllib.TOMLDecodeError as error:
-        raise CuedropError(f"In the guide {path}: {error}") from error
+        file = _GuideFile.model_validate(read_toml(path, "guide"))
     except ValidationError as error:
         raise CuedropError(f"In the guide {path}: {_explained(error)}") from error
     columns = file.columns.items()

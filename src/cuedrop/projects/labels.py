@@ -1,9 +1,12 @@
 """Reading labels, as people write them, into a project's classes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from cuedrop.errors import CuedropError, unknown_name
-from cuedrop.tables import Spellings, Table, find_class, read_classes
+from cuedrop.learning.classes import Classes
+from cuedrop.learning.record.statement import Cues, Statement
+from cuedrop.learning.stating import checked_statement
+from cuedrop.tables import Column, Spellings, Table, find_class, read_classes
 
 
 def match_class(label: object, classes: Sequence[str]) -> str:
@@ -15,6 +18,16 @@ def match_class(label: object, classes: Sequence[str]) -> str:
     if (found := find_class(str(label), classes)) is None:
         raise unknown_name("class", label, classes)
     return found
+
+
+def match_statement(cues: Cues, classes: Sequence[str], visible: Sequence[Column]) -> Statement:
+    """Check a statement whose classes are written as `match_class` takes them."""
+    if isinstance(cues, Mapping):
+        names = [match_class(label, classes) for label in cues]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise CuedropError(f"The class {twice[0]!r} is named twice. Put its cues together.")
+        cues = dict(zip(names, cues.values(), strict=True))
+    return checked_statement(cues, Classes(classes), visible)
 
 
 def read_labels(

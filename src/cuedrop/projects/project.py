@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from cuedrop.audit import Audit
 from cuedrop.errors import checked_row
+from cuedrop.learning.record.statement import Cues, cues_of
 from cuedrop.plugins import names_a_module
 from cuedrop.projects import settings as options
 from cuedrop.projects.analysis.auditor import Auditor
@@ -25,6 +26,7 @@ from cuedrop.projects.exchange.exports.model_tables import predictions_table, tr
 from cuedrop.projects.exchange.files import PathLike
 from cuedrop.projects.exchange.importing import import_answers
 from cuedrop.projects.founding import create_project
+from cuedrop.projects.interviews import Interviews
 from cuedrop.projects.labelling.cards import Card, make_card
 from cuedrop.projects.labelling.desk import Desk
 from cuedrop.projects.labelling.invitations import Invitations
@@ -59,6 +61,7 @@ class Project:
         self.path = workspace.store.path
         self.id = str(workspace.store.get_property("id"))
         self.invitations = Invitations(workspace.store)
+        self.interviews = Interviews(workspace)
 
     @classmethod
     def create(cls, path: PathLike, data: Any, classes: Sequence[str], **settings: Any) -> Self:
@@ -165,6 +168,17 @@ class Project:
         """Record that this person accepts the consent text, and give the time at which they did."""
         with self._desk(annotator) as desk:
             return desk.consent()
+
+    def state_cues(self, cues: Cues, annotator: str = OWNER) -> None:
+        """Take what this person says points to each class. It replaces their earlier statement."""
+        with self._desk(annotator) as desk:
+            desk.state_cues(cues)
+
+    @property
+    def statements(self) -> dict[str, Cues]:
+        """What each person says that they go by, as `state_cues` takes it. A skip is empty."""
+        with self.workspace.store.reading() as history:
+            return {str(name): cues_of(one) for name, one in history.statements.items()}
 
     def ask(self, *, annotator: str = OWNER) -> Card:
         """The row that this person holds, or else a new one. Raises DoneError at the end."""

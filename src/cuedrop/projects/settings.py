@@ -22,6 +22,7 @@ _CHANGEABLE = (
     "sampler",
     "hiding",
     "model",
+    "uses_statements",
     "costs",
     "budget",
     "second_opinion",
@@ -33,6 +34,7 @@ _CHANGEABLE = (
     "consent",
     "practice",
     "confidence",
+    "interview",
 )
 _FIXED_BY_A_TRIAL = ("sampler", "hiding", "costs", "base_rate", "second_opinion", "overlap")
 _TRIAL_ANSWERS = 400
@@ -66,6 +68,7 @@ class Settings:
     sampler: str = "entropy"
     hiding: Any = "adaptive"
     model: str = ""
+    uses_statements: bool = True
     budget: Count = None
     second_opinion: Share = 0.0
     overlap: Positive = 1
@@ -86,6 +89,7 @@ class Settings:
     consent: Text = None
     practice: Natural = 0
     confidence: bool = False
+    interview: bool = True
     trial: Names = ()
     trial_answers: Count = None
     trial_score: str = "roc_auc"
@@ -146,7 +150,8 @@ def resolved(given: Mapping[str, Any], table: Table) -> Settings:
 
 def check_changes(current: Settings, wanted: Settings, *, in_trial: bool) -> None:
     for name, value in vars(current).items():
-        if in_trial and name in _FIXED_BY_A_TRIAL and value != getattr(wanted, name):
+        needs_it = name == "interview" and current.plan and current.plan.uses_statements
+        if in_trial and (name in _FIXED_BY_A_TRIAL or needs_it) and value != getattr(wanted, name):
             raise CuedropError(
                 f"The setting {name} is {value!r}, and cannot change while the trial runs. "
                 "Change it once all of the trial's answers are in."
@@ -177,7 +182,9 @@ def to_json(settings: Settings) -> dict[str, Any]:
 def from_json(stored: Mapping[str, Any]) -> Settings:
     name, options = stored["hiding"]["name"], stored["hiding"]["options"]
     built_in: Any = HIDING_POLICIES[name] if options else None
-    return _validated({**stored, "hiding": replace(built_in, **options) if options else name})
+    hiding = replace(built_in, **options) if options else name
+    # Nobody is stopped for an interview in a project that began before there was one.
+    return _validated({"interview": False, **stored, "hiding": hiding})
 
 
 def _validated(values: dict[str, Any]) -> Settings:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cuedrop.errors import CuedropError
-from cuedrop.learning import Follower, Learner, Sampler, get_sampler
+from cuedrop.learning import Follower, Learner, Sampler, Scorer, get_sampler
 from cuedrop.learning.models.trainer import RecordFilter
 from cuedrop.learning.record.visibility import Visibility
 from cuedrop.projects.record.history import ProjectHistory
@@ -97,12 +97,21 @@ class Snapshot:
 
     def learner(self, counts: RecordFilter | None = None) -> Follower:
         """A learner of one's own, trained on the outcomes and the answers that `counts` accepts."""
-        return self.setup.learner.following(self.history, counts)
+        uses_statements = self.setup.settings.uses_statements
+        return self.setup.learner.following(self.history, counts, uses_statements=uses_statements)
+
+    def interview_alone(self) -> Scorer | None:
+        """The statements with equal weights, whether or not the project's model uses them."""
+        if not any(self.history.statements.values()):
+            return None
+        return self.setup.learner.following(self.history, lambda _: False).belief.interview
 
     def fitted(self) -> Follower:
-        learner = self.learner()
+        learner, settings = self.learner(), self.setup.settings
         if not learner.is_fitted:
             raise CuedropError(
                 "There is no model yet: it needs answers of two classes. Label more rows first."
+                + " Or state some cues."
+                * (settings.uses_statements and settings.model == "annotator-aware")
             )
         return learner

@@ -65,5 +65,5 @@ def _named_by(settings: Settings, keys: set[str]) -> list[tuple[Kind, str]]:
         named.append(("sampler", settings.sampler))
     if "trial" in keys and (plan := settings.plan):
         named += [("hiding policy", arm.hiding) for arm in plan.arms]
-        named += [("sampler", arm.sampler) for arm in plan.arms if "+" in arm.name]
+        named += [("sampler", arm.sampler) for arm in plan.arms if arm.names_its_sampler]
     return named

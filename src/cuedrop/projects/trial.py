@@ -10,7 +10,7 @@ from cuedrop.errors import CuedropError, unknown_name
 from cuedrop.projects.record.history import ProjectHistory
 from cuedrop.projects.settings import Settings
 from cuedrop.projects.setup import Snapshot
-from cuedrop.trials import Evidence, Plan, TrialResult
+from cuedrop.trials import Arm, Evidence, Plan, TrialResult
 from cuedrop.trials.plan import model_for
 
 _FEWEST_OF_A_CLASS = 2
@@ -22,15 +22,27 @@ def progress_of_trial(history: ProjectHistory) -> TrialResult:
 
 def settings_of_arm(history: ProjectHistory, name: str) -> dict[str, Any]:
     """The changes with which a project asks as this arm did."""
-    arms = {arm.name: arm for arm in _plan(history).arms}
+    plan = _plan(history)
+    arms = {arm.name: arm for arm in plan.arms}
     if history.trial.is_running:
         raise CuedropError("The trial is still running. Choose an arm once all its answers are in.")
     if name not in arms:
         raise unknown_name("arm", name, arms)
-    changes = arms[name].strategy
+    changes = {**_asking(plan, arms[name]), "model": arms[name].model}
     if history.settings.model != model_for(history.settings.hiding):
         del changes["model"]  # The owner chose it.
     return changes
+
+
+def arms_in_use(plan: Plan, settings: Settings) -> list[str]:
+    """The arms that ask as the project now does."""
+    return [arm.name for arm in plan.arms if _asking(plan, arm).items() <= vars(settings).items()]
+
+
+def _asking(plan: Plan, arm: Arm) -> dict[str, Any]:
+    """A trial in which no arm used the statements decides nothing about them."""
+    tried = {"uses_statements": arm.uses_statements} if plan.uses_statements else {}
+    return {"hiding": arm.hiding, "sampler": arm.sampler, **tried}
 
 
 def check_can_start(settings: Settings, free: int, held_out: Mapping[int, Hashable]) -> None:
@@ -38,6 +50,11 @@ def check_can_start(settings: Settings, free: int, held_out: Mapping[int, Hashab
     if (plan := settings.plan) is None:
         return
     _require_outcomes(held_out)
+    if plan.uses_statements and not settings.interview:
+        raise CuedropError(
+            "An arm of the trial uses the statements, but the interview is switched off, so nobody "
+            "would be asked for one. Leave the interview on, or take +interview off the arm."
+        )
     if both := held_out.keys() & settings.fixed_rows:
         raise CuedropError(
             f"Row {min(both)} is one of the fixed rows, but its outcome is held out, so an answer "
@@ -83,4 +100,5 @@ def evidence_in(end: Snapshot) -> Evidence:
         labels=labels,
         taught=history.outcomes.taught,
         never_shown=settings.never_show,
+        statements=history.trial.statements,
     )

@@ -34,6 +34,7 @@ def simulate(
     samplers: Any = None,
     hiding: Any = None,
     base_rates: Rate | Sequence[Rate] = None,
+    interview: str | Sequence[str] | None = None,
     arms: Iterable[Arm] | None = None,
     model: Any = None,
     warm_up: int = 1,
@@ -64,6 +65,9 @@ def simulate(
         hiding: likewise; by default "adaptive".
         base_rates: None, "true", "rough", "range", "true+10", "true-10", {class: share} or
             {class: (low, high)}; or a list of them.
+        interview: "frank", "vague" or "backward", or a list of them. Each arm that has the
+            annotator-aware model is run again with the annotators' statements, and is set
+            against the interview alone.
         arms: the exact arms to run. Without it, samplers, hiding and base_rates are crossed,
             and random sampling and each arm with nothing hidden are added. The baseline
             always runs: entropy sampling with nothing hidden, or the known outcomes alone.
@@ -103,9 +107,14 @@ def simulate(
             require_count(name, count, least=1)
     if workers and scheduler is not None:
         raise CuedropError("A cluster has its own workers. Give workers or a scheduler, not both.")
+    lined_up = _arms(arms, samplers, hiding, base_rates)
+    if interview is not None:
+        if arms is not None:
+            raise CuedropError("Give each of the arms its own interview: Arm(interview='frank').")
+        lined_up += _with_interviews(lined_up, _listed("interview", interview), plan)
     grid = Grid(
         metric=_metric(("cost" if costs else "accuracy") if metric is None else metric),
-        arms=line_up(_arms(arms, samplers, hiding, base_rates), baseline_for(outcomes)),
+        arms=line_up(lined_up, baseline_for(outcomes)),
         annotators=_annotators(annotators),
         problems={
             name: disguised(replace(problem, name=name).sampled(max_rows, seed), disguise, seed)
@@ -163,6 +172,16 @@ def _arms(arms: Any, samplers: Any, hiding: Any, base_rates: Any) -> list[Arm]:
     if any(axis is not None for axis in (samplers, hiding, base_rates)):
         raise CuedropError("Give either arms, or samplers, hiding and base_rates to cross.")
     return _listed("arms", arms)
+
+
+def _with_interviews(arms: list[Arm], kinds: list[str], plan: Plan) -> list[Arm]:
+    if not (able := list(filter(plan.can_use_statements, arms))):
+        raise CuedropError(
+            "No arm can use an interview: only the annotator-aware model learns from statements, "
+            "and the baseline and the paper's arms never have it. Use --hiding adaptive without "
+            "--model, or another policy that hides with --model annotator-aware."
+        )
+    return [replace(arm, interview=kind, name="") for kind in kinds for arm in able]
 
 
 def _annotators(annotators: Any) -> dict[str, Team]:

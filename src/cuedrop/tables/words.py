@@ -30,9 +30,14 @@ def split(cells: pl.Series, kind: str) -> pl.Series:
     return found.list.unique(maintain_order=True)
 
 
+def fewest_rows(rows: int) -> int:
+    """How many are several, in a table of so many rows."""
+    return _FEWEST_ROWS if rows >= 20 * _FEWEST_ROWS else 2
+
+
 def telling_words(cells: pl.Series, kind: str) -> tuple[str, ...]:
     """Those that several rows have and several lack, the commonest first."""
-    least = _FEWEST_ROWS if len(cells) >= 20 * _FEWEST_ROWS else 2
+    least = fewest_rows(len(cells))
     counts = split(cells, kind).alias("word").explode().drop_nulls().value_counts()
     telling = counts.filter(pl.col("count").is_between(least, cells.count() - least))
     return tuple(telling.sort("count", "word", descending=[True, False])["word"])

@@ -22,6 +22,8 @@ class Point:
 class ArmResult:
     name: str
     people: int
+    statements: int
+    """How many of its people's statements it used."""
     answers: int
     skips: int
     reveals: int
@@ -49,6 +51,7 @@ def describe_arm(evidence: Evidence, arm: int) -> ArmResult:
     return ArmResult(
         name=evidence.plan.arms[arm].name,
         people=len({record.annotator for record in answers}),
+        statements=len(evidence.statements_in(arm, answers)),
         answers=len(answers),
         skips=sum(record.status == "skipped" for record in records),
         reveals=sum(record.revealed for record in records),

@@ -1,6 +1,7 @@
 """Which arm asks each question. It follows from the seed and the history alone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import partial
 from zlib import crc32
 
@@ -10,15 +11,26 @@ from cuedrop.cues import Flags
 from cuedrop.learning import Follower, Record
 from cuedrop.learning.record.history import History
 from cuedrop.learning.record.question import Question
+from cuedrop.learning.record.statement import Statement
 from cuedrop.trials.plan import Plan
 
 
 class Assigner:
-    """Asks on behalf of the arms. Each arm's learner is trained on that arm's answers alone."""
+    """Asks on behalf of the arms. Each arm's learner is trained on that arm's answers alone.
 
-    def __init__(self, plan: Plan, learners: Sequence[Follower], history: History) -> None:
+    `frozen` holds the statements that count in the trial, whatever their authors have said since.
+    """
+
+    def __init__(
+        self,
+        plan: Plan,
+        learners: Sequence[Follower],
+        history: History,
+        frozen: Mapping[str | None, Statement] | None = None,
+    ) -> None:
         self._plan = plan
         self._history = history
+        self._frozen = {} if frozen is None else frozen
         self._learners = [
             learner.following(history, partial(_is_in, arm)) for arm, learner in enumerate(learners)
         ]
@@ -43,8 +55,21 @@ class Assigner:
 
     def propose(self, person: str, arm: int, row: int | None = None) -> Question:
         """The arm's question about `row`, or about its own choice."""
-        [question] = self._learners[arm].propose(person, row=row, among=self._open(person, arm))
+        learner, as_heard = self._learners[arm], copy(self._history)
+        as_heard.statements = self._statements(person, arm)
+        learner.move_on_to(as_heard)
+        [question] = learner.propose(person, row=row, among=self._open(person, arm))
         return question._replace(arm=arm, chance=1 / len(self._learners))
+
+    def _statements(self, person: str, arm: int) -> dict[str | None, Statement]:
+        """An arm that uses any hears this person, and those who have answered in it."""
+        if not self._plan.arms[arm].uses_statements:
+            return {}
+        return {
+            name: statement
+            for name, statement in {**self._history.statements, **self._frozen}.items()
+            if name == person or any(_is_in(arm, one) for one in self._history.answers_of(name))
+        }
 
     def _open(self, person: str, arm: int) -> Flags:
         """Arms do not compete for rows: what one has asked, another may ask of someone else."""

@@ -12,6 +12,7 @@ from cuedrop.learning.models.scorer import Rows
 from cuedrop.learning.record.history import History
 from cuedrop.learning.record.journal import Journal
 from cuedrop.learning.record.log import MemoryLog
+from cuedrop.learning.record.statement import Statement
 from cuedrop.trials.plan import Plan
 
 
@@ -28,15 +29,21 @@ class Evidence:
     taught: Mapping[int, Hashable] = field(default_factory=dict)
     """The known outcomes that every arm is given."""
     never_shown: Sequence[str] = ()
+    statements: Mapping[str | None, Statement] = field(default_factory=dict)
+    """What each person had stated when they first answered."""
 
     def answers(self, arm: int) -> list[Record]:
         return [r for r in self.records if r.question.arm == arm and r.status == "answered"]
+
+    def statements_in(self, arm: int, answers: Sequence[Record]) -> dict[str | None, Statement]:
+        """Those that the arm starts from, if these are its answers."""
+        return self._statements_of(answers) if self.plan.arms[arm].uses_statements else {}
 
     def predictions(
         self, arm: int, answers: Sequence[Record], counts: Sequence[int]
     ) -> Iterator[Floats]:
         """The held-out probabilities of the arm's model after each rising count of `answers`."""
-        journal = Journal(MemoryLog(), History())
+        journal = _journal_with(self.statements_in(arm, answers))
         journal.set_outcomes(taught=self.taught)
         learner = self.learners[arm].following(journal.history)
         for count in counts:
@@ -48,6 +55,13 @@ class Evidence:
                 seen = 1 + np.bincount(learner.observations.labels, minlength=len(learner.classes))
                 yield np.tile(seen / seen.sum(), (len(self.labels), 1))
 
+    def score_of_interview(self) -> float | None:
+        """Of the statements of all who answered, with equal weights. None if they name nothing."""
+        answers = [record for record in self.records if record.status == "answered"]
+        journal = _journal_with(self._statements_of(answers))
+        model = self.learners[0].following(journal.history).belief.interview
+        return None if model is None else float(self.score(model.probabilities(self.held_out)))
+
     @property
     def costs(self) -> Floats:
         return self.learners[0].losses
@@ -57,3 +71,14 @@ class Evidence:
         name = self.plan.score
         main = score(probabilities, self.labels, costs=self.costs, weights=weights, metrics=[name])
         return main[name]
+
+    def _statements_of(self, answers: Sequence[Record]) -> dict[str | None, Statement]:
+        people = {record.annotator for record in answers}
+        return {name: own for name, own in self.statements.items() if own and name in people}
+
+
+def _journal_with(statements: Mapping[str | None, Statement]) -> Journal[History]:
+    journal = Journal(MemoryLog(), History())
+    for name, statement in statements.items():
+        journal.state(name, statement)
+    return journal

@@ -1,7 +1,7 @@
 """What a trial fixes before its first answer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from typing import Any, Self
 
@@ -12,6 +12,7 @@ from cuedrop.learning.choosing.hiding import HIDING_POLICIES, default_model, get
 DESIGNS = ("blocks", "people")
 FEWEST_PEOPLE = 3
 """In an arm, where people are randomised whole. Two who happen to be alike would pass for proof."""
+_INTERVIEW = "interview"
 _MOST_ARMS = 6
 _LONGEST_BLOCK = 5
 _FEWEST_BLOCKS = 10
@@ -23,6 +24,29 @@ class Arm:
     hiding: str
     sampler: str
     model: str
+    uses_statements: bool = False
+
+    @classmethod
+    def of(cls, name: str, sampler: str) -> Self:
+        """Read [SAMPLER+]HIDING[+interview]. `sampler` is for an arm that names none."""
+        asking = name.removesuffix(f"+{_INTERVIEW}")
+        own, _, hiding = asking.rpartition("+")
+        arm = cls(name, hiding, own or sampler, model_for(hiding), asking != name)
+        if _INTERVIEW in asking.split("+"):
+            raise CuedropError(
+                f"{name!r} is no arm. Write +{_INTERVIEW} after a hiding policy, as in "
+                f"adaptive+{_INTERVIEW}. The interview alone is shown beside the arms of any trial."
+            )
+        if arm.uses_statements and arm.model != "annotator-aware":
+            raise CuedropError(
+                f"The arm {name!r} cannot use the statements, since only the model of adaptive "
+                f"hiding learns from them. Write {asking}, or adaptive+{_INTERVIEW}."
+            )
+        return arm
+
+    @property
+    def names_its_sampler(self) -> bool:
+        return self.name.startswith(f"{self.sampler}+")
 
     @property
     def strategy(self) -> dict[str, Any]:
@@ -51,12 +75,13 @@ class Plan:
         sampler: str = "entropy",
         seed: int = 0,
     ) -> Self:
-        """Check a plan. An arm is written HIDING, or SAMPLER+HIDING to have a sampler of its own.
+        """Check a plan.
 
-        >>> Plan.of(["none", "none", "random+rotate"], 300).arms[1:]
-        ... # doctest: +NORMALIZE_WHITESPACE
-        (Arm(name='none (2)', hiding='none', sampler='entropy', model='logistic'),
-         Arm(name='random+rotate', hiding='rotate', sampler='random', model='logistic'))
+        >>> for arm in Plan.of(["none", "none", "random+adaptive+interview"], 300).arms:
+        ...     print(arm.name, arm.sampler, arm.model, arm.uses_statements)
+        none entropy logistic False
+        none (2) entropy logistic False
+        random+adaptive+interview random annotator-aware True
         """
         is_list = isinstance(arms, list | tuple) and all(isinstance(arm, str) for arm in arms)
         if not is_list or not 2 <= len(arms) <= _MOST_ARMS:
@@ -73,11 +98,14 @@ class Plan:
             raise unknown_name("design", design, DESIGNS)
         names, parsed = ["".join(arm.split()) for arm in arms], []
         for place, name in enumerate(names):
-            own, _, hiding = name.rpartition("+")
             twins = names[:place].count(name)
             unique = f"{name} ({twins + 1})" if twins else name
-            parsed.append(Arm(unique, hiding, own or sampler, model_for(hiding)))
+            parsed.append(replace(Arm.of(name, sampler), name=unique))
         return cls(tuple(parsed), int(answers), score, design, int(seed))
+
+    @property
+    def uses_statements(self) -> bool:
+        return any(arm.uses_statements for arm in self.arms)
 
     @property
     def block(self) -> int:

@@ -14,6 +14,7 @@ from cuedrop.errors import CuedropError, require_count
 from cuedrop.evaluation import Estimate, estimate_mean
 from cuedrop.simulation import Problem, load_problem
 from cuedrop.simulation.annotators import Annotator, get_annotator
+from cuedrop.simulation.interviews import get_interview
 from cuedrop.trials.comparison import Comparison, Luck, compare_arms
 from cuedrop.trials.plan import FEWEST_PEOPLE, Plan
 from cuedrop.trials.rehearsal import rehearse, stopped_at
@@ -86,6 +87,7 @@ def plan_trial(
     answers: int = 800,
     annotators: str | Annotator | Sequence[str | Annotator] = "sloppy",
     people: int | None = None,
+    interview: str | None = None,
     score: str = "roc_auc",
     design: str = "blocks",
     repeats: int = 30,
@@ -101,8 +103,11 @@ def plan_trial(
         answers: the largest trial to try. A half, a quarter and an eighth of it are tried too.
         annotators: the simulated people, who are repeated to make up `people`.
         people: by default three, or three for each arm if `design` is "people".
+        interview: "frank", "vague" or "backward": how the people state their cues, for an arm
+            such as "adaptive+interview".
     """
     plan = Plan.of(arms, answers, score=score, design=design, seed=seed)
+    _check_interview(plan, interview)
     require_count("repeats", repeats, least=5)
     require_count("workers", 1 if workers is None else workers, least=1)
     if effect is not None and not 0 < effect < (1 if Scale(score).factor > 1 else inf):
@@ -118,13 +123,29 @@ def plan_trial(
     seeds = np.random.default_rng(seed).integers(2**31, size=repeats).tolist()
     with parallel_config("loky", inner_max_num_threads=1):
         runs = Parallel(workers or -1)(
-            delayed(_run)(problem, replace(plan, seed=own), team, held_out, counts) for own in seeds
+            delayed(_run)(problem, replace(plan, seed=own), team, interview, held_out, counts)
+            for own in seeds
         )
     sizes = (
         _size(count, trials, held_out, effect, plan.level)
         for count, trials in zip(counts, zip(*runs, strict=True), strict=True)
     )
     return Forecast(score, effect, tuple(sizes))
+
+
+def _check_interview(plan: Plan, interview: str | None) -> None:
+    if interview is not None:
+        get_interview(interview)
+    if plan.uses_statements and interview is None:
+        raise CuedropError(
+            "An arm uses the statements, so say how the simulated people make them: "
+            "--interview frank, vague or backward (interview= in Python)."
+        )
+    if interview is not None and not plan.uses_statements:
+        raise CuedropError(
+            "No arm uses the statements, so an interview would change nothing. Leave it out, or "
+            "compare adaptive with adaptive+interview."
+        )
 
 
 def _team(annotators: Any, people: int | None, plan: Plan) -> list[Annotator]:
@@ -148,11 +169,16 @@ def _counts(plan: Plan, pool: int, people: int) -> list[int]:
 
 
 def _run(
-    problem: Problem, plan: Plan, team: list[Annotator], held_out: int, counts: list[int]
+    problem: Problem,
+    plan: Plan,
+    team: list[Annotator],
+    interview: str | None,
+    held_out: int,
+    counts: list[int],
 ) -> list[Comparison]:
     rng = np.random.default_rng(plan.seed)
     arrivals = [team[place] for place in rng.permutation(len(team))]
-    evidence = rehearse(problem, replace(plan, answers=counts[-1]), arrivals, held_out)
+    evidence = rehearse(problem, replace(plan, answers=counts[-1]), arrivals, held_out, interview)
     return [compare_arms(stopped_at(evidence, count))[0] for count in counts]
 
 

@@ -14,17 +14,25 @@ from cuedrop.learning.record.log import MemoryLog
 from cuedrop.simulation import Problem
 from cuedrop.simulation.annotators import Annotator
 from cuedrop.simulation.annotators.protocol import SEE_MORE
+from cuedrop.simulation.interviews import cues_behind, get_interview
 from cuedrop.trials.assignment import Assigner
 from cuedrop.trials.evidence import Evidence
 from cuedrop.trials.plan import Plan
 
 
-def rehearse(problem: Problem, plan: Plan, team: Sequence[Annotator], outcomes: int) -> Evidence:
+def rehearse(
+    problem: Problem,
+    plan: Plan,
+    team: Sequence[Annotator],
+    outcomes: int,
+    interview: str | None = None,
+) -> Evidence:
     """Hold out `outcomes` rows, and let the team take turns to answer about the others.
 
     The held-out rows are drawn with replacement, so that they vary from seed to seed as new rows
     would, and not only as far as a small table lets them. The annotators form their rules on the
-    whole table, so that every seed has the same people.
+    whole table, so that every seed has the same people. With an `interview`, each first makes a
+    statement of that kind.
     """
     rng = np.random.default_rng(plan.seed)
     held_out = _draw_held_out(problem, outcomes, rng)
@@ -38,6 +46,11 @@ def rehearse(problem: Problem, plan: Plan, team: Sequence[Annotator], outcomes: 
     ]
     journal = Journal(MemoryLog(), history := History())
     journal.set_outcomes(held_out={row: problem.classes[truth[row]] for row in held_out})
+    if interview is not None:
+        for person, answer in people.items():
+            cues = cues_behind(answer, table, truth)
+            stated = get_interview(interview).of(cues, table, problem.classes, rng)
+            journal.state(person, learners[0].checked_statement(stated))
     assigner = Assigner(plan, learners, history)
     for person in islice(cycle(people), plan.answers * len(people)):
         if history.query_count < plan.answers and (arm := assigner.arm_for(person)) is not None:
@@ -53,6 +66,7 @@ def rehearse(problem: Problem, plan: Plan, team: Sequence[Annotator], outcomes: 
         records=history.records(),
         held_out=learners[0].rows(np.array(held_out)),
         labels=truth[held_out],
+        statements=history.statements,
     )
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from cuedrop.evaluation import METRICS
 from cuedrop.reports import PALETTE, drawing, inline_svg, render
-from cuedrop.reports.figures import GREY
+from cuedrop.reports.figures import GREY, INK
 from cuedrop.trials.arms import LONGEST_SECONDS, ArmResult
 from cuedrop.trials.comparison import HALVES, JUDGED_AT, REWEIGHTINGS, counts_at
 from cuedrop.trials.plan import Plan
@@ -18,7 +18,11 @@ _MARKERS = "osD^vP"
 
 
 def report_html(
-    plan: Plan, arms: Sequence[ArmResult], commonest: float | None, **page: object
+    plan: Plan,
+    arms: Sequence[ArmResult],
+    commonest: float | None,
+    interview: float | None,
+    **page: object,
 ) -> str:
     scale = Scale(plan.score)
     description = f"Each arm's {scale.title} on the held-out rows, as its answers came in"
@@ -29,7 +33,7 @@ def report_html(
         scale=scale,
         metric=METRICS[plan.score],
         level=level_of(plan),
-        curves=arms and inline_svg(_curves(arms, commonest, scale), description),
+        curves=arms and inline_svg(_curves(arms, commonest, interview, scale), description),
         halves=HALVES,
         reweightings=REWEIGHTINGS,
         longest_seconds=LONGEST_SECONDS,
@@ -37,7 +41,9 @@ def report_html(
     )
 
 
-def _curves(arms: Sequence[ArmResult], commonest: float | None, scale: Scale) -> "Figure":
+def _curves(
+    arms: Sequence[ArmResult], commonest: float | None, interview: float | None, scale: Scale
+) -> "Figure":
     with drawing(9.5, 4) as figure:
         axes = figure.subplots()
         for arm, colour, marker in zip(arms, PALETTE, _MARKERS, strict=False):
@@ -45,6 +51,9 @@ def _curves(arms: Sequence[ArmResult], commonest: float | None, scale: Scale) ->
             scores = [point.score * scale.factor for point in arm.curve]
             judged = [counts.index(count) for count in counts_at(JUDGED_AT, arm.answers)]
             axes.plot(counts, scores, color=colour, marker=marker, markevery=judged, label=arm.name)
+        if interview is not None:
+            rival = interview * scale.factor
+            axes.axhline(rival, color=INK, linestyle="--", label="the interview alone")
         if commonest is not None:
             rival = commonest * scale.factor
             axes.axhline(rival, color=GREY, linestyle=":", label="always the commonest class")

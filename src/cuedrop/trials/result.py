@@ -15,7 +15,7 @@ from cuedrop.trials.evidence import Evidence
 from cuedrop.trials.plan import Plan
 from cuedrop.trials.reliance import Reliance, measure_reliance
 from cuedrop.trials.report import report_html
-from cuedrop.trials.wording import verdict_sentence
+from cuedrop.trials.wording import interview_sentences, verdict_sentence
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class TrialResult:
     people: tuple[Reliance, ...] = ()
     commonest: float | None = None
     """The score of always answering the commonest class."""
+    interview: float | None = None
+    """The score of the people's statements alone, with equal weights. None if they name nothing."""
 
     @property
     def verdict(self) -> Verdict:
@@ -45,12 +47,13 @@ class TrialResult:
 
     @property
     def sentences(self) -> list[str]:
-        """The verdict on each later arm, in plain words."""
+        """The verdict on each later arm, and then the interview alone, in plain words."""
         if not self.comparisons:
             counts = f"{self.answers:,} of its {self.plan.answers:,} answers are in"
             return [f"The trial is running: {counts}, and the arms are compared only when all are."]
         pairs = zip(self.plan.arms[1:], self.comparisons, strict=True)
-        return [verdict_sentence(self.plan, *pair) for pair in pairs]
+        verdicts = [verdict_sentence(self.plan, *pair) for pair in pairs]
+        return [*verdicts, *interview_sentences(self.plan, self.arms, self.interview)]
 
     def __str__(self) -> str:
         return " ".join(self.sentences)
@@ -66,7 +69,7 @@ class TrialResult:
 
     def to_html(self) -> str:
         """The report: one page that needs no other file."""
-        return report_html(self.plan, self.arms, self.commonest, result=self)
+        return report_html(self.plan, self.arms, self.commonest, self.interview, result=self)
 
     def save(self, path: str | PathLike[str]) -> None:
         write_file(Path(path), self.to_html())
@@ -83,4 +86,5 @@ def conclude(evidence: Evidence) -> TrialResult:
         arms=tuple(describe_arm(evidence, arm) for arm in range(len(plan.arms))),
         people=measure_reliance(evidence),
         commonest=float(score_commonest(labels, shares, costs=costs)[plan.score]),
+        interview=evidence.score_of_interview(),
     )

@@ -1,8 +1,10 @@
 """A trial's numbers in words."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cuedrop.evaluation import METRICS, Estimate
+from cuedrop.trials.arms import ArmResult
 from cuedrop.trials.comparison import Comparison
 from cuedrop.trials.plan import Arm, Plan
 
@@ -47,8 +49,7 @@ def level_of(plan: Plan) -> str:
 
 def verdict_sentence(plan: Plan, arm: Arm, comparison: Comparison) -> str:
     control, scale, difference = plan.arms[0], Scale(plan.score), comparison.difference
-    only_hides = control.hiding == "none" != arm.hiding and control.sampler == arm.sampler
-    change = "hiding" if only_hides else f"changing from “{control.name}” to “{arm.name}”"
+    change = _change(control, arm)
     finding = f"{change[0].upper()}{change[1:]} {comparison.verdict}"
     if comparison.verdict == "unclear":
         finding = f"It cannot be told whether {change} helped or hurt"
@@ -59,3 +60,32 @@ def verdict_sentence(plan: Plan, arm: Arm, comparison: Comparison) -> str:
         f"{finding}: the arm “{arm.name}” scored {scale.plain(abs(difference.value))} {scale.unit} "
         f"{'below' if difference.value < 0 else 'above'} the arm “{control.name}” ({interval})."
     )
+
+
+def interview_sentences(
+    plan: Plan, arms: Sequence[ArmResult], interview: float | None
+) -> Iterator[str]:
+    for planned, arm in zip(plan.arms, arms, strict=True):
+        if planned.uses_statements and not arm.statements:
+            yield (
+                f"Nobody in the arm “{arm.name}” named a cue before their first answer, so the "
+                "trial says nothing about the statements."
+            )
+    if interview is not None:
+        scale, sign = Scale(plan.score), 1 if METRICS[plan.score].higher_is_better else -1
+        best = max(arms, key=lambda arm: sign * arm.score)
+        yield (
+            f"The interview alone, with equal weights and no answers, scored "
+            f"{scale.plain(interview)} in {scale.title}, against {scale.plain(best.score)} for the "
+            f"best arm, “{best.name}”."
+        )
+
+
+def _change(control: Arm, arm: Arm) -> str:
+    """It is named after one part only if the arms differ in no other."""
+    if control.uses_statements != arm.uses_statements:
+        if control.strategy == arm.strategy:
+            return "using the statements" if arm.uses_statements else "ignoring the statements"
+    elif control.hiding == "none" != arm.hiding and control.sampler == arm.sampler:
+        return "hiding"
+    return f"changing from “{control.name}” to “{arm.name}”"

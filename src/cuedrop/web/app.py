@@ -10,7 +10,7 @@ from starlette.types import ASGIApp
 from cuedrop.projects import Project
 from cuedrop.web.addresses import Site
 from cuedrop.web.refusals import HANDLERS, RefusalView
-from cuedrop.web.routes import labelling, owner, pages
+from cuedrop.web.routes import interview, labelling, owner, pages
 from cuedrop.web.routes.changes import Changes
 from cuedrop.web.security.access import Cookies, TokenGate
 from cuedrop.web.security.guards import SafetyHeaders, SiteGuard
@@ -43,6 +43,7 @@ def create_app(project: Project, site: Site) -> ASGIApp:
         responses={"4XX": {"model": RefusalView}, "5XX": {"model": RefusalView}},
     )
     api.include_router(labelling.router)
+    api.include_router(interview.router)
     api.include_router(owner.router)
     app.include_router(api)
     app.include_router(pages.router)

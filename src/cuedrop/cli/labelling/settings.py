@@ -58,6 +58,9 @@ class SettingFlags:
     consent: Annotated[
         Path | None, option("FILE", "A plain text that everyone must accept first.")
     ] = None
+    interview: Annotated[
+        bool | None, typer.Option(help="First ask each person what they go by. Default: do.")
+    ] = None
     practice: Annotated[
         int | None, option("N", "Rows that come first and do not count. Default: 0.")
     ] = None

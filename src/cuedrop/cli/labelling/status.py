@@ -35,7 +35,11 @@ def command(
         found = asdict(insights) | {"audit": audit}
         print(json.dumps({"summary": asdict(summary), "insights": found}, indent=2))
     else:
-        _print_insights(insights, wants_rate)
+        _print_insights(insights, wants_rate, _rests_on_statements(summary))
+
+
+def _rests_on_statements(summary: "Summary") -> bool:
+    return not (summary.answers or summary.taught) and any(one.cues for one in summary.people)
 
 
 def _print_summary(summary: "Summary") -> None:
@@ -52,20 +56,23 @@ def _print_summary(summary: "Summary") -> None:
             f"Disputed rows: {agreement.disputed:,}. Rulings: {summary.rulings:,}."
         )
     if summary.people:
-        headings = ["person", "answered", "imported", "skipped", "right on known outcomes"]
+        headings = ["person", "cues", "answered", "imported", "skipped", "right on known outcomes"]
         _print_table(headings, map(_person, summary.people))
 
 
 def _person(person: "Person") -> list[str]:
     counts = [f"{count:,}" for count in (person.answered, person.imported, person.skipped)]
+    counts.insert(0, "-" if person.cues is None else str(person.cues))
     if (right := person.accuracy) is None:
         return [person.name, *counts, "-"]
     interval = f"{right.low:.0%} to {right.high:.0%}"
     return [person.name, *counts, f"{right.value:.0%} ({interval}) of {right.count:,}"]
 
 
-def _print_insights(insights: "Insights", wants_rate: bool) -> None:
+def _print_insights(insights: "Insights", wants_rate: bool, is_only_stated: bool) -> None:
     print()
+    if is_only_stated and insights.calibrated is not None:
+        _say("So far the model rests on the stated cues alone.")
     if insights.evaluation is not None:
         _say(insights.evaluation.verdict)
         _print_scores(insights.evaluation)

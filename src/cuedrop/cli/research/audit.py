@@ -65,6 +65,10 @@ def command(
     else:
         for finding in audit:
             _print(finding)
+        if audit.disagreements:
+            plain_console().print("Where the statements disagree", style="bold")
+        for one in audit.disagreements:
+            plain_console().print(f"  {printable(one.summary, 2000)}")
     if out is not None:
         audit.save(out)
         typer.echo(f"Wrote {out}", err=True)
@@ -75,7 +79,11 @@ def _print(finding: "Finding") -> None:
     console.print(
         printable(f"{finding.annotator or 'Verdict'}: {finding.verdict}", 120), style="bold"
     )
-    console.print(printable(finding.summary, 2000))
+    console.print(printable(str(finding), 4000))
+    if finding.stated:
+        console.print("\n  What they say")
+    for claim in finding.stated:
+        console.print(f"  {printable(claim.rule, 300)}: {claim.remark}")
     if finding.fits:
         console.print("\n  Answers predicted, cross-validated (95% interval)")
     for share in finding.fits.values():

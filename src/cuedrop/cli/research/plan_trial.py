@@ -34,6 +34,9 @@ def command(
     people: Annotated[
         int | None, option("N", "Default: 3, or 3 an arm if people are randomised.")
     ] = None,
+    interview: Annotated[
+        str | None, option("KIND", "For an arm with +interview: frank, vague or backward.")
+    ] = None,
     repeats: Annotated[int, option("N", "How many trials to simulate.")] = 30,
     seed: Seed = 0,
     workers: Workers = None,
@@ -54,6 +57,7 @@ def command(
         answers=trial_answers,
         annotators=split(annotator),
         people=people,
+        interview=interview,
         score=trial_score,
         design=trial_design,
         repeats=repeats,
@@ -63,7 +67,7 @@ def command(
     if as_json:
         print(json.dumps(forecast.to_dict(), indent=2))
     else:
-        _print(forecast, annotator)
+        _print(forecast, annotator + f", with a {interview} interview" * bool(interview))
 
 
 def _print(forecast: "Forecast", annotator: str) -> None:

@@ -46,6 +46,14 @@ def command(
             "guess at it; true+10 or true-10, wrong by 10 points. Repeat it to compare several.",
         ),
     ] = None,
+    interview: Annotated[
+        list[str] | None,
+        option(
+            "KINDS",
+            "Also ask the annotators for their cues first, and compare with that interview "
+            "alone: frank, vague or backward.",
+        ),
+    ] = None,
     disguise: Annotated[
         str | None, option("NAME", "Rewrite the tables for the learner: folded, gaps, list, text.")
     ] = None,
@@ -95,6 +103,7 @@ def command(
             samplers=listed(samplers),
             hiding=listed(hiding),
             base_rates=[None, *rates],
+            interview=listed(interview) or None,
             outcomes=outcomes,
             costs=parse_costs(cost) if cost else None,
             model=model,

@@ -18,6 +18,7 @@ _KEY = (
     "Scores are means along the learning curve, in points. A gain above 0 is better than the "
     "baseline, and ± is its 95% interval. Wrong is the share of answers that differ from the truth."
 )
+_REVEALS = " More is the share of rows on which the annotator asked to see more."
 
 Repeats = Annotated[int, option("N", "Random splits of each table.")]
 Queries = Annotated[int, option("N", "Labels a run, up to 80% of the pool.")]
@@ -35,6 +36,7 @@ def describe_problem(problem: "Problem") -> None:
 
 
 def print_results(results: "Results") -> None:
+    from rich.padding import Padding
     from rich.table import Column, Table
 
     from cuedrop.evaluation import METRICS
@@ -44,6 +46,7 @@ def print_results(results: "Results") -> None:
     if results.reused:
         console.print(f"Runs taken from an earlier start: {results.reused:,}")
     headings = [*(word for name in metrics for word in (METRICS[name].title, "gain")), "wrong"]
+    headings += ["more"] * results.has_reveals
     for annotator, scores in groupby(results.summary, lambda score: score.annotator):
         numbers = (Column(heading, justify="right", no_wrap=True) for heading in headings)
         grid = Table(Column("arm", overflow="fold"), *numbers, box=None, pad_edge=False)
@@ -54,12 +57,13 @@ def print_results(results: "Results") -> None:
                 for name in metrics:
                     gain = "baseline" if arm is results.baseline else _briefly(score.gains[name])
                     cells += [f"{score.areas[name]:.1f}", gain]
-                wrong = f"{score.wrong_labels:.0f}%" * arm.asks
-                grid.add_row(f"  {printable(score.arm, 80)}", *cells, wrong)
+                cells.append(f"{score.wrong_labels:.0f}%" * arm.asks)
+                cells += [f"{score.revealed:.0f}%" * arm.hides] * results.has_reveals
+                grid.add_row(Padding.indent(printable(score.arm, 80), 2), *cells)
             rival = (cell for name in metrics for cell in (f"{score.commonest[name]:.1f}", ""))
             grid.add_row("  the commonest class", *rival, style="italic")
         console.print(f"\nSimulated annotator: {annotator}\n", grid)
-    console.print(f"\n{_KEY}\n\n{results.verdict}\n")
+    console.print(f"\n{_KEY}{_REVEALS * results.has_reveals}\n\n{results.verdict}\n")
 
 
 @contextmanager

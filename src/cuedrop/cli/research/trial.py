@@ -33,6 +33,11 @@ def command(
         if go_on_with is not None:
             opened.go_on_with(go_on_with)
             typer.echo(f"From now on the project asks as the arm {go_on_with} did.", err=True)
+            uses = "use" if opened.settings.uses_statements else "ignore"
+            if result.plan.uses_statements:
+                typer.echo(f"Its masks and its model {uses} the statements.", err=True)
+            elif result.interview is not None:
+                typer.echo("No arm tried the statements, so their use is unchanged.", err=True)
     if out is not None:
         result.save(out)
         typer.echo(f"Report: {out}", err=True)
@@ -58,6 +63,8 @@ def _print_arms(result: "TrialResult") -> None:
         seconds = "" if arm.seconds_per_answer is None else f"{arm.seconds_per_answer:.1f}"
         counts = map(str, (arm.answers, seconds, arm.reveals, arm.skips))
         grid.add_row(printable(arm.name), scale.plain(arm.score), *counts)
+    if result.interview is not None:
+        grid.add_row("the interview alone", scale.plain(result.interview))
     if result.commonest is not None:
         grid.add_row("always the commonest class", scale.plain(result.commonest))
     plain_console().print("", grid)

@@ -17,12 +17,13 @@ from cuedrop.learning.models.scorer import Scorer
 from cuedrop.learning.models.truth import pooling
 from cuedrop.learning.models.truth.additive import Additive
 from cuedrop.learning.models.truth.base_rate import BaseRate
-from cuedrop.learning.models.truth.opinion import opinion_of
+from cuedrop.learning.models.truth.opinion import opinion_of, stated_opinion
 from cuedrop.learning.models.truth.shares import REFERENCE_ROWS, with_shares_of_pool
-from cuedrop.learning.models.truth.team import Member, find_swaps
+from cuedrop.learning.models.truth.team import Member, find_swaps, standardised
 from cuedrop.learning.pool import Pool
 
 _FEWEST_TO_CALIBRATE = 20
+_FEWEST_TO_KNOW, _LITTLE_LEFT = 60, 0.02
 _MOST_KNOWN = 100_000
 
 
@@ -72,6 +73,27 @@ class Belief:
         share = (hits + usual) / (len(places) + prior.GUESS_WEIGHT)
         return chance + self.trust(annotator) * (share - chance)
 
+    def still_to_learn(self, annotator: str | None) -> float | None:
+        """How far the latest third of their answers moved their opinion, or None if they are few.
+
+        That is the share of its variance over the rows that their earlier opinion does not explain.
+        """
+        seen, model, places = self._seen, self._additive, self._seen.of(annotator)
+        if len(places) < _FEWEST_TO_KNOW:
+            return None
+        first = places[: 2 * len(places) // 3]
+        answers = seen.rows[first], seen.shown[first], seen.labels[first]
+        earlier = seen.pool.shared(judge_of).habit(
+            *answers, model.class_count, seen.hints_of(annotator)
+        )
+        opinions = opinion_of(earlier, model, *self._picked_rows), self._team[annotator].opinion
+        then, now = (standardised(model.logits(opinion)) for opinion in opinions)
+        return 1 - max(float(np.mean(then * now)), 0) ** 2
+
+    def is_known(self, annotator: str | None) -> bool:
+        """Whether more answers from this person would teach little."""
+        return (left := self.still_to_learn(annotator)) is not None and left < _LITTLE_LEFT
+
     @cached_property
     def weights(self) -> Floats:
         """How much each observation counts for a classifier, with a mean of 1.
@@ -80,10 +102,12 @@ class Belief:
         calibrate by. From then on a person's answers together count for less and less.
         """
         weights = np.ones(len(self._seen))
-        if self.calibrated or len(list(self._seen.by_annotator())) > 1:
+        if self.calibrated or len(self._seen.people) > 1:
             most = max((member.trust for member in self._team.values()), default=1)
             for name, one in self._team.items():
-                worth = min(one.precision * prior.HALF_TOLD / one.habit.answers, one.trust / 2)
+                worth = min(
+                    one.precision * prior.HALF_TOLD / max(one.habit.answers, 1), one.trust / 2
+                )
                 weights[self._seen.of(name)] = worth if self.calibrated else one.trust / most
         return weights / weights.mean() if len(weights) else weights
 
@@ -107,6 +131,18 @@ class Belief:
         return Scorer(shapes.basis, linear_predictor(shapes.points(self._truth)))
 
     @cached_property
+    def interview(self) -> Scorer | None:
+        """The rival that needs no answer: what was stated, with all cues and people alike."""
+        if not (statements := self._seen.statements.values()):
+            return None
+        model, rate = self._additive, self._model.base_rate
+        theta = prior.SPREAD * model.unit(
+            np.sum([stated_opinion(one, model) for one in statements], axis=0)
+        )
+        theta = theta if rate is None else model.with_shares(theta, rate.middle)
+        return Scorer(model.shapes.basis, linear_predictor(model.shapes.points(theta)))
+
+    @cached_property
     def _likeliest(self) -> Indices:
         """The true class of each observation's row, as far as it is known."""
         seen, known = self._seen, slice(self._seen.outcome_count)
@@ -124,7 +160,7 @@ class Belief:
             if team and not self._outcomes_are_typical:
                 theta = model.with_shares(theta, model.shares(opinion))
         counts = np.bincount(self._seen.labels, minlength=model.class_count)
-        if not counts.all():
+        if not counts.all() and not self._seen.statements:
             rarest = np.where(counts, 1, 0.5 / (counts.sum() + len(counts)))
             theta = model.with_shares(theta, model.shares(theta).clip(1e-6, rarest))
         if (rate := self._model.base_rate) is None:
@@ -163,7 +199,11 @@ class Belief:
         """The places of outcomes that are just one of each class. They count like answers."""
         count = self._seen.outcome_count
         is_one_each = len(np.unique(self._seen.labels[:count])) == count
-        return np.arange(count * (is_one_each and any(self._seen.by_annotator())))
+        return np.arange(count * (is_one_each and bool(self._seen.people)))
+
+    @property
+    def _picked_rows(self) -> tuple[Indices, Indices]:
+        return self._seen.rows[self._picked], self._seen.labels[self._picked]
 
     @cached_property
     def _known(self) -> tuple[Matrix, Indices]:
@@ -174,9 +214,8 @@ class Belief:
 
     @cached_property
     def _team(self) -> dict[str | None, Member]:
-        kept, team = self._model.opinions, {}
-        picked = self._seen.rows[self._picked], self._seen.labels[self._picked]
-        for name, _ in self._seen.by_annotator():
+        kept, team, picked = self._model.opinions, {}, self._picked_rows
+        for name in self._seen.people:
             habit = self.of(name)
             grounds = habit, np.append(*picked).tobytes()
             if name not in kept or kept[name][0] != grounds:

@@ -1,13 +1,15 @@
 """What a model is fitted to: who said what of which row, and what they were shown."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cuedrop.learning.arrays import Flags, Floats, Indices
+from cuedrop.learning.models.pointing import Hints, Pointers, Shown
 from cuedrop.learning.pool import Pool
 from cuedrop.learning.record.record import Record
 
@@ -15,6 +17,7 @@ from cuedrop.learning.record.record import Record
 Key: TypeAlias = tuple[bool, int]
 
 _FIRST_ROOM = 64
+_MOST_REFUSALS = 200
 
 
 class Observations:
@@ -29,6 +32,9 @@ class Observations:
         # How often anything happened but an opinion's being appended. While this stays the same,
         # what was worked out from the first so many observations still holds.
         self.rewrites = 0
+        self.statements: dict[str | None, Pointers] = {}
+        """Those that name something."""
+        self._refusals: defaultdict[str | None, dict[int, tuple[Shown, bool]]] = defaultdict(dict)
         self._keys: list[Key] = []
         self._codes: dict[str | None, int] = {}
         self._arrays: dict[str, NDArray[Any]] = {
@@ -90,6 +96,27 @@ class Observations:
         for annotator in sorted(self._codes, key=repr):
             if len(places := self.of(annotator)):
                 yield annotator, places
+
+    @property
+    def people(self) -> list[str | None]:
+        """Those who have answered, or have named a cue."""
+        return sorted({*self.statements, *(name for name, _ in self.by_annotator())}, key=repr)
+
+    def hints_of(self, annotator: str | None) -> Hints:
+        refusals = sorted(self._refusals[annotator].items())[-_MOST_REFUSALS:]
+        skipped = tuple(shown for _, (shown, revealed) in refusals if not revealed)
+        revealed = tuple(shown for _, (shown, revealed) in refusals if revealed)
+        return Hints(self.statements.get(annotator, ()), skipped, revealed)
+
+    def note_refusal(self, record: Record, counts: Callable[[Record], bool]) -> bool:
+        """Note whether the person skipped this query or asked to see more. Say if it is news."""
+        refusals = self._refusals[record.question.asked_of]
+        if (record.revealed or record.status == "skipped") and counts(record):
+            mask = record.question.mask
+            shown = tuple(name not in mask for name in self.pool.visibility.visible_names)
+            earlier, refusals[record.id] = refusals.get(record.id), (shown, record.revealed)
+            return earlier != refusals[record.id]
+        return refusals.pop(record.id, None) is not None
 
     def put_outcome(self, row: int, label: int) -> None:
         self.rewrites += 1

@@ -22,6 +22,27 @@ GUESSING_ODDS = 0.1
 NEGLIGIBLE = 0.03
 """To explain less than this share of the answers' entropy is no better than guessing."""
 
+WARY = 0.6
+"""Where the search starts for the share of answers that would ignore a wholly hidden row."""
+
+VETO_SLIP, VETO_DOUBT = 0.02, 5
+"""The share of answers that go against a veto, and the log odds against there being one."""
+
+# What else shows how they decide
+
+STATED_DIRECTION = 1.4
+"""The log odds that a cue points as it was said to."""
+STATED_BAND = 2.0
+"""A stated limit or band is rarer, and so counts this many times as much."""
+BELIED = 1.5
+"""In standard errors: answers that go so far against a statement make its directions void."""
+NAMED, NAMED_IN_VAIN = 0.85, 0.03
+"""The chance that someone names their first cue, and one that they do not use."""
+REFUSED_IN_SPITE = 0.1
+"""The odds of a skip, or a wish to see more, though a cue that the person uses is shown."""
+PROOF_OF_USE = 3
+"""In log odds. A cue with so much evidence from answers is not blamed for such a refusal."""
+
 # What a habit says of the truth
 
 RANK_DECAY = 0.25
@@ -30,6 +51,10 @@ SUM_WORTH = 3
 """In a team, the precision of someone who weighs, beside 1 for someone who goes by cues."""
 HALF_TOLD = 50
 """With this many answers, half of what a person can tell has been told."""
+STATEMENT_WORTH = 10
+"""In a team, a statement counts like this many answers."""
+STATED_WEIGHT, STATED_DOUBT = 1.0, 0.45
+"""The spread of each logit that a statement stands for, and that of each weight about it."""
 SPREAD = 1.25
 """Of each logit over the rows. Opinions cannot tell how noisy the world is."""
 GOOD_FAITH = 4

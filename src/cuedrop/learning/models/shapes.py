@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.special import ndtri
 
 from cuedrop.learning.arrays import Flags, Floats, Indices, Matrix, dense
+from cuedrop.learning.models import prior
 from cuedrop.learning.models.basis import Basis, Term
 from cuedrop.learning.models.solver import TOO_MANY
 from cuedrop.tables import Column
@@ -37,7 +38,7 @@ class Shapes:
     """
 
     def __init__(self, columns: Sequence[Column], reference: Indices) -> None:
-        self.columns = columns
+        self.columns, self.reference = columns, reference
         self.basis = Basis([Term.fit(column, reference) for column in columns])
         slots = self.basis.encode(columns, reference)
         self.shares: Floats = np.ravel(slots.mean(axis=0))
@@ -45,6 +46,7 @@ class Shapes:
         self._unmet_gaps = self.basis.starts[1:][~has_gaps] - 1
         by_term = np.split(self.shares, self.basis.starts[1:-1])
         kinds, blocks = zip(*map(_shapes_of, self.basis.parts, by_term), strict=True)
+        self._blocks = dict(zip(self.basis.spans, blocks, strict=True))
         self.kinds = np.concatenate(kinds)
         self.owners = np.arange(len(kinds)).repeat([len(one) for one in kinds])
         self.places = {c.name: np.flatnonzero(self.owners == at) for at, c in enumerate(columns)}
@@ -78,6 +80,14 @@ class Shapes:
                 intercepts += means
         points[:, self._unmet_gaps] = 0
         return np.column_stack([points, intercepts])
+
+    def weights_for(self, name: str, points: Floats) -> Floats:
+        """The weights of an attribute's shapes that come nearest to these points of its slots."""
+        block = self._blocks[name]
+        if not isinstance(block, np.ndarray):
+            return points
+        spreads = np.array(prior.SHAPES)[self.kinds[self.places[name]]]
+        return np.asarray(spreads * np.linalg.lstsq(block * spreads, points)[0])
 
     def _design_of(self, slots: Matrix) -> Matrix:
         design = slots @ self._to_slots

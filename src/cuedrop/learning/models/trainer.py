@@ -9,9 +9,11 @@ import numpy as np
 from cuedrop.learning.classes import Classes
 from cuedrop.learning.models.belief import Belief, Model
 from cuedrop.learning.models.observations import Key, Observations
+from cuedrop.learning.models.pointing import Pointer
 from cuedrop.learning.pool import Pool
 from cuedrop.learning.record.history import History
 from cuedrop.learning.record.record import Record
+from cuedrop.learning.record.statement import Statement
 
 RecordFilter: TypeAlias = Callable[[Record], bool]
 
@@ -28,11 +30,14 @@ class Trainer:
         classes: Classes,
         model: Model,
         counts: RecordFilter | None,
+        uses_statements: bool,
     ) -> None:
         self.history = history
         self.model = model
         self.counts = counts
         self._classes = classes
+        self._uses_statements = uses_statements
+        self._statements: dict[str | None, Statement] = {}
         self._observations = Observations(pool)
         self._observed: dict[Key, Hashable] = {}
         self._changes_seen = 0
@@ -45,6 +50,8 @@ class Trainer:
         if self._changes_seen < len(changes):
             self._catch_up(set(changes[self._changes_seen :]))
             self._changes_seen = len(changes)
+        if self._uses_statements and self._statements != self.history.statements:
+            self._read_statements()
         return self._observations
 
     @property
@@ -69,9 +76,20 @@ class Trainer:
             if self._is_news((False, row), label := history.outcomes.taught.get(row)):
                 observations.put_outcome(row, code(label))
         for record in sorted([one for row in rows for one in history.about(row)], key=_ID):
+            if observations.note_refusal(record, self._counts):
+                self._belief = None
             said = record.label, record.hidden
             if self._is_news((True, record.id), said if self._trains_on(record) else None):
                 observations.put_opinion(record, code(record.label))
+
+    def _read_statements(self) -> None:
+        self._statements, self._belief = dict(self.history.statements), None
+        visible, code = self._observations.pool.visibility.visible_names, self._classes.code
+        self._observations.statements.clear()
+        for name, own in self._statements.items():
+            if shown := [cue for cue in own if cue.attribute in visible]:
+                pointers = (Pointer(code(c.label), c.attribute, c.direction) for c in shown)
+                self._observations.statements[name] = tuple(pointers)
 
     def _trains_on(self, record: Record) -> bool:
         if record.status != "answered" or record.row in self.history.outcomes.held_out:

@@ -14,6 +14,7 @@ from cuedrop.learning.record.log import Event
 from cuedrop.learning.record.outcomes import Outcomes
 from cuedrop.learning.record.question import Question
 from cuedrop.learning.record.record import Record
+from cuedrop.learning.record.statement import Statement, statement_of
 
 _HOLDING = ("pending", "answered")
 _ID = attrgetter("id")
@@ -30,6 +31,7 @@ class History(Copyable):
         self.position = 0  # That of the last event that changed anything.
         self.query_count = 0
         self.outcomes = Outcomes()
+        self.statements: dict[str | None, Statement] = {}
         self.pending: set[int] = set()
         # Grows by a row at each change, so that a reader can catch up from where it left off.
         self.changed_rows: list[int] = []
@@ -87,7 +89,12 @@ class History(Copyable):
 
     def apply(self, event: Event) -> bool:
         """Fold an event in, and say whether it changed anything. One that is refused does not."""
-        if event.query is None:
+        if event.kind == "stated":
+            person, statement = event.details.get("annotator"), statement_of(event.details["cues"])
+            if self.statements.get(person) == statement:
+                return False
+            self.statements[person] = statement
+        elif event.query is None:
             self._apply_to_all(event)
         elif event.kind in rules.OPENING:
             self._add(rules.opened(event.query, event))

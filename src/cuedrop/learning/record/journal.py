@@ -10,6 +10,7 @@ from cuedrop.learning.record.outcomes import rows_by_class
 from cuedrop.learning.record.question import Question
 from cuedrop.learning.record.record import Record
 from cuedrop.learning.record.rules import details_of
+from cuedrop.learning.record.statement import Statement, cues_of
 
 H = TypeVar("H", bound=History)
 
@@ -68,6 +69,10 @@ class Journal(Generic[H]):
 
     def rate(self, query: int, confidence: int) -> Record:
         return self._change("rated", query, confidence=confidence)
+
+    def state(self, annotator: str | None, statement: Statement) -> None:
+        """It replaces that person's earlier one."""
+        self._write("stated", annotator=annotator, cues=cues_of(statement))
 
     def set_outcomes(self, **sides: Mapping[int, Hashable]) -> None:
         """Outcomes by row, as `taught`, `held_out` or `set_aside`. They replace earlier ones."""

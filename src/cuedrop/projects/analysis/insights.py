@@ -9,11 +9,11 @@ import polars as pl
 from cuedrop.audit import Audit
 from cuedrop.errors import CuedropError
 from cuedrop.learning import Follower
-from cuedrop.projects.analysis.auditor import Auditor
+from cuedrop.projects.analysis.auditor import Auditor, statements_in
 from cuedrop.projects.analysis.doubts import Doubt, find_doubts
 from cuedrop.projects.analysis.scores.curves import CurvePoint, Stages, curve_frame
 from cuedrop.projects.analysis.scores.held_out import Evaluation, Examiner
-from cuedrop.projects.analysis.scores.stopping import IN_TRIAL, Stopping, advise
+from cuedrop.projects.analysis.scores.stopping import IN_TRIAL, KnownHabits, Stopping, advise
 from cuedrop.projects.setup import Snapshot
 
 
@@ -39,7 +39,7 @@ class Analyst:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._grounds: object = None
-        self._answers: list[int] = []
+        self._said: object = None
         self._insights: Insights | None = None
         self._doubts: tuple[Doubt, ...] | None = None
 
@@ -61,13 +61,17 @@ class Analyst:
         history = snapshot.history
         grounds = snapshot.setup, history.outcomes.sides
         answers = [record.trail.position for record in history.answers()]
+        # A mask that someone could not answer tells of their habit too.
+        refused = [r.id for r in history.records() if r.revealed or r.status == "skipped"]
+        said = answers, refused, statements_in(snapshot)
         if grounds != self._grounds:
             self._examiner, self._auditor = Examiner(snapshot), Auditor(in_steps=True)
             self._learner, self._position = snapshot.learner(), history.position
             self._stages = Stages(snapshot.setup, self._examiner.held_out)
-        elif answers == self._answers:
+            self._habits = KnownHabits()
+        elif said == self._said:
             return
-        self._grounds, self._answers, self._insights, self._doubts = grounds, answers, None, None
+        self._grounds, self._said, self._insights, self._doubts = grounds, said, None, None
 
     def _work_out(self, snapshot: Snapshot) -> Insights:
         learner, examiner = self._learner_of(snapshot), self._examiner
@@ -76,16 +80,18 @@ class Analyst:
         # Taught outcomes flatter the model, so failing even on those is telling.
         known = examiner.held_out or examiner.taught
         unbeaten = None if model is None else known.unbeaten_answer(model)
-        classes = known.classes
+        classes, has_people = known.classes, max(stages) or statements_in(snapshot)
         return Insights(
             answers=max(stages),
-            audit=self._auditor.audit(snapshot) if max(stages) else None,
+            audit=self._auditor.audit(snapshot) if has_people else None,
             weights=learner.weights() if model is not None and snapshot.setup.is_linear else {},
             curve=tuple(stage.point for stage in stages.values() if stage and stage.point),
             stopping=IN_TRIAL
             if snapshot.history.trial.is_running
-            else advise(stages, classes, unbeaten),
-            evaluation=None if model is None else examiner.evaluate(model),
+            else advise(stages, classes, unbeaten, self._habits.of(learner)),
+            evaluation=None
+            if model is None
+            else examiner.evaluate(model, snapshot.interview_alone()),
             calibrated=None if model is None else learner.calibrated,
         )
 

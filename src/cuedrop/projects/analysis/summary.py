@@ -10,6 +10,7 @@ import numpy as np
 
 from cuedrop.audit import Share
 from cuedrop.learning import Record
+from cuedrop.learning.record.statement import Statement
 from cuedrop.projects.analysis.agreement import Agreement, measure_agreement
 from cuedrop.projects.record.history import ProjectHistory
 from cuedrop.projects.record.people import OWNER
@@ -36,6 +37,8 @@ class Person:
     hidden_share: float | None
     accuracy: Share | None
     """Of their answers to rows whose outcome is known."""
+    cues: int | None
+    """How many attributes their statement names: 0 after a skip, and None without one."""
 
 
 @dataclass(frozen=True)
@@ -124,14 +127,16 @@ def _described(record: Record, setup: Setup) -> Answer:
 
 
 def _people(snapshot: Snapshot, links: Mapping[str, bool]) -> tuple[Person, ...]:
-    """Everyone who was invited or has a query; the owner only in the second case."""
+    """Everyone who was invited, or has a query or a statement. The owner is not invited."""
     work: dict[str, list[Record]] = defaultdict(list, {name: [] for name in links if name != OWNER})
     for record in snapshot.history.records():
         if record.origin != "ruling":
             work[str(record.annotator)].append(record)
-    known = snapshot.history.outcomes.known()
+    known, statements = snapshot.history.outcomes.known(), snapshot.history.statements
+    for name in statements:
+        work.setdefault(str(name), [])
     return tuple(
-        _person(name, links.get(name, False), own, known, snapshot.setup)
+        _person(name, links.get(name, False), own, statements.get(name), known, snapshot.setup)
         for name, own in work.items()
     )
 
@@ -140,6 +145,7 @@ def _person(
     name: str,
     has_link: bool,
     records: Sequence[Record],
+    statement: Statement | None,
     known: Mapping[int, object],
     setup: Setup,
 ) -> Person:
@@ -165,4 +171,5 @@ def _person(
         median_seconds=median(seconds) if seconds else None,
         hidden_share=fmean(hidden) / max(len(hideable), 1) if hidden else None,
         accuracy=Share.of(np.array(hits)) if hits else None,
+        cues=None if statement is None else len({cue.attribute for cue in statement}),
     )

@@ -31,7 +31,7 @@ class Chooser:
         self._due_rows = DueRows(history)
         advised = partial(Shortlist, shortlist)
         learner = setup.learner if setup.is_linear else setup.linear_learner(advised)
-        self._learner = learner.following(history)
+        self._learner = learner.following(history, uses_statements=setup.settings.uses_statements)
 
     def warm_up(self) -> None:
         self._check_can_ask()
@@ -99,5 +99,6 @@ class Chooser:
 
     @cached_property
     def _assigner(self) -> Assigner:
-        assert self._history.trial.plan is not None
-        return Assigner(self._history.trial.plan, self.setup.arm_learners, self._history)
+        trial = self._history.trial
+        assert trial.plan is not None
+        return Assigner(trial.plan, self.setup.arm_learners, self._history, trial.statements)

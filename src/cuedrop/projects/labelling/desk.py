@@ -5,11 +5,12 @@ from datetime import datetime
 
 from cuedrop.errors import ConflictError, CuedropError
 from cuedrop.learning.record.record import Record, by_latest_change
+from cuedrop.learning.record.statement import Cues
 from cuedrop.projects.errors import ConsentError, DoneError
 from cuedrop.projects.labelling.cards import Card, make_card
 from cuedrop.projects.labelling.chooser import Chooser
 from cuedrop.projects.labelling.progress import own_query, progress_of
-from cuedrop.projects.labels import match_class
+from cuedrop.projects.labels import match_class, match_statement
 from cuedrop.projects.record.clock import seconds_since
 from cuedrop.projects.record.journal import ProjectJournal
 from cuedrop.projects.record.people import checked_name
@@ -35,13 +36,17 @@ class Desk:
         checked_name(self._person)
         if self._settings.consent is None:
             raise CuedropError("This project has no consent text to accept.")
-        if not self._has_consented():
+        if not self._history.has_consented(self._person):
             self._journal.consent(self._person)
         return self._history.people.consents[self._person][-1].at
 
+    def state_cues(self, cues: Cues) -> None:
+        statement = match_statement(cues, self._settings.classes, self._setup.visibility.visible)
+        self._journal.state(checked_name(self._person), statement)
+
     def ask(self, chooser: Chooser) -> Card:
         person, settings = checked_name(self._person), self._settings
-        if not self._has_consented():
+        if not self._history.has_consented(self._person):
             raise ConsentError(f"{person} must accept the consent text before the first row.")
         if held := self._held():
             is_idle = seconds_since(held.trail.changed_at) > settings.abandon_after * _RESUME_SHARE
@@ -107,10 +112,6 @@ class Desk:
 
     def _card(self, record: Record) -> Card:
         return make_card(record, self._setup, self._history)
-
-    def _has_consented(self) -> bool:
-        text, given = self._settings.consent, self._history.people.consents.get(self._person)
-        return text is None or bool(given and given[-1].text == text)
 
     def _budget_is_used(self) -> bool:
         done = progress_of(self._history, self._person)

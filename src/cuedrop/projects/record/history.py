@@ -21,6 +21,10 @@ class ProjectHistory(History):
         self.lookups = Lookups()
         self.trial = TrialProgress()
 
+    def has_consented(self, person: str) -> bool:
+        text, given = self.settings.consent, self.people.consents.get(person)
+        return text is None or bool(given and given[-1].text == text)
+
     def shown_to(self, person: str, row: int) -> list[Record]:
         """A row that was abandoned can come back to the same person, as a new query."""
         return [r for r in self.about(row) if r.origin == "direct" and r.annotator == person]
@@ -70,7 +74,7 @@ class ProjectHistory(History):
 
     def _replace(self, record: Record) -> None:
         self.people.track(self[record.id], record)
-        self.trial.track(self[record.id], record)
+        self.trial.track(self[record.id], record, self.statements)
         super()._replace(record)
 
     def _keep_seen(self, changed: Record) -> None:

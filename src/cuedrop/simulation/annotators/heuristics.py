@@ -10,7 +10,13 @@ import numpy as np
 
 from cuedrop.cues import Cases, Codes, Cue, fit_cue
 from cuedrop.cues.cue import median_cue, rank_cues, redirected
-from cuedrop.simulation.annotators.protocol import SEE_MORE, Answerer, attributes_of
+from cuedrop.simulation.annotators.protocol import (
+    SEE_MORE,
+    Answerer,
+    Person,
+    attributes_of,
+    votes_of,
+)
 from cuedrop.tables import Table
 
 _NOVICE_CASES = 15
@@ -28,7 +34,7 @@ class TakeTheBest:
 class Tuned:
     """Take-the-best, with each cut and the ranking chosen for balanced accuracy."""
 
-    def fit(self, pool: Table, labels: Codes, rng: np.random.Generator) -> Answerer:
+    def fit(self, pool: Table, labels: Codes, rng: np.random.Generator) -> Person:
         return _answer_by(rank_cues(_cases(pool), labels), pool, labels)
 
 
@@ -75,7 +81,10 @@ class Narrow:
         cues = rank_cues(_cases(pool), labels)[:3]
         known = {attributes_of(pool)[cue.column].name for cue in cues}
         informed, guess = _answer_by(cues, pool, labels), Guesser().fit(pool, labels, rng)
-        return lambda shown, row: (guess if known.isdisjoint(shown) else informed)(shown, row)
+        return Person(
+            lambda shown, row: (guess if known.isdisjoint(shown) else informed)(shown, row),
+            informed.cues,
+        )
 
 
 @dataclass(frozen=True)
@@ -90,7 +99,10 @@ class Limited:
         answer = _answer_by(cues, pool, labels)
         if not (self.insists and known):
             return answer
-        return lambda shown, row: SEE_MORE if known.isdisjoint(shown) else answer(shown, row)
+        return Person(
+            lambda shown, row: SEE_MORE if known.isdisjoint(shown) else answer(shown, row),
+            answer.cues,
+        )
 
 
 @dataclass(frozen=True)
@@ -108,7 +120,7 @@ class Guesser:
 
     def fit(self, pool: Table, labels: Codes, rng: np.random.Generator) -> Answerer:
         guesses: list[int] = rng.integers(labels.max() + 1, size=len(pool)).tolist()
-        return lambda shown, row: guesses[row]
+        return Person(lambda shown, row: guesses[row], {})
 
 
 def _cases(pool: Table) -> Cases:
@@ -131,7 +143,7 @@ def _answer_by(
     labels: Codes,
     decide: Callable[[list[int]], int] = itemgetter(0),
     most_cues: int = 1,
-) -> Answerer:
+) -> Person:
     """Put the first shown cues' votes to `decide`. With no cue shown, give the commonest class."""
     columns = attributes_of(pool)
     ranked = [(columns[cue.column].name, columns[cue.column].number_of, cue.answer) for cue in cues]
@@ -144,4 +156,4 @@ def _answer_by(
         votes = list(islice(votes_on(shown), most_cues))
         return decide(votes) if votes else commonest
 
-    return answer
+    return Person(answer, votes_of(cues, pool))

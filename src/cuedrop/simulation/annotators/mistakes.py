@@ -8,7 +8,13 @@ import numpy as np
 from cuedrop.cues import Codes
 from cuedrop.errors import CuedropError
 from cuedrop.simulation.annotators.heuristics import Tuned
-from cuedrop.simulation.annotators.protocol import SEE_MORE, Annotator, Answerer, attributes_of
+from cuedrop.simulation.annotators.protocol import (
+    SEE_MORE,
+    Annotator,
+    Answerer,
+    Person,
+    attributes_of,
+)
 from cuedrop.tables import Table
 
 
@@ -36,7 +42,7 @@ class Sloppy:
             meant = careful(shown, row)
             return meant if meant == SEE_MORE else (meant + shifts[row]) % classes
 
-        return answer
+        return Person(answer, careful.cues) if isinstance(careful, Person) else answer
 
 
 @dataclass(frozen=True)
@@ -60,4 +66,5 @@ class Swapper:
 
     def fit(self, pool: Table, labels: Codes, rng: np.random.Generator) -> Answerer:
         classes, meant = int(labels.max()) + 1, Tuned().fit(pool, labels, rng)
-        return lambda shown, row: (meant(shown, row) + 1) % classes
+        cues = {name: (votes + 1) % classes for name, votes in meant.cues.items()}
+        return Person(lambda shown, row: (meant(shown, row) + 1) % classes, cues)

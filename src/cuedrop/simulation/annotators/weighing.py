@@ -8,7 +8,7 @@ import numpy as np
 from cuedrop.cues import Cases, Codes
 from cuedrop.cues.cue import rank_cues
 from cuedrop.simulation.annotators.graded import GradedCue
-from cuedrop.simulation.annotators.protocol import Answerer, attributes_of
+from cuedrop.simulation.annotators.protocol import Answerer, Person, attributes_of, votes_of
 from cuedrop.tables import Table
 
 _CUES = 6
@@ -31,7 +31,8 @@ class Lens:
 
     def fit(self, pool: Table, labels: Codes, rng: np.random.Generator) -> Answerer:
         columns = attributes_of(pool)
-        best = [cue.column for cue in rank_cues(Cases.of(columns), labels)[:_CUES]] or [0]
+        ranked = rank_cues(Cases.of(columns), labels)[:_CUES]
+        best = [cue.column for cue in ranked] or [0]
         cues = [GradedCue.of(columns[place], labels) for place in best]
         weights = np.array([cue.validity for cue in cues]) + rng.normal(0, _MISJUDGED, len(cues))
         if self.anchor is not None and len(cues) > 1:
@@ -54,4 +55,4 @@ class Lens:
             total = sum(weights[place] * grade for place, grade in seen.items())
             return int(cuts.searchsorted(total + noise[row]))
 
-        return answer
+        return Person(answer, votes_of(ranked, pool))

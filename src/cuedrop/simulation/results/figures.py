@@ -13,6 +13,7 @@ from cuedrop.evaluation.intervals import half_width
 from cuedrop.reports.figures import GREY, INK, PALETTE, drawing
 from cuedrop.simulation.arms import RANDOM, Arm
 from cuedrop.simulation.results.summary import Comparison
+from cuedrop.simulation.running.grid import Grid
 
 WIDTH = 9.5
 _DASHES = ("solid", "dashed", "dashdot", "dotted")
@@ -21,11 +22,15 @@ _MARKERS = "osD^v"
 
 
 def arm_styles(comparison: Comparison) -> dict[str, dict[str, Any]]:
-    """Each arm's colour, dashes and marker. The two references are drawn without colour."""
+    """Each arm's colour, dashes and marker. The two references are drawn without colour.
+
+    An interview alone has the colour of the first arm that it is the rival of.
+    """
+    grid, coloured = comparison.grid, 0
     styles: dict[str, dict[str, Any]] = {}
-    coloured = 0
-    for arm in comparison.grid.arms:
-        if arm is comparison.grid.baseline:
+    rivals = _rivals(grid, grid.arms)
+    for arm in (arm for arm in grid.arms if arm not in rivals):
+        if arm is grid.baseline:
             styles[arm.name] = {"color": INK, "linestyle": "solid", "marker": "o"}
         elif arm.asks_like(RANDOM):
             styles[arm.name] = {"color": GREY, "linestyle": "dashed", "marker": "x"}
@@ -37,13 +42,25 @@ def arm_styles(comparison: Comparison) -> dict[str, dict[str, Any]]:
                 "marker": _MARKERS[coloured % len(_MARKERS)],
             }
             coloured += 1
+    for rival, arm in rivals.items():
+        styles[rival.name] = styles[arm.name] | {"linestyle": (0, (6, 3)), "marker": "*"}
     return styles
+
+
+def _rivals(grid: Grid, arms: Sequence[Arm]) -> dict[Arm, Arm]:
+    """Each interview alone that these arms are set against, with the first such arm."""
+    rivals: dict[Arm, Arm] = {}
+    for arm in arms:
+        if arm in grid.interviewing:
+            rivals.setdefault(grid.like(arm.interview_alone), arm)
+    return rivals
 
 
 def curves_figure(comparison: Comparison) -> Figure:
     """A panel a table: the mean score against labels. Many arms are spread over several panels."""
     grid, styles = comparison.grid, arm_styles(comparison)
-    others = [arm for arm in grid.arms if arm is not grid.baseline]
+    references = [grid.baseline, *_rivals(grid, grid.arms)]
+    others = [arm for arm in grid.arms if arm not in references]
     size = ceil(len(others) / ceil(len(others) / _ARMS_A_PANEL)) if others else 1
     groups = [others[first : first + size] for first in range(0, len(others), size)] or [[]]
     panels = list(product(comparison.tables, groups))
@@ -59,7 +76,7 @@ def curves_figure(comparison: Comparison) -> Figure:
         for number, (table, group) in enumerate(panels):
             axes = figure.add_subplot(down, across, number + 1, sharey=firsts.get(table))
             firsts.setdefault(table, axes)
-            arms = {arm: styles[arm.name] for arm in [grid.baseline, *group]}
+            arms = {arm: styles[arm.name] for arm in [grid.baseline, *group, *_rivals(grid, group)]}
             _draw_curves(axes, comparison.on(table), arms, bands=len(groups) == 1)
             if number % across == 0:
                 axes.set_ylabel(f"{METRICS[grid.metric].title} (points)")
@@ -92,6 +109,8 @@ def _draw_curves(
     if bands and one_table.grid.repeats > 1:
         axes.set_ylim(axes.get_ylim())  # the first labels' wide bands would flatten the curves
         for arm, style in styles.items():
+            if arm.is_interview_alone:  # Its band never narrows, and would cover the others.
+                continue
             mean, half = curves[arm].mean(axis=0), half_width(curves[arm])
             axes.fill_between(
                 labels, mean - half, mean + half, color=style["color"], alpha=0.1, lw=0

@@ -11,7 +11,6 @@ import polars as pl
 
 from cuedrop import __version__
 from cuedrop.errors import CuedropError, unknown_name
-from cuedrop.learning.choosing.hiding import default_model, get_hiding_policy
 from cuedrop.simulation.arms import Arm
 from cuedrop.simulation.problem import Problem
 from cuedrop.simulation.results.frames import curves_frame, hidden_frame, summary_frame
@@ -47,7 +46,7 @@ class Results:
 
     @cached_property
     def verdict(self) -> str:
-        """Did hiding help the ranking and the decisions, and do they beat the simplest rival?"""
+        """Did hiding help the ranking and the decisions, and do they beat the simple rivals?"""
         return verdict(self._comparisons)
 
     @cached_property
@@ -61,6 +60,11 @@ class Results:
             raise CuedropError(f"Say which annotator: {', '.join(self.annotators)}.")
         named = _pick("arm", arm, {one.name: one for one in self.arms})
         return self._compare(annotator or self.annotators[0], table).score(named)
+
+    @property
+    def has_reveals(self) -> bool:
+        """Whether any annotator ever asked to see more."""
+        return any(score.revealed for score in self.summary)
 
     def to_polars(self, part: Part = "summary") -> pl.DataFrame:
         """The summary, every point of every curve, or how often each attribute was hidden."""
@@ -146,8 +150,7 @@ def _pick(what: str, name: str, choices: Mapping[str, T]) -> T:
 
 
 def _model_name(plan: Plan, arm: Arm) -> str:
-    model = plan.model_of(arm)
-    model = default_model(get_hiding_policy(arm.hiding)) if model is None else model
+    model = "equal weights" if arm.is_interview_alone else plan.model_of(arm)
     return "logistic regression" if model == "logistic" else str(model)
 
 

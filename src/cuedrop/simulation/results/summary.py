@@ -33,6 +33,8 @@ class Score:
     gain: Estimate
     """How much better the area is than the baseline's."""
     wrong_labels: float
+    revealed: float
+    """The share of the rows on which the annotator asked to see more."""
     labels_needed: int | None
     """When the mean curve first reaches the baseline's final score; None if it never does.
     Of several tables, the median."""
@@ -115,6 +117,7 @@ class Comparison:
             area=areas[self.grid.metric],
             gain=gains[self.grid.metric],
             wrong_labels=float(np.mean([run.wrong for run in runs])),
+            revealed=float(np.mean([run.revealed for run in runs])),
             labels_needed=None if needed == inf else ceil(needed),
             effectiveness=None if isinstance(effectiveness, str) else effectiveness,
             effectiveness_note=effectiveness if isinstance(effectiveness, str) else "",
@@ -142,6 +145,8 @@ class Comparison:
         random, entropy, metric = find(RANDOM, self.grid.arms), self.grid.baseline, self.grid.metric
         if not entropy.asks_like(BASELINE):
             return "the baseline is the known outcomes alone"
+        if arm.is_interview_alone:
+            return "it asks about no row"
         if random is None:
             return "random sampling was not run"
         if self.grid.repeats < 2:

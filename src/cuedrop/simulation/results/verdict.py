@@ -1,7 +1,8 @@
-"""A few plain sentences: did hiding help here, and is the model of any use?"""
+"""A few plain sentences: did hiding help here, and does the model beat its simple rivals?"""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Effect:
 def hiding_effects(comparison: Comparison) -> Iterator[Effect]:
     """Set each arm against its twin that hides nothing, and average over a policy's arms.
 
-    So the gain of a better sampler, or of a base rate, is never credited to hiding.
+    So the gain of a better sampler, a base rate or an interview is never credited to hiding.
     """
     arms = comparison.grid.arms
     policies: dict[str, list[tuple[Arm, Arm]]] = {}
@@ -47,13 +48,14 @@ def verdict(comparisons: Sequence[Comparison]) -> str:
     asking = [arm for arm in grid.arms if arm.asks]
     judged = [arm for arm in asking if arm.hides] or asking
     beats_rival, beside_rival = _beside_rival(comparisons, judged, aspects["decisions"])
-    added = [
-        _effect(comparison, arm.name, [(arm, grid.baseline)])
-        for comparison in comparisons
-        for arm in judged
-        if grid.plan.outcomes
-    ]
-    adds = not added or any(one.gains[m].sign > 0 for one in added for m in aspects.values())
+    unstated = [arm for arm in judged if grid.plan.outcomes and not arm.interview]
+    added = _leads(comparisons, unstated, lambda arm: grid.baseline)
+    over_interviews = _leads(comparisons, grid.interviewing, attrgetter("interview_alone"))
+    adds = all(
+        any(one.gains[m].sign > 0 for one in leads for m in aspects.values())
+        for leads in (added, over_interviews)
+        if leads
+    )
     effects = [effect for comparison in comparisons for effect in hiding_effects(comparison)]
 
     if not effects:
@@ -71,10 +73,45 @@ def verdict(comparisons: Sequence[Comparison]) -> str:
             f"{_changes(added, aspects)}. {_evidence(added, aspects)}"
         )
     )
-    sentences = (
-        [outcomes, hiding, beside_rival] if beats_rival else [beside_rival, outcomes, hiding]
-    )
+    kinds = dict.fromkeys(arm.interview for arm in grid.interviewing)
+    findings = [*(_beside_interview(comparisons, kind) for kind in kinds), outcomes, hiding]
+    sentences = [*findings, beside_rival] if beats_rival else [beside_rival, *findings]
     return " ".join(sentence for sentence in sentences if sentence)
+
+
+def _beside_interview(comparisons: Sequence[Comparison], kind: str | None) -> str:
+    """Whether the answers beat the interview alone, and what the statements added to them."""
+    grid = comparisons[0].grid
+    aspects, arms = grid.aspects, [arm for arm in grid.interviewing if arm.interview == kind]
+    leads = _leads(comparisons, arms, attrgetter("interview_alone"))
+    answers, rival = "answers" + " and outcomes" * bool(grid.plan.outcomes), f"the {kind} interview"
+    evidence = _evidence(leads, aspects)
+    if grid.repeats < 2:
+        return f"One repeat cannot tell whether the {answers} beat {rival} alone. {evidence}"
+    signs = [{lead.gains[metric].sign for metric in aspects.values()} for lead in leads]
+    if all(1 in one and -1 not in one for one in signs):
+        finding = "beat"
+    elif any(1 in one for one in signs):
+        finding = "only partly beat"
+    else:
+        finding = "did worse than" if all(-1 in one for one in signs) else "did not clearly beat"
+    how = f": they {_changes(leads, aspects)}" * any(one != {0} for one in signs)
+    stating = _changes(_leads(comparisons, arms, attrgetter("without_interview")), aspects)
+    return (
+        f"The {answers} {finding} {rival} alone{how}. {evidence} "
+        f"Against the answers without them, the {kind} statements {stating}."
+    )
+
+
+def _leads(
+    comparisons: Sequence[Comparison], arms: Sequence[Arm], rival_of: Callable[[Arm], Arm]
+) -> list[Effect]:
+    """Of each arm over its rival, with each annotator."""
+    return [
+        _effect(comparison, arm.name, [(arm, comparison.grid.like(rival_of(arm)))])
+        for comparison in comparisons
+        for arm in arms
+    ]
 
 
 def _effect(comparison: Comparison, name: str, pairs: Sequence[tuple[Arm, Arm]]) -> Effect:

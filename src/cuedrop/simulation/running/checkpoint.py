@@ -71,6 +71,7 @@ def _keys(grid: Grid) -> dict[Cell, str]:
                 arm.base_rate,
                 arm.model,
                 arm.asks,
+                arm.interview,
             )
         )
         for arm in grid.arms
@@ -96,4 +97,5 @@ def _to_json(run: Run) -> str:
 
 def _from_json(text: str) -> Run:
     saved = json.loads(text)
-    return Run(wrong=saved.pop("wrong"), **{name: np.array(saved[name]) for name in saved})
+    arrays = {name: np.array(value) for name, value in saved.items() if isinstance(value, list)}
+    return Run(**saved | arrays)

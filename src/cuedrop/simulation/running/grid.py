@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
+from cuedrop.errors import CuedropError
 from cuedrop.evaluation import METRICS
 from cuedrop.simulation.annotators import Team
 from cuedrop.simulation.arms import Arm, baseline_for
@@ -50,9 +51,26 @@ class Grid:
     metric: str
     """Which score the areas and gains are of. Every run records all of them."""
 
+    def __post_init__(self) -> None:
+        for arm in self.interviewing:
+            if not self.plan.can_use_statements(arm):
+                raise CuedropError(
+                    f"The arm {arm.name!r} cannot use an interview, since only the annotator-aware "
+                    "model learns from statements. Give the arm model='annotator-aware'."
+                )
+
     @property
     def baseline(self) -> Arm:
-        return next(arm for arm in self.arms if arm.asks_like(baseline_for(self.plan.outcomes)))
+        return self.like(baseline_for(self.plan.outcomes))
+
+    @property
+    def interviewing(self) -> list[Arm]:
+        """The arms that have both statements and answers."""
+        return [arm for arm in self.arms if arm.asks and arm.interview]
+
+    def like(self, wanted: Arm) -> Arm:
+        """The grid's own arm that asks in this way, under whatever name."""
+        return next(arm for arm in self.arms if arm.asks_like(wanted))
 
     @property
     def aspects(self) -> dict[str, str]:

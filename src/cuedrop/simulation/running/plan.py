@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cuedrop.errors import CuedropError, require_count
+from cuedrop.learning.choosing.hiding import default_model, get_hiding_policy
 from cuedrop.simulation.arms import Arm
 
 
@@ -34,10 +35,15 @@ class Plan:
             object.__setattr__(self, "costs", {str(name): c for name, c in self.costs.items()})
 
     def model_of(self, arm: Arm) -> Any:
-        """The arm's own model, or else the plan's. None leaves the choice to the learner.
+        """The arm's own model, or else the plan's, or else the one that goes with its hiding.
 
         The baseline and the paper's arms are yardsticks, so they never get cuedrop's own model.
         """
         if arm.model is not None:
             return arm.model
+        if self.model is None:
+            return default_model(get_hiding_policy(arm.hiding))
         return "logistic" if self.model == "annotator-aware" and arm.is_yardstick else self.model
+
+    def can_use_statements(self, arm: Arm) -> bool:
+        return bool(self.model_of(arm) == "annotator-aware")

@@ -12,10 +12,12 @@ from cuedrop.errors import CuedropError
 from cuedrop.evaluation import score, score_commonest
 from cuedrop.learning import Learner
 from cuedrop.learning.models.scorer import Rows, Scorer, probabilities_of_each
+from cuedrop.learning.record.statement import Cues
 from cuedrop.simulation.annotators import Annotator, Answerer, Team
-from cuedrop.simulation.annotators.protocol import SEE_MORE
+from cuedrop.simulation.annotators.protocol import SEE_MORE, Person
 from cuedrop.simulation.arms import Arm
 from cuedrop.simulation.base_rates import told
+from cuedrop.simulation.interviews import cues_behind, get_interview
 from cuedrop.simulation.problem import Problem
 from cuedrop.simulation.running.plan import Plan
 from cuedrop.tables import Table
@@ -39,6 +41,8 @@ class Run:
     """The last model's mean probability of each class."""
     wrong: float
     """The percentage of the answers that differ from the true label."""
+    revealed: float
+    """The percentage of the queries on which the annotator asked to see more."""
     hidden: Floats
     """For each of the problem's attributes, the percentage of the queries that hid it."""
 
@@ -54,7 +58,7 @@ class Repeat:
     test: Table
     test_labels: Codes
     start: dict[int, str]
-    team: dict[str | None, Answerer]
+    team: dict[str | None, Person]
     number: int
     learner_seed: int
 
@@ -63,9 +67,57 @@ class Repeat:
         """The first annotator, who is usually the only one."""
         return next(iter(self.team.values()))
 
+    def statements(self, kind: str) -> dict[str | None, Cues]:
+        """What each annotator says in an interview of this kind. Every arm hears the same."""
+        interview, rng = get_interview(kind), np.random.default_rng(self.learner_seed)
+        return {
+            name: interview.of(person.cues, self.pool, self.problem.classes, rng)
+            for name, person in self.team.items()
+        }
+
     def run(self, arm: Arm) -> Run:
-        classes = self.problem.classes
         shares = np.bincount(self.pool_labels) / len(self.pool)
+        learner = self._learner(arm, shares)
+        budget = min(
+            self.plan.queries,
+            int(_MOST_OF_THE_POOL * len(self.pool)),
+            len(self.pool) - len(self.start),
+        )
+        points = [*range(self.plan.every, budget, self.plan.every), budget]
+        models, wrong, revealed, hidden = [], 0, 0, Counter[str]()
+        turns = cycle(self.team.items())
+        for done, point in pairwise([0, *points]):
+            for name, answer in islice(turns, point - done if arm.asks else 0):
+                query = learner.ask(name)
+                if (code := answer(query.shown, query.row)) == SEE_MORE:
+                    query = learner.reveal(query)
+                    code = answer(query.shown, query.row)
+                    revealed += 1
+                learner.tell(query, self._class(code))
+                wrong += code != self.pool_labels[query.row]
+                hidden.update(query.hidden)
+            if model := learner.belief.interview if arm.is_interview_alone else learner.snapshot():
+                models.append(model)
+        test, costs = Rows(self.test), learner.losses
+        commonest = np.array(list(score_commonest(self.test_labels, shares, costs=costs).values()))
+        if models:
+            scores = self._score(models, test, costs)
+            shares = models[-1].probabilities(test).mean(axis=0, dtype=np.float64)
+        else:  # An interview in which nothing was named.
+            scores = np.tile(commonest[:, None], len(points))
+        return Run(
+            labels=np.array(points),
+            scores=100 * scores,
+            commonest=100 * commonest,
+            mean_probabilities=shares,
+            wrong=float(100 * wrong / budget),
+            revealed=100 * revealed / budget,
+            hidden=np.array([100 * hidden[name] / budget for name in self.problem.attributes]),
+        )
+
+    def _learner(self, arm: Arm, shares: Floats) -> Learner:
+        """With all that the arm knows before its first question."""
+        classes = self.problem.classes
         learner = Learner(
             self.pool,
             classes=classes,
@@ -77,35 +129,12 @@ class Repeat:
             costs=self.plan.costs,
             seed=self.learner_seed,
         )
-        learner.teach(self.start.keys(), self.start.values())
-        budget = min(
-            self.plan.queries,
-            int(_MOST_OF_THE_POOL * len(self.pool)),
-            len(self.pool) - len(self.start),
-        )
-        points = [*range(self.plan.every, budget, self.plan.every), budget]
-        models, wrong, hidden = [], 0, Counter[str]()
-        turns = cycle(self.team.items())
-        for done, point in pairwise([0, *points]):
-            for name, answer in islice(turns, point - done if arm.asks else 0):
-                query = learner.ask(name)
-                if (code := answer(query.shown, query.row)) == SEE_MORE:
-                    query = learner.reveal(query)
-                    code = answer(query.shown, query.row)
-                learner.tell(query, self._class(code))
-                wrong += code != self.pool_labels[query.row]
-                hidden.update(query.hidden)
-            models.append(learner.snapshot())
-        test, costs = Rows(self.test), learner.losses
-        commonest = score_commonest(self.test_labels, shares, costs=costs)
-        return Run(
-            labels=np.array(points),
-            scores=100 * self._score(models, test, costs),
-            commonest=100 * np.array(list(commonest.values())),
-            mean_probabilities=models[-1].probabilities(test).mean(axis=0, dtype=np.float64),
-            wrong=float(100 * wrong / budget),
-            hidden=np.array([100 * hidden[name] / budget for name in self.problem.attributes]),
-        )
+        if arm.interview is not None:
+            for name, cues in self.statements(arm.interview).items():
+                learner.state_cues(cues, name)
+        if not arm.is_interview_alone:
+            learner.teach(self.start.keys(), self.start.values())
+        return learner
 
     def _class(self, code: int) -> str:
         classes = self.problem.classes
@@ -150,13 +179,14 @@ def set_up(problem: Problem, annotator: Annotator | Team, plan: Plan, number: in
 
 def _seeing_through(
     problem: Problem, rows: Codes, annotator: Annotator, rng: np.random.Generator
-) -> Answerer:
+) -> Person:
     """Fit an annotator to these rows. They read what is shown as it was before any disguise."""
-    if problem.undisguised is None:
-        return annotator.fit(problem.table.take(rows), problem.labels[rows], rng)
-    plain = problem.undisguised.take(rows)
+    plain = (problem.table if problem.undisguised is None else problem.undisguised).take(rows)
     answer = annotator.fit(plain, problem.labels[rows], rng)
-    return lambda shown, row: answer({name: plain[name].value(row) for name in shown}, row)
+    cues = cues_behind(answer, plain, problem.labels[rows])
+    if problem.undisguised is None:
+        return Person(answer, cues)
+    return Person(lambda shown, row: answer({n: plain[n].value(row) for n in shown}, row), cues)
 
 
 def _known_rows(labels: Codes, plan: Plan) -> list[int]:

@@ -1,16 +1,14 @@
 """The annotator's routes. Each acts on the sender's own queries, and is safe to repeat."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from cuedrop.projects import MAX_NOTE, Card, ConflictError, Project
-from cuedrop.projects.labels import match_class
-from cuedrop.web.routes.changes import Changes, expect_label, expect_note
+from cuedrop.projects import MAX_NOTE, Card, ConflictError
+from cuedrop.web.routes.changes import expect_label, expect_note
 from cuedrop.web.routes.context import Annotator, ServedProject
+from cuedrop.web.routes.sender import Sender
 from cuedrop.web.routes.views import QueryView, Session, Turn
 
 router = APIRouter(tags=["labelling"])
@@ -63,40 +61,6 @@ class ConsentBody(BaseModel):
     text: str | None = Field(None, description="Refuse unless this is the project's consent text.")
 
 
-@dataclass(frozen=True)
-class _Sender:
-    project: Project
-    name: str
-    changes: Changes
-    key: str | None
-
-    def change(self, query: int, make: Callable[[Card], object]) -> Turn:
-        """Give `make` the query as it stands, and reply with what has become of it."""
-
-        def current() -> Card:
-            return self.project.card(query, annotator=self.name)
-
-        self.changes.make(self.name, self.key, lambda: make(current()))
-        return _turn(self.project, current())
-
-    def class_named(self, label: str) -> str:
-        return match_class(label, self.project.settings.classes)
-
-
-async def _sender(
-    request: Request,
-    project: ServedProject,
-    annotator: Annotator,
-    idempotency_key: Annotated[
-        str | None, Header(max_length=100, description="A repeat of this key changes nothing.")
-    ] = None,
-) -> _Sender:
-    return _Sender(project, annotator, request.app.state.changes, idempotency_key)
-
-
-Sender = Annotated[_Sender, Depends(_sender)]
-
-
 @router.get("/session")
 def session(request: Request, project: ServedProject, annotator: Annotator) -> Session:
     """The classes, the guidelines and your progress."""
@@ -121,13 +85,13 @@ def consent(body: ConsentBody, request: Request, sender: Sender) -> Session:
 @router.post("/ask")
 def ask(project: ServedProject, annotator: Annotator) -> Turn:
     """The row that you hold, or else a new one. At the end: 409, with code `budget` or `pool`."""
-    return _turn(project, project.ask(annotator=annotator))
+    return Turn.at(project, project.ask(annotator=annotator))
 
 
 @router.get("/query")
 def query(id: int, project: ServedProject, annotator: Annotator) -> Turn:
     """One of your queries as it stands now."""
-    return _turn(project, project.card(id, annotator=annotator))
+    return Turn.at(project, project.card(id, annotator=annotator))
 
 
 @router.post("/tell")
@@ -214,8 +178,3 @@ def history(
     """Your answered and skipped queries, the latest first, each as you saw it."""
     cards = project.history(annotator=annotator, limit=limit, offset=offset)
     return [QueryView.of(card, project.settings.guide) for card in cards]
-
-
-def _turn(project: Project, card: Card) -> Turn:
-    progress = project.progress(annotator=card.annotator)
-    return Turn.of(card, project.settings.guide, progress=progress)

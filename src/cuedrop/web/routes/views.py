@@ -1,4 +1,4 @@
-"""All that an annotator's browser is ever sent. Each field is listed here on purpose."""
+"""What an annotator's browser is sent of the task and the rows. Each field is here on purpose."""
 
 from datetime import datetime
 from typing import Any, Literal, Self
@@ -28,6 +28,8 @@ class Session(BaseModel):
     consent: str | None = Field(description="The text to accept before the first row, if any.")
     practice: int = Field(description="How many practice rows come first.")
     asks_confidence: bool
+    has_interview: bool
+    interview_is_due: bool = Field(description="Whether the page begins with the interview.")
 
     @classmethod
     def of(cls, project: Project, annotator: str, *, keeps_owner: bool) -> Self:
@@ -45,6 +47,8 @@ class Session(BaseModel):
             consent=settings.consent,
             practice=settings.practice,
             asks_confidence=settings.confidence,
+            has_interview=settings.interview,
+            interview_is_due=project.interviews.is_due(annotator),
         )
 
 
@@ -94,3 +98,8 @@ class Turn(QueryView):
     """A query, and how far its annotator has now come."""
 
     progress: Progress
+
+    @classmethod
+    def at(cls, project: Project, card: Card) -> Self:
+        progress = project.progress(annotator=card.annotator)
+        return cls.of(card, project.settings.guide, progress=progress)

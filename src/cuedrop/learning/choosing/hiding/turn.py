@@ -30,6 +30,10 @@ class Turn:
         best = varied_batch(self._rank, self.situation.pool, min(count, available), available)
         return list(best.tolist())
 
+    def ranked_rows(self, count: int) -> list[int]:
+        """Like `best_rows`, with any near-copies: for picking one of them."""
+        return list(self._rank(min(count, int(np.count_nonzero(self.situation.is_open)))).tolist())
+
     def case(self, row: int, place: int = 0) -> Case:
         """A row as a hiding policy is given it, for the query at this place in the batch."""
         now = self.situation

@@ -63,10 +63,12 @@ class Situation:
         if count == 1:
             winner = self.rng.integers(len(contenders)) if len(contenders) > 1 else 0
             return rows[contenders[winner : winner + 1]]
-        lots = self.rng.permutation(len(contenders))
-        order = np.argsort(-scores[contenders], kind="stable")
-        ranks = np.cumsum(np.diff(scores[contenders[order]], prepend=np.inf) < -TIE)
-        return rows[contenders[order[np.lexsort((lots[order], ranks))[:count]]]]
+        order = (-scores[contenders]).argsort(kind="stable")
+        ranked = scores[contenders[order]]
+        if not (is_lower := ranked[1:] - ranked[:-1] < -TIE).all():
+            lots = self.rng.permutation(len(contenders))
+            order = order[np.lexsort((lots[order], np.append(0, is_lower.cumsum())))]
+        return rows[contenders[order[:count]]]
 
 
 @runtime_checkable

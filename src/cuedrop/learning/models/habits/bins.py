@@ -34,10 +34,11 @@ class Bins:
         self.words: Mapping[int, Sequence[int]] = {}
         self.prices = np.zeros(len(columns))
         """What it costs, in log probability, to name each attribute's words."""
-        self._edges = np.full((len(columns), RANGES), np.inf)
+        self.edges = np.full((len(columns), RANGES), np.inf)
+        """(attributes, RANGES): the greatest value in each bin of a number."""
         for place in np.flatnonzero(self.ranged).tolist():
             edges = _quantile_edges(known(columns[place], reference))
-            self._edges[place, : len(edges)] = edges
+            self.edges[place, : len(edges)] = edges
         self._count_reference()
 
     def __len__(self) -> int:
@@ -58,7 +59,7 @@ class Bins:
         """Shape (rows, attributes)."""
         values = np.concatenate([column.numbers[rows] for column in self.columns], dtype=np.float64)
         values = values.reshape(len(self), -1).T
-        own = np.where(self.ranged, (values[..., None] <= self._edges).argmax(axis=2), values)
+        own = np.where(self.ranged, (values[..., None] <= self.edges).argmax(axis=2), values)
         for place, words in self.words.items():
             found = self.columns[place].mentions[rows][:, words].toarray()
             own[:, place] = np.where(found.any(axis=1), 1 + found.argmax(axis=1), 0)

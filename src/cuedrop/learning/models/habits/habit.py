@@ -10,6 +10,8 @@ from cuedrop.learning.arrays import Floats, Matrix
 from cuedrop.learning.models import prior
 from cuedrop.learning.models.habits.few_cues import FewCues
 from cuedrop.learning.models.habits.order import CueOrder
+from cuedrop.learning.models.habits.veto import find_veto
+from cuedrop.learning.models.pointing import Pointers
 
 
 class Explanations(NamedTuple):
@@ -31,8 +33,12 @@ class Habit:
     few_cues: FewCues
     swings: Floats
     """How far each attribute moves the weighted sum, as a standard deviation."""
+    by_sum: Floats
+    """The chance that it gives to each of `order.answers`."""
     design: Matrix
     """The rows of `order.answers` as they were seen. Of a long history they are a sample."""
+    statement: Pointers
+    """What they say that they go by."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -65,8 +71,14 @@ class Habit:
         parts = np.array([first, self.few_cues.gains, self.swings]) + 1e-12
         return np.asarray(np.array(self.explanations[:3]) / parts.sum(axis=1) @ parts)
 
+    @cached_property
+    def veto(self) -> int | None:
+        """The place of an attribute of which some values settle their answer alone, if any."""
+        return find_veto(self.order, self.by_sum)
+
     @property
     def cues(self) -> tuple[str, ...]:
         """The attributes by reliance; where that is next to none, as they would fall back."""
-        places = np.lexsort((self.order.ranks.round(6), -self.reliance.round(2)))
+        reliance = self.reliance.round(2) * (self.reliance > self.reliance.max() / 50)
+        places = np.lexsort((self.order.ranks.round(6), -reliance))
         return tuple(self.names[place] for place in places)

@@ -35,7 +35,7 @@ def judge_of(pool: Pool) -> Judge:
 
 class Habits:
     def __init__(self) -> None:
-        self._known: dict[tuple[str | None, bool], tuple[list[bytes], Habit]] = {}
+        self._known: dict[tuple[str | None, bool], tuple[object, Habit]] = {}
         self._checked: dict[tuple[str | None, bool], object] = {}
 
     def of(self, annotator: str | None, seen: Observations, classes: int) -> Habit:
@@ -55,12 +55,13 @@ class Habits:
     def _habit(
         self, key: tuple[str | None, bool], seen: Observations, places: Indices, classes: int
     ) -> Habit:
-        if self._checked.get(key) == (stand := (seen.rewrites, len(places), *places[-1:])):
+        hints = seen.hints_of(key[0])
+        if self._checked.get(key) == (stand := (seen.rewrites, hints, len(places), *places[-1:])):
             return self._known[key][1]
         rows, shown, labels = seen.rows[places], seen.shown[places], seen.labels[places]
-        content = [rows.tobytes(), shown.tobytes(), labels.tobytes()]
+        content = rows.tobytes(), shown.tobytes(), labels.tobytes(), hints
         if key not in self._known or self._known[key][0] != content:
-            habit = seen.pool.shared(judge_of).habit(rows, shown, labels, classes)
+            habit = seen.pool.shared(judge_of).habit(rows, shown, labels, classes, hints)
             self._known[key] = content, habit
         self._checked[key] = stand
         return self._known[key][1]

@@ -15,6 +15,7 @@ from cuedrop.learning.models.habits.order import CueOrder, fit_order
 from cuedrop.learning.models.habits.rules import Rules
 from cuedrop.learning.models.habits.weighted_sum import fit_weighted_sum
 from cuedrop.learning.models.habits.words import sought_words
+from cuedrop.learning.models.pointing import NO_HINTS, Hints
 from cuedrop.learning.models.shapes import SAMPLE_ROWS, Shape, Shapes
 from cuedrop.tables import Column
 
@@ -38,11 +39,18 @@ class Judge:
         kinds = self.shapes.kinds
         self._scales = np.array(prior.SHAPES)[kinds] * ~np.isin(kinds, [Shape.RANK, Shape.WAVE])
 
-    def habit(self, rows: Indices, shown: Flags, labels: Indices, class_count: int) -> Habit:
+    def habit(
+        self,
+        rows: Indices,
+        shown: Flags,
+        labels: Indices,
+        class_count: int,
+        hints: Hints = NO_HINTS,
+    ) -> Habit:
         """`shown` has the shape (answers, visible attributes)."""
         kept = _thinned(rows, shown, labels)
         count, rows, shown, labels = len(labels), rows[kept], shown[kept], labels[kept]
-        order = self.order(rows, shown, labels, class_count)
+        order = self.order(rows, shown, labels, class_count, hints)
         of_all = np.zeros((len(rows), len(self.shapes.columns)), dtype=bool)
         of_all[:, self._visible] = shown
         design = self.shapes.design(rows, of_all)
@@ -57,18 +65,38 @@ class Judge:
         one_cue = np.logaddexp(stepped, _gradual_score(order, features, owners))
         scores = one_cue, stepped + few.log_odds, summed.log_score, _guessing_score(order.answers)
         swings = _swings(features, summed.theta, owners[:, None] == np.arange(len(order.bins)))
-        return Habit(count, Explanations(*softmax(scores).tolist()), order, few, swings, design)
+        return Habit(
+            count,
+            Explanations(*softmax(scores).tolist()),
+            order,
+            few,
+            swings,
+            summed.chances,
+            design,
+            hints.statement,
+        )
 
-    def order(self, rows: Indices, shown: Flags, labels: Indices, class_count: int) -> CueOrder:
+    def order(
+        self,
+        rows: Indices,
+        shown: Flags,
+        labels: Indices,
+        class_count: int,
+        hints: Hints = NO_HINTS,
+    ) -> CueOrder:
         """The one-cue explanation alone. Every answer must show an attribute."""
         bins = self._bins.looking_for(
             {
-                place: sought_words(column, rows[shown[:, place]], labels[shown[:, place]])
+                place: sought_words(
+                    column, rows[shown[:, place]], labels[shown[:, place]], hints.statement
+                )
                 for place, column in enumerate(self._bins.columns)
                 if column.spec.words
             }
         )
-        return fit_order(bins, self._rules, Answers(bins.of(rows), shown, labels, class_count))
+        return fit_order(
+            bins, self._rules, Answers(bins.of(rows), shown, labels, class_count), hints
+        )
 
     def _summed(self, design: Matrix) -> tuple[Floats, Indices, Indices]:
         """The part of the design that a quick sum reads, and each column's kind and owner."""

@@ -2,8 +2,10 @@
 
 Each cue has a tier and a rule, which maps its bins to classes. The shown cue in the highest tier
 gives the answer, but for slips. Tier 0 holds the cues that the person does not use; shown only
-those, they guess. Belief propagation finds the chance of each tier and rule. It judges a cue
-without the answer at hand, so every answer is predicted as if it had been left out.
+those, they guess. The more is hidden, the likelier a wary person is to give one answer regardless.
+
+Belief propagation finds the chance of each tier and rule. It judges a cue without the answer at
+hand, so every answer is predicted as if it had been left out.
 """
 
 import math
@@ -11,12 +13,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import expit
 
-from cuedrop.learning.arrays import Floats, Indices
+from cuedrop.learning.arrays import Flags, Floats, Indices
 from cuedrop.learning.models import prior
 from cuedrop.learning.models.habits.answers import Answers
 from cuedrop.learning.models.habits.bins import Bins
 from cuedrop.learning.models.habits.rules import Rules
+from cuedrop.learning.models.habits.stated import Stated
+from cuedrop.learning.models.pointing import Hints
 
 _TIERS = 8
 _ROUNDS = 5
@@ -44,6 +49,8 @@ class CueOrder:
     """The share of answers that go against the cue that decides."""
     log_scores: Floats
     """The log probability of each answer, as predicted from the others."""
+    is_as_stated: bool
+    """Whether there is a statement, and the answers do not belie it."""
 
     @cached_property
     def first(self) -> int:
@@ -86,22 +93,29 @@ class CueOrder:
         return turning
 
 
-def fit_order(bins: Bins, rules: Rules, answers: Answers) -> CueOrder:
+def fit_order(bins: Bins, rules: Rules, answers: Answers, hints: Hints) -> CueOrder:
     """Every answer must show at least one attribute."""
-    graph = _Graph(bins, rules, answers)
+    graph = _Graph(bins, rules, answers, hints)
     for step in [1.0, *[_STEP] * (_ROUNDS - 1)]:
         graph.tell_the_cues(step)
         graph.predict_the_answers()
     votes = np.einsum("ktb,tb->bk", graph.votes, graph.tiers[:, bins.owners])
     return CueOrder(
-        bins, answers, graph.tiers, votes, graph.decided(), graph.slip, graph.log_scores
+        bins,
+        answers,
+        graph.tiers,
+        votes,
+        graph.decided(),
+        graph.slip,
+        graph.log_scores,
+        graph.is_as_stated,
     )
 
 
 class _Graph:
     """A cell is a value that was shown. Messages have the shape (tiers, cells)."""
 
-    def __init__(self, bins: Bins, rules: Rules, answers: Answers) -> None:
+    def __init__(self, bins: Bins, rules: Rules, answers: Answers, hints: Hints) -> None:
         self._rules = rules
         self._bins, self._labels, self._classes = bins, answers.labels, answers.class_count
         answer, self._cue = np.nonzero(answers.shown)
@@ -113,11 +127,19 @@ class _Graph:
         self._vote_slots = by_tier * len(bins.owners) + answers.binned[answer, self._cue]
         # The top tier has room for about one cue, and each lower one for several times as many.
         self._room = -np.diff([*np.geomspace(1, 0.5 / len(bins), _TIERS - 1), 0])
+        ranks = len(bins) * (1 - self._room.cumsum() + self._room / 2)
+        self._stated = Stated(hints.statement, bins, rules, answers, np.append(np.inf, ranks))
+        self.is_as_stated = self._stated.holds
+        self._refused = [np.array(masks) for masks in (hints.skipped, hints.revealed) if masks]
         self._unused, self.slip = prior.UNUSED, prior.SLIP
         self._guess = np.full(self._classes, 1 / self._classes)
+        self._hidden = 1 - self._sizes / len(bins)
+        self._wariness = prior.WARY * self._guess
         # From an answer to a cue: its log likelihood if the cue is against it, and the gain if not.
         self._if_against = self._if_for = np.zeros(self._cue_slots.shape)
-        self._set_cues(self._prior() + self._if_for, self._if_for + 1 / self._classes)
+        odds = self._prior() * np.exp(self._stated.of_tiers)
+        agrees = self._stated.votes[self._said, answers.binned[answer, self._cue]]
+        self._set_cues((odds / odds.sum(axis=0)).take(self._cue_slots), self._if_for + agrees)
 
     def tell_the_cues(self, step: float) -> None:
         """Work out what each answer says of each shown cue, given the other cues in that row."""
@@ -131,6 +153,7 @@ class _Graph:
             self._of_rivals(self._claim) + _TINY
         )
         overruled = _ABOVE_OR_HALF_TIED @ (rivals_at * rivals_agree.clip(_TINY, 1))
+        overruled += self._by_cell(np.divide(*self._wary_and_not())[None])
         decides = rivals_below - rivals_at / 2
         if_for, if_against = decides * hit + overruled, decides * miss + overruled
         if_for[0] = if_against[0] = decides[0] * guess + overruled[0]
@@ -138,9 +161,12 @@ class _Graph:
         self._if_against = self._if_against + step * (np.log(if_against) - self._if_against)
 
         shape = self._classes, _TIERS, len(self._bins.owners)
-        self.votes, average = self._rules.votes(_sum_into(shape, self._vote_slots, self._if_for))
-        average += _sum_into(average.shape, self._cue_slots, self._if_against)
+        evidence = _sum_into(shape, self._vote_slots, self._if_for) + self._stated.leanings[:, None]
+        self.votes, average = self._rules.votes(evidence)
+        average += _sum_into(average.shape, self._cue_slots, self._if_against) - self._stated.norms
         average[1:] -= self._bins.prices
+        average[1:] += sum(self._of_refusals(masks, average) for masks in self._refused)
+        average += self._stated.of_tiers
         odds = np.exp(average - average.max(axis=0)) * self._prior()
         self.tiers: Floats = odds / odds.sum(axis=0)
         self._unused = _estimate(self.tiers[0].sum(), len(self._bins), prior.UNUSED)
@@ -160,11 +186,16 @@ class _Graph:
         followed = (top * share_for[1:]).sum(axis=0)
         slipped = miss * (top.sum(axis=0) - followed)
         guessed = self._all_below[0] * self._guess[self._labels]
-        chances = hit * followed + slipped + guessed
-        self.log_scores: Floats = np.log(chances)
+        wary, unwary = self._wary_and_not()
+        chances = hit * followed + slipped + guessed + wary / unwary
+        self.log_scores: Floats = np.log(chances * unwary)
+        warned = np.bincount(self._labels, wary / unwary / chances, self._classes)
+        # What goes to every class alike is a slip.
+        self._wariness = (warned - warned.min()) / (self._hidden.sum() + prior.GUESS_WEIGHT)
         guesses = np.bincount(self._labels, guessed / chances, self._classes)
         slips = (slipped / chances).sum()
-        self.slip = min(_estimate(slips, len(chances) - guesses.sum(), prior.SLIP), _MOST_SLIP)
+        meant = len(chances) - guesses.sum() - warned.sum()
+        self.slip = min(_estimate(slips, meant, prior.SLIP), _MOST_SLIP)
         self._guess = (guesses + prior.GUESS_WEIGHT / self._classes) / (
             guesses.sum() + prior.GUESS_WEIGHT
         )
@@ -181,6 +212,22 @@ class _Graph:
         # If the row's top cue is in this tier, the cells are that cue in proportion to this.
         self._claim = tiers / self._below
         self._all_below = np.multiply.reduceat(self._below, self._starts, axis=1) + 1e-200
+
+    def _wary_and_not(self) -> tuple[Floats, Floats]:
+        """The chance that each answer is given because much is hidden, and that none is."""
+        return self._hidden * self._wariness[self._labels], 1 - self._hidden * self._wariness.sum()
+
+    def _of_refusals(self, masks: Flags, average: Floats) -> Floats:
+        """The log odds that each cue is used, by the masks that the person could not answer.
+
+        A whole row, or a cue that the answers prove to be used, was refused for another reason.
+        The more such refusals someone has, the less their others say.
+        """
+        proof = np.logaddexp.reduce(average[1:] + np.log(self._room)[:, None]) - average[0]
+        idle = (masks * expit(proof - prior.PROOF_OF_USE)).max(axis=1)
+        idle[masks.all(axis=1)] = 1
+        says = (1 - idle) / (1 + idle.sum()) ** 2
+        return np.asarray(np.log(prior.REFUSED_IN_SPITE) * says @ masks)
 
     def _prior(self) -> Floats:
         return np.array([self._unused, *(1 - self._unused) * self._room])[:, None]

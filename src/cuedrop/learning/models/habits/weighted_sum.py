@@ -20,6 +20,8 @@ class WeightedSum:
     """(classes, design's columns). It is 0 for a class that the person never named."""
     log_score: float
     """The log probability of the answers, each predicted from the others."""
+    chances: Floats
+    """That of each answer, at the steepness that fits best."""
 
 
 def fit_weighted_sum(design: Floats, said: Indices, class_count: int) -> WeightedSum:
@@ -28,7 +30,7 @@ def fit_weighted_sum(design: Floats, said: Indices, class_count: int) -> Weighte
     named, labels = np.unique(said, return_inverse=True)
     classes = len(named)
     if classes < 2:
-        return WeightedSum(theta, -count * np.log(class_count))
+        return WeightedSum(theta, -count * np.log(class_count), np.ones(count))
     fitter = LogisticFitter(classes, tolerance=1e-3)
     theta[named] = coefficients(fitter.fit(design, labels, np.ones(count), None))
     logits = design @ theta[named].T
@@ -42,10 +44,12 @@ def fit_weighted_sum(design: Floats, said: Indices, class_count: int) -> Weighte
     )
     steeper = np.exp(_STEEPNESS[:, None, None] * (logits - logits.max(axis=1, keepdims=True)).T)
     left_out = steeper[:, labels, np.arange(count)] / steeper.sum(axis=1)
-    scores = np.log(_SLIP / classes + (1 - _SLIP) * left_out).sum(axis=1)
+    left_out = _SLIP / classes + (1 - _SLIP) * left_out
+    scores = np.log(left_out).sum(axis=1)
     # Each class that was named had to be named a first time, out of all that there are.
     naming = np.log(classes / class_count) * classes
-    return WeightedSum(theta, float(np.logaddexp.reduce(scores) - np.log(len(scores)) + naming))
+    log_score = float(np.logaddexp.reduce(scores) - np.log(len(scores)) + naming)
+    return WeightedSum(theta, log_score, left_out[scores.argmax()])
 
 
 def _reach(design: Floats, curvature: Floats) -> Floats:

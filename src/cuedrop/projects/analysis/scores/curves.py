@@ -1,6 +1,6 @@
 """How the model changed as the answers came in."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,6 +10,7 @@ from cuedrop import evaluation
 from cuedrop.errors import CuedropError
 from cuedrop.learning import Record, Scorer
 from cuedrop.learning.arrays import Indices
+from cuedrop.projects.analysis.auditor import statements_in
 from cuedrop.projects.analysis.scores.held_out import Evaluation, KnownRows, plain_scores
 from cuedrop.projects.setup import Setup, Snapshot
 
@@ -41,6 +42,7 @@ class Stage:
 class Stages:
     """Refits the model on the first so many answers, and keeps the results that still hold.
 
+    Each refit has today's statements, as it has today's outcomes.
     It serves for as long as the project's rows, settings and outcomes stay the same.
     """
 
@@ -48,20 +50,23 @@ class Stages:
         rng = np.random.default_rng(setup.settings.seed)
         self._watched = setup.learner.rows(rng.permutation(len(setup.table))[:_WATCHED_ROWS])
         self._held_out = held_out
-        self._kept: dict[tuple[int, int, int], Stage | None] = {}
+        self._kept: dict[tuple[int, int, int, Hashable], Stage | None] = {}
 
     def up_to(self, snapshot: Snapshot, latest: Scorer | None) -> dict[int, Stage | None]:
         """The stages by their number of answers; None where there was no model yet."""
-        answers, rulings = snapshot.history.opinions(), snapshot.history.rulings()
+        history = snapshot.history
+        statements: Hashable = tuple(statements_in(snapshot).items())
+        answers = history.opinions()
+        others = history.rulings() + [one for one in history.records() if one.status == "skipped"]
         kept, stages, people = {}, {}, len({record.question.asked_of for record in answers})
         for count in _counts(len(answers), people)[:-1]:
             first = answers[:count]
             until = first[-1].trail.position if first else 0
-            ruled = [ruling for ruling in rulings if ruling.trail.position < until]
-            # Whatever is changed moves to the end, and so changes one of these three.
-            key = count, until, len(ruled)
+            earlier = [record for record in others if record.trail.position < until]
+            # Whatever is changed moves to the end, and so changes one of the first three.
+            key = count, until, len(earlier), statements
             if key not in self._kept:
-                self._kept[key] = self._stage(count, _refit(snapshot, [*first, *ruled]))
+                self._kept[key] = self._stage(count, _refit(snapshot, [*first, *earlier]))
             kept[key] = stages[count] = self._kept[key]
         self._kept = kept
         return stages | {len(answers): self._stage(len(answers), latest)}

@@ -1,4 +1,4 @@
-"""A model's scores on the held-out outcomes, beside the rivals that need no annotator."""
+"""A model's scores on the held-out outcomes, beside the rivals that need no answers."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from cuedrop.learning import Scorer
 from cuedrop.learning.arrays import Floats, Indices
 from cuedrop.learning.models.fitting import LogisticFitter
 from cuedrop.projects.analysis.scores.groups import Group, score_groups
-from cuedrop.projects.analysis.scores.rivals import Rival, verdict
+from cuedrop.projects.analysis.scores.rivals import RANKERS, Rival, verdict
 from cuedrop.projects.setup import Setup, Snapshot
 
 
@@ -78,7 +78,7 @@ class Examiner:
         of_mistakes = self.held_out.costs[self.held_out.costs > 0]
         self._metric = "cost" if np.ptp(of_mistakes) else "accuracy"
 
-    def evaluate(self, model: Scorer) -> Evaluation | None:
+    def evaluate(self, model: Scorer, interview: Scorer | None) -> Evaluation | None:
         if not len(test := self.held_out):
             return None
         chances, truth, costs = model.probabilities(test.cases), test.truth, test.costs
@@ -89,6 +89,10 @@ class Examiner:
             title = f"the {len(self.taught):,} taught outcomes alone"
             scores = evaluation.score(alone, truth, costs=costs)
             rivals.append(self._rival("outcomes_alone", title, scores, chances, alone))
+        if interview is not None:
+            stated, title = interview.probabilities(test.cases), RANKERS["interview_alone"]
+            scores = evaluation.score(stated, truth, costs=costs)
+            rivals.append(self._rival("interview_alone", title, scores, chances, stated))
         return Evaluation(
             verdict=verdict(card, self._metric, rivals),
             rows=card.rows,

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from cuedrop.evaluation import METRICS, Estimate
 from cuedrop.evaluation.scorecard import Scorecard
 
+# The rivals that rank the rows, and do not just give one class.
+RANKERS = {"outcomes_alone": "the outcomes alone", "interview_alone": "the interview alone"}
 _FEW_ROWS = 30
 _FEW_OF_A_CLASS = 10
 
 
 @dataclass(frozen=True)
 class Rival:
-    """A way to decide that needs no annotator: `commonest`, `cheapest` or `outcomes_alone`."""
+    """A way to decide that needs no answers: `commonest`, `cheapest`, or one of `RANKERS`."""
 
     name: str
     title: str
@@ -36,7 +38,7 @@ def verdict(card: Scorecard, metric: str, rivals: Sequence[Rival]) -> str:
     sentences = [f"On {rows}, the model {_joined(decisions)}."]
     if card.scores["roc_auc"] is not None:
         rankers = [(rivals[0], "guessing")]
-        rankers += [(one, "the outcomes alone") for one in rivals if one.name == "outcomes_alone"]
+        rankers += [(one, RANKERS[one.name]) for one in rivals if one.name in RANKERS]
         rankings = [_against(card, "roc_auc", *ranker) for ranker in rankers]
         sentences.append(f"At ranking the rows, it {_joined(rankings)}.")
     if card.rows < _FEW_ROWS or min(one.rows for one in card.classes) < _FEW_OF_A_CLASS:

@@ -1,11 +1,14 @@
 """Advice on whether more answers are worth asking for."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from cuedrop.audit.reliance import listed
+from cuedrop.learning import Follower
 from cuedrop.learning.arrays import Indices
+from cuedrop.learning.models.habits.habit import Habit
 from cuedrop.projects.analysis.scores.curves import Stage
 
 _FEWEST_ANSWERS = 100
@@ -21,18 +24,55 @@ class Stopping:
     settled: bool
     changed: float | None
     advice: str
+    known: Mapping[str, bool] = field(default_factory=dict, hash=False)
+    """For each person, whether their habit is known, so that more answers would teach little."""
 
 
 IN_TRIAL = Stopping(False, None, "Keep going: the trial needs all of its planned answers.")
 
 
+class KnownHabits:
+    """Telling whether a habit is known takes a second inference, so it is done once for each."""
+
+    def __init__(self) -> None:
+        self._kept: dict[Habit, bool] = {}
+
+    def of(self, learner: Follower) -> dict[str, bool]:
+        belief, kept = learner.belief, self._kept
+        habits = {str(name): belief.of(name) for name in learner.observations.people}
+        self._kept = {
+            habit: kept[habit] if habit in kept else belief.is_known(name)
+            for name, habit in habits.items()
+        }
+        return {name: self._kept[habit] for name, habit in habits.items()}
+
+
 def advise(
+    stages: Mapping[int, Stage | None],
+    classes: Sequence[str],
+    unbeaten: str | None,
+    known: Mapping[str, bool] | None = None,
+) -> Stopping:
+    """`unbeaten` is a class such that always answering it does as well on the known outcomes."""
+    found, known = _by_the_decisions(stages, classes, unbeaten), known or {}
+    return replace(found, advice=found.advice + _whom_to_ask(known, found.settled), known=known)
+
+
+def _whom_to_ask(known: Mapping[str, bool], settled: bool) -> str:
+    """Known habits do not settle the model, since the cuts between its classes may still move."""
+    if not (done := [name for name in known if known[name]]):
+        return ""
+    whose = "their habit is" if len(done) == 1 else "their habits are"
+    little = f" More answers from {listed(done, 'and')} would teach little, since {whose} known."
+    if others := [name for name in known if not known[name]]:
+        return f"{little} {'If you go on, ask' if settled else 'Ask'} {listed(others, 'and')}."
+    return f"{little} Someone new, or true outcomes, would teach more."
+
+
+def _by_the_decisions(
     stages: Mapping[int, Stage | None], classes: Sequence[str], unbeaten: str | None
 ) -> Stopping:
-    """Compare today's decisions with those over the last fifth of the answers.
-
-    `unbeaten` is a class such that always answering it does as well on the known outcomes.
-    """
+    """Compare today's decisions with those over the last fifth of the answers."""
     total = max(stages)
     if total < _FEWEST_ANSWERS:
         return Stopping(False, None, f"Keep going: advice starts at {_FEWEST_ANSWERS} answers.")

@@ -6,7 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
-from cuedrop.audit import Finding
+from cuedrop.audit import Audit, Finding
+from cuedrop.audit.findings import Disagreement
 from cuedrop.projects import Evaluation, Project, Summary
 from cuedrop.projects.analysis.scores.curves import CurvePoint
 from cuedrop.projects.analysis.scores.stopping import Stopping
@@ -24,6 +25,7 @@ class InsightsView(BaseModel):
 
     answers: int
     audit: list[Finding]
+    disagreements: tuple[Disagreement, ...]
     weights: Mapping[str, tuple[float, ...]]
     curve: tuple[CurvePoint, ...]
     stopping: Stopping
@@ -41,7 +43,10 @@ def summary(project: ServedProject) -> Summary:
 def insights(project: ServedProject) -> InsightsView:
     """The held-out scores, their curve, advice on stopping, the audit and the weights. Slow."""
     found = project.in_background(Project.insights)
-    return InsightsView.model_validate(vars(found) | {"audit": list(found.audit or ())})
+    audit = found.audit or Audit(())
+    return InsightsView.model_validate(
+        vars(found) | {"audit": list(audit), "disagreements": audit.disagreements}
+    )
 
 
 @router.get("/answers")

@@ -1,4 +1,4 @@
-"""The settings that the dashboard shows, and the two that it can change."""
+"""The settings that the dashboard shows, and those that it can change."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal
@@ -16,12 +16,13 @@ router = APIRouter()
 
 
 class Assumptions(BaseModel):
-    """A field that is left out stays as it is, and null clears it."""
+    """A field that is left out stays as it is, and null clears a base rate or the costs."""
 
     model_config = ConfigDict(extra="forbid")
 
     base_rate: Mapping[str, float | tuple[float, float]] | None = None
     costs: Mapping[str, float] | None = None
+    interview: bool = Field(True, description="Whether people are first asked what they go by.")
 
 
 class SettingsView(Assumptions):
@@ -38,6 +39,7 @@ def settings(project: ServedProject) -> SettingsView:
     return SettingsView(
         base_rate=current.base_rate,
         costs=current.costs,
+        interview=current.interview,
         classes=current.classes,
         metrics=METRICS,
         model_suffix="json" if current.model in LINEAR_MODELS else "skops",
@@ -47,6 +49,6 @@ def settings(project: ServedProject) -> SettingsView:
 
 @router.post("/settings")
 def configure(body: Assumptions, project: ServedProject) -> SettingsView:
-    """Set the base rate (a share, or a range, for each class) or the costs of mistakes."""
+    """Set the base rate (a share, or a range, for each class), the costs, or the interview."""
     project.configure(**body.model_dump(exclude_unset=True))
     return settings(project)

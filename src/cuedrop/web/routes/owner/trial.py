@@ -5,6 +5,7 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
 from cuedrop.projects import Project
+from cuedrop.projects.trial import arms_in_use
 from cuedrop.trials import TrialResult
 from cuedrop.trials.comparison import Verdict
 from cuedrop.trials.wording import Scale
@@ -36,15 +37,14 @@ def trial(project: ServedProject) -> TrialView | None:
     if not settings.trial:
         return None
     result = project.in_background(Project.trial)
-    scale, asking = Scale(result.plan.score), (settings.hiding, settings.sampler)
-    alike = [arm.name for arm in result.plan.arms if (arm.hiding, arm.sampler) == asking]
+    scale = Scale(result.plan.score)
     return TrialView(
         verdict=result.verdict,
         sentences=result.sentences,
         score=scale.title,
         factor=scale.factor,
         result=result,
-        going_on_with=alike if result.arms else [],
+        going_on_with=arms_in_use(result.plan, settings) if result.arms else [],
     )
 
 

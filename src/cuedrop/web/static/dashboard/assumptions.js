@@ -1,4 +1,4 @@
-// What the owner knows and the answers cannot tell: the base rate and the costs of mistakes.
+// What the owner settles: the base rate, the costs of mistakes, and whether people are interviewed.
 
 import { Refusal, request } from "../shared/api.js";
 import { byId, fill, html, show } from "../shared/dom.js";
@@ -10,7 +10,8 @@ const inputs = (id) => [...byId(id).querySelectorAll("input")];
 const drawn = {};
 
 /** Fields are filled again only when the saved value has changed, so that typing is never lost. */
-export function drawAssumptions({ classes, base_rate, costs }) {
+export function drawAssumptions({ classes, base_rate, costs, interview }) {
+  if (drawn.interview !== interview) byId("interview").checked = drawn.interview = interview;
   show("no-rate", !base_rate);
   const rates = new Map(Object.entries(base_rate ?? {}).map(([name, rate]) => [name, [rate].flat()]));
   // The commonest class gets the rest, so that changing another needs no sums.
@@ -63,4 +64,5 @@ export function handleAssumptions(classes) {
   }
   onSubmit(byId("rate-form"), () => save({ base_rate: typedRates(classes) }));
   onSubmit(byId("cost-form"), () => save({ costs: typedCosts(classes) ?? refuse("Every cost must be above 0.") }));
+  onSubmit(byId("interview-form"), () => save({ interview: byId("interview").checked }));
 }

@@ -2,7 +2,7 @@
 
 import { request } from "../shared/api.js";
 import { byId, html, show } from "../shared/dom.js";
-import { chart, ticksOver } from "./charts.js";
+import { chart, lineLegend, ticksOver } from "./charts.js";
 import { download } from "./files.js";
 import { attempt, follow, onButton, redraw } from "./live.js";
 import { badge, bar, capitalised, classColour, count, counted, legend, muted, table } from "./parts.js";
@@ -48,25 +48,36 @@ function findings({ result, score, factor, going_on_with }, names) {
     count(arm.skips),
   ];
   const headings = ["Arm", capitalised(score), "Answers", "Seconds an answer", "Reveals", "Skips"];
-  const rival = ["Always the commonest class", format(result.commonest), ...Array(4).fill("")];
+  const rivals = [
+    ["The interview alone", result.interview],
+    ["Always the commonest class", result.commonest],
+  ].flatMap(([name, value]) => (value === null ? [] : [[name, format(value), ...Array(4).fill("")]]));
   const choice = (name) =>
     going_on_with.includes(name) ? badge(`Going on with ${name}`) : html("button", { "data-arm": name }, `Go on with ${name}`);
-  const drawing = html("div", {}, curves(result.arms, capitalised(score), (value) => format(value, 0)), legend(names));
+  const drawing = html(
+    "div",
+    {},
+    curves(result, capitalised(score), (value) => format(value, 0)),
+    legend(names),
+    result.interview !== null && lineLegend([["interview_alone", "the interview alone"]]),
+  );
   return [
-    html("div", { class: "finding" }, drawing, table("The trial's arms", headings, [...result.arms.map(line), rival], names)),
+    html("div", { class: "finding" }, drawing, table("The trial's arms", headings, [...result.arms.map(line), ...rivals], names)),
     html("p", { class: "controls" }, html("button", {}, "Download the trial's report"), names.map(choice)),
   ];
 }
 
-function curves(arms, title, format) {
+function curves({ arms, interview }, title, format) {
+  const levels = interview === null ? [] : [interview];
   const points = arms.flatMap(({ curve }) => curve);
   const across = { title: "Answers in the arm", ticks: ticksOver(points.map(({ answers }) => answers), 1), format: count };
-  const up = { title, ticks: ticksOver(points.map(({ score }) => score)), format };
-  return chart({ label: `${title} of each arm, as its answers came in`, across, up }, ({ line }) =>
-    arms.map(({ curve }, place) => {
+  const up = { title, ticks: ticksOver([...points.map(({ score }) => score), ...levels]), format };
+  return chart({ label: `${title} of each arm, as its answers came in`, across, up }, ({ line, guide }) => [
+    ...levels.map((level) => guide([[0, level], [across.ticks.at(-1), level]], "interview_alone")),
+    ...arms.map(({ curve }, place) => {
       const drawn = line(curve.map(({ answers, score }) => [answers, score]));
       drawn.style.stroke = classColour(place);
       return drawn;
     }),
-  );
+  ]);
 }

@@ -14,7 +14,7 @@ export function drawCard(work) {
   show("done", !card && stop && stop.code !== "consent");
   if (card) drawRow(work);
   else if (stop) drawStop(stop, session);
-  whenChanged("place", [card?.id, !card && stop?.code], bringIntoView);
+  whenChanged("place", [card?.id, !card && stop?.code, work.isInterviewing], bringIntoView);
 }
 
 function drawRow(work) {

@@ -1,4 +1,4 @@
-// What a person can do to a row. A change holds the request that saves it, the card as it was, and
+// What a person can do. A change holds the request that saves it, the card as it was, and
 // what it makes of that card (`effect`). The request says what the person believed to be saved, so
 // that the server can refuse to overwrite what another window has saved meanwhile.
 
@@ -29,6 +29,13 @@ export const rate = (card, confidence) =>
 
 export const note = (card, text) => change("note", card, { note: text, expected_note: card.note }, { note: text });
 
+export const state = (cues, replaces) => ({ route: "cues", body: { cues, expected_cues: replaces } });
+
+export const skipInterview = () => ({ route: "skip-interview", body: {} });
+
+/** Such a change concerns no row, and so has no card. */
+export const isOfInterview = ({ route }) => route === "cues" || route === "skip-interview";
+
 /** The changes that take a card back to how it was `before`. */
 export function restore(card, before) {
   if (before.status === "answered") {
@@ -48,5 +55,7 @@ export function describe({ route, body, card }) {
     retract: `your undo of ${row}`,
     rate: `your rating of ${row}`,
     note: `your note on ${row}`,
+    cues: "your cues",
+    "skip-interview": "your skip of the interview",
   }[route];
 }

@@ -6,6 +6,7 @@ import { drawCard } from "./card.js";
 import { buildControls, drawControls } from "./controls.js";
 import { fitControls, fitGuidelines, shortenGuidelines } from "./fitting.js";
 import { drawHistory, openHistory } from "./history.js";
+import { drawInterview, filterAttributes, onInterviewKey, saveInterview } from "./interview/form.js";
 import { drawNotices } from "./notices.js";
 import { whenChanged } from "./redraw.js";
 import { Work } from "./work.js";
@@ -16,11 +17,12 @@ const session = await openSession(new URLSearchParams(location.search).get("as")
 const work = new Work(session, draw);
 
 function draw() {
+  drawInterview(work);
   drawCard(work);
   drawControls(work);
   drawNotices(work);
   drawHistory(work);
-  whenChanged("fit", Boolean(work.card), fitControls);
+  whenChanged("fit", [Boolean(work.card), work.isInterviewing], fitControls);
   whenChanged("guidelines", work.card?.id, () => fitGuidelines(work));
   document.body.ariaBusy = work.isBusy;
 }
@@ -65,6 +67,9 @@ const ACTIONS = {
   undo: () => work.undo(),
   back: () => work.goOn(),
   agree: () => work.consent(),
+  "open-interview": () => work.openInterview(),
+  "save-interview": () => saveInterview(work),
+  "leave-interview": () => work.leaveInterview(),
   "add-note": writeNote,
   "end-note": leaveNote,
   "open-history": () => openHistory(work),
@@ -75,10 +80,11 @@ const ACTIONS = {
 };
 
 function press(button, event) {
-  ACTIONS[button.id || button.parentElement.id]?.(button, event.timeStamp);
+  ACTIONS[button.id || button.parentElement?.id]?.(button, event.timeStamp);
 }
 
 function onKey(event) {
+  if (work.isInterviewing) return onInterviewKey(event, work);
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || byId("history").open) return;
   if (event.target === byId("note")) {
     if (event.key === "Escape") leaveNote();
@@ -113,6 +119,7 @@ byId("controls").addEventListener("mousedown", (event) => event.target.closest("
 byId("note").addEventListener("focus", () => work.startNote());
 byId("note").addEventListener("input", () => work.typeNote(byId("note").value));
 byId("note").addEventListener("blur", onNoteBlur);
+byId("filter").addEventListener("input", () => filterAttributes(byId("filter").value));
 addEventListener("online", () => work.courier.wake());
 addEventListener("storage", () => {
   draw();

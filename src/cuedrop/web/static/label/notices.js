@@ -38,7 +38,7 @@ function describeTrouble({ courier, outbox, canUndo }, waiting) {
 }
 
 function refusal(change, work) {
-  const { label, note } = change.body;
+  const { label, note, cues } = change.body;
   const remedy = label ? `Use “${label}” instead` : note && "Add this to the note";
   return html(
     "div",
@@ -46,6 +46,7 @@ function refusal(change, work) {
     html("p", {}, `Not saved: ${describe(change)}. ${change.reason}`),
     note && html("blockquote", {}, note),
     remedy && html("button", { onclick: () => work.overrule(change) }, remedy),
+    cues && html("button", { onclick: () => work.openInterview(change) }, "Open these cues"),
     html("button", { onclick: () => work.dismiss(change) }, "Dismiss"),
   );
 }

@@ -7,12 +7,13 @@ export class Outbox {
   #queue;
   #refused;
   #drafts;
+  #interview;
   #draft = null; // The note being typed in this tab.
 
   constructor({ project, progress }) {
     const person = progress.annotator.toLowerCase();
     const shelf = (kind) => new Shelf(`cuedrop ${kind} ${project} ${JSON.stringify(person)} `);
-    [this.#queue, this.#refused, this.#drafts] = ["queue", "refused", "draft"].map(shelf);
+    [this.#queue, this.#refused, this.#drafts, this.#interview] = ["queue", "refused", "draft", "interview"].map(shelf);
     this.#adoptFromFirstRelease(new Shelf(`cuedrop unsent ${project} `), person);
     for (const draft of this.#drafts.items()) {
       this.add(note(draft.card, draft.text.trim()));
@@ -31,7 +32,7 @@ export class Outbox {
   }
 
   get isDurable() {
-    return this.#queue.isDurable && this.#drafts.isDurable;
+    return this.#queue.isDurable && this.#drafts.isDurable && this.#interview.isDurable;
   }
 
   add(change) {
@@ -50,6 +51,19 @@ export class Outbox {
 
   dismiss(change) {
     this.#refused.remove(change.id);
+  }
+
+  /** Unlike a note's draft, it is never sent unfinished. */
+  get interviewDraft() {
+    return this.#interview.get("draft");
+  }
+
+  keepInterviewDraft(draft) {
+    this.#interview.put("draft", draft);
+  }
+
+  dropInterviewDraft() {
+    this.#interview.remove("draft");
   }
 
   get draftText() {

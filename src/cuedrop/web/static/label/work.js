@@ -6,6 +6,7 @@
 import { call } from "../shared/api.js";
 import * as changes from "./changes.js";
 import { Courier } from "./courier.js";
+import { Interview } from "./interview/interview.js";
 import { KnownCards } from "./known.js";
 import { Outbox } from "./outbox.js";
 
@@ -43,6 +44,7 @@ export class Work {
     this.session = session;
     this.outbox = new Outbox(session);
     this.#cards = new KnownCards(this.outbox);
+    this.interview = new Interview(session, this.outbox);
     this.courier = new Courier(() => this.#nextErrand(), onChange);
     this.#onChange = onChange;
   }
@@ -62,6 +64,15 @@ export class Work {
 
   get canUndo() {
     return this.#cards.canUndo;
+  }
+
+  get needsConsent() {
+    return this.phase === "stopped" && this.stop.code === "consent";
+  }
+
+  /** Meanwhile no row is asked for, and the one that is held waits out of sight. */
+  get isInterviewing() {
+    return this.interview.isOpen && !this.needsConsent;
   }
 
   get isBusy() {
@@ -189,6 +200,25 @@ export class Work {
     });
   }
 
+  /** With a `refused` change, the form begins from that statement. */
+  openInterview(refused) {
+    this.#finishNote();
+    this.outcome = null;
+    this.interview.open(refused);
+    this.#update();
+  }
+
+  saveInterview() {
+    this.interview.save();
+    this.outcome = { text: "Saved your cues." };
+    this.#returnToRows();
+  }
+
+  leaveInterview() {
+    this.interview.leave();
+    this.#returnToRows();
+  }
+
   loadHistory({ more = false } = {}) {
     this.#fetch(() => this.#loadHistory(more ? this.history.length : 0));
   }
@@ -216,6 +246,11 @@ export class Work {
     this.#shownId = id;
     this.#shownAt = performance.now();
     this.#enter(id === null ? "stopped" : "deciding", deafFor);
+  }
+
+  #returnToRows() {
+    if (this.phase === "deciding") this.#show(this.#shownId, GLANCE_MS);
+    else this.#update();
   }
 
   #update() {
@@ -260,7 +295,8 @@ export class Work {
   #nextErrand() {
     if (this.#errands.length) return () => this.#errands[0]().catch(unlessFinal).then(() => this.#errands.shift());
     const [change] = this.outbox.waiting;
-    if (change) return () => this.#send(change);
+    if (change) return () => (changes.isOfInterview(change) ? this.#sendInterview(change) : this.#send(change));
+    if (this.isInterviewing) return this.interview.draft ? null : () => this.#loadInterview();
     if (this.phase === "revealing") return () => this.#reveal();
     if (this.phase === "leaving" && !this.#isWriting) return () => this.#ask();
     return null;
@@ -295,6 +331,28 @@ export class Work {
       if (isDecision) this.#cards.forbidUndo(change.body.id);
       if (saved) this.#remember(saved, { replace: isDecision });
       if (isDecision && this.#isAwaitingPerson(change.body.id)) this.#enter("deciding", SECOND_THOUGHT_MS);
+    }
+  }
+
+  async #sendInterview(change) {
+    try {
+      await this.interview.send(change);
+      this.outbox.markSent(change);
+    } catch (error) {
+      if (error.code !== "consent") unlessFinal(error); // Consent is asked for only behind this change.
+      this.outbox.markRefused(change, error.message);
+    }
+  }
+
+  async #loadInterview() {
+    try {
+      await this.interview.load();
+    } catch (error) {
+      if (error.code !== "consent") unlessFinal(error);
+      this.session = await call("session");
+      if (error.code === "consent") return this.#halt(error);
+      this.interview.close();
+      this.outcome = { text: error.message };
     }
   }
 
