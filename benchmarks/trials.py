@@ -9,7 +9,7 @@ import argparse
 from dataclasses import dataclass, replace
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import Parallel, cpu_count, delayed
 from printing import print_table
 
 from cuedrop import plan_trial
@@ -89,7 +89,7 @@ def predict(scenario: Scenario, workers: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, help="of each scenario, for a quick look")
-    parser.add_argument("--workers", type=int, default=-1)
+    parser.add_argument("--workers", type=int, default=cpu_count())
     options = parser.parse_args()
     equal, unequal = (
         [replace(one, trials=options.trials or one.trials) for one in scenarios]

@@ -33,7 +33,7 @@ def test_a_file_from_notepad_is_stated_and_read_back(cli, project, tmp_path):
         "Kim says:",
         "  decline, if income is below 30",
         "  decline, if home is rent",
-        "  approve, if opened on is below 2024-02-01",
+        "  approve, if opened on is before 2024-02-01",
     ]
     assert (first.err, again.err, again.out) == (
         "Note: Kim is new to this project.\n",

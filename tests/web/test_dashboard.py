@@ -117,7 +117,7 @@ def test_a_statement_is_scored_before_any_answer_and_its_words_stay_text(serve, 
 
 
 def test_the_owner_switches_the_interview_off_and_on(serve, page):
-    served = serve(costs={"decline": 3})
+    served = serve(interview=True, costs={"decline": 3})
     switch = page.get_by_role("switch", name="Ask each person first")
     for wanted in (False, True):
         expect(dashboard(page, served).get_by_label("mistake on decline")).to_have_value("3")

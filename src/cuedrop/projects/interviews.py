@@ -19,7 +19,7 @@ from cuedrop.tables import Column
 
 
 @dataclass(frozen=True)
-class Choice:
+class Offer:
     """A level or a word, and the share of rows that have it."""
 
     name: str
@@ -35,7 +35,7 @@ class Attribute:
     directions: tuple[str, ...]
     """Those that are one word."""
     histogram: Histogram | None
-    choices: tuple[Choice, ...]
+    choices: tuple[Offer, ...]
     missing: float | None
     """The share of rows that have no value, rounded. None if all have one."""
 
@@ -106,7 +106,7 @@ def _described(column: Column, guide: Guide) -> Attribute:
         unit=guide.units.get(column.name, sign),
         directions=directions_for(column),
         histogram=histogram_of(column),
-        choices=tuple(Choice(*one) for one in common_choices(column).items()),
+        choices=tuple(Offer(*one) for one in common_choices(column).items()),
         missing=round(missing, 2) if missing else None,
     )
 
