@@ -10,6 +10,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+import sklearn.ensemble  # noqa: F401  # Its threads can be limited only once it is loaded.
 from printing import print_table
 from threadpoolctl import threadpool_limits
 
