@@ -73,14 +73,14 @@ class Belief:
         share = (hits + usual) / (len(places) + prior.GUESS_WEIGHT)
         return chance + self.trust(annotator) * (share - chance)
 
-    def still_to_learn(self, annotator: str | None) -> float | None:
-        """How far the latest third of their answers moved their opinion, or None if they are few.
+    def is_known(self, annotator: str | None) -> bool:
+        """Whether more answers from this person would teach little.
 
-        That is the share of its variance over the rows that their earlier opinion does not explain.
+        That is so once the first two thirds of them explain nearly all of their opinion's variance.
         """
         seen, model, places = self._seen, self._additive, self._seen.of(annotator)
         if len(places) < _FEWEST_TO_KNOW:
-            return None
+            return False
         first = places[: 2 * len(places) // 3]
         answers = seen.rows[first], seen.shown[first], seen.labels[first]
         earlier = seen.pool.shared(judge_of).habit(
@@ -88,11 +88,7 @@ class Belief:
         )
         opinions = opinion_of(earlier, model, *self._picked_rows), self._team[annotator].opinion
         then, now = (standardised(model.logits(opinion)) for opinion in opinions)
-        return 1 - max(float(np.mean(then * now)), 0) ** 2
-
-    def is_known(self, annotator: str | None) -> bool:
-        """Whether more answers from this person would teach little."""
-        return (left := self.still_to_learn(annotator)) is not None and left < _LITTLE_LEFT
+        return 1 - max(float(np.mean(then * now)), 0) ** 2 < _LITTLE_LEFT
 
     @cached_property
     def weights(self) -> Floats:
@@ -127,8 +123,7 @@ class Belief:
         """The chance of each class, from all that is known."""
         if not self._model.is_additive:
             return Scorer(self._seen.pool.encoder, self._classifier())
-        shapes = self._additive.shapes
-        return Scorer(shapes.basis, linear_predictor(shapes.points(self._truth)))
+        return self._scorer_of(self._truth)
 
     @cached_property
     def interview(self) -> Scorer | None:
@@ -139,8 +134,11 @@ class Belief:
         theta = prior.SPREAD * model.unit(
             np.sum([stated_opinion(one, model) for one in statements], axis=0)
         )
-        theta = theta if rate is None else model.with_shares(theta, rate.middle)
-        return Scorer(model.shapes.basis, linear_predictor(model.shapes.points(theta)))
+        return self._scorer_of(theta if rate is None else model.with_shares(theta, rate.middle))
+
+    def _scorer_of(self, theta: Floats) -> Scorer:
+        shapes = self._additive.shapes
+        return Scorer(shapes.basis, linear_predictor(shapes.points(theta)))
 
     @cached_property
     def _likeliest(self) -> Indices:

@@ -99,6 +99,13 @@ class Shapes:
         return design
 
 
+def knot_ranks(shares: Floats) -> tuple[Floats, Floats]:
+    """From the shares of a curve's slots: each knot's share of the values, and its rank."""
+    filled = shares[:-1] + 1e-9
+    filled /= filled.sum()
+    return filled, (filled.cumsum() - filled / 2).clip(1e-3, 1 - 1e-3)
+
+
 def _shapes_of(term: Term, shares: Floats) -> tuple[Indices, Matrix]:
     """The kind of each shape, and the points that it gives to each slot: (slots, shapes)."""
     if term.spec.words:
@@ -107,9 +114,7 @@ def _shapes_of(term: Term, shares: Floats) -> tuple[Indices, Matrix]:
         return np.full(term.size, Shape.WORD), sparse.eye_array(term.size) * size
     if not term.knots:
         return np.full(term.size, Shape.LEVEL), sparse.eye_array(term.size)
-    filled = shares[:-1] + 1e-9
-    filled /= filled.sum()
-    ranks = (filled.cumsum() - filled / 2).clip(1e-3, 1 - 1e-3)
+    filled, ranks = knot_ranks(shares)
     scores = ndtri(ranks)
     curves = np.column_stack(
         [term.knots, scores, abs(scores), *np.cos(np.pi * _WAVES[:, None] * ranks)]

@@ -22,11 +22,11 @@ def draw_masks(case: Case, recent: RecentHabit, share: float) -> Flags:
     order, since, width = recent.habit.order, recent.shown_since, len(case.names)
     used = order.used * (case.known & (order.bins.used > 1))
     used[order.first] = 0
+    if (useless := float((1 - used).prod())) > 0.5:
+        return np.empty((0, width), dtype=bool)
     decided = order.decided + order.pulls * (1 / (since @ order.pulls + 1e-12) @ since)
     lots = used / (1 + decided) ** 2 / case.rng.standard_exponential((_CANDIDATES, width))
     drawn = (-lots).argsort()
-    if (useless := float((1 - used).prod())) > 0.5:
-        return np.empty((0, width), dtype=bool)
     is_sure = used >= _SURE
     has_half = (used + width * is_sure)[drawn].cumsum(axis=1) >= used @ ~is_sure / 2
     is_enough = has_half & ((1 - used)[drawn].cumprod(axis=1) <= max(1 - _SURE, useless) + 1e-9)

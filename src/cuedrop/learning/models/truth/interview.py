@@ -6,6 +6,7 @@ from scipy.special import ndtri
 from cuedrop.learning.arrays import Floats
 from cuedrop.learning.models.basis import Term
 from cuedrop.learning.models.pointing import Pointers, limits_of, listed, passes, rows_meant
+from cuedrop.learning.models.shapes import knot_ranks
 from cuedrop.learning.models.truth.additive import Additive
 from cuedrop.learning.record.statement import Direction, Limits
 from cuedrop.tables import Column
@@ -53,8 +54,8 @@ def _points(direction: Direction, column: Column, term: Term, shares: Floats) ->
         return np.append(np.zeros(term.size - 1), 1.0)
     if not term.knots:
         return np.append(np.isin(term.spec.words or term.spec.levels, listed(direction)), 0.0)
-    filled = (shares[:-1] + 1e-9) / (shares[:-1] + 1e-9).sum()
-    scores = ndtri((filled.cumsum() - filled / 2).clip(1e-3, 1 - 1e-3))
+    filled, ranks = knot_ranks(shares)
+    scores = ndtri(ranks)
     above, below = limits_of(direction, column)
     if isinstance(direction, tuple):
         curve = passes(direction, column, np.array(term.knots)).astype(float)
