@@ -5,11 +5,12 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
+import sklearn
 import skops.io
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 
-from cuedrop import CuedropError, Learner, load_model
+from cuedrop import CuedropError, Learner, Project, load_model
 from cuedrop.scoring import predict_file, save_model
 
 FORMAT_1 = Path(__file__).parent / "archive" / "format-1.json"  # Written by release 0.1.0.
@@ -94,6 +95,7 @@ def test_a_bad_value_is_named(tmp_path, path, value, message):
     [
         ("m.json", {}),
         ("m.skops", {}),
+        ("m.json", {"model": "boosting", "classes": ["decline", "ask", "approve"]}),
         ("m.skops", {"model": "boosting", "base_rate": {"approve": 0.3, "decline": 0.7}}),
         (
             "m.skops",
@@ -146,7 +148,7 @@ def test_probabilities_from_opinions_alone_are_labelled(project, taught, loans, 
     [
         ("m.onnx", None, "does not export a model as .onnx"),
         ("m.PKL", None, "does not export a model as .pkl"),
-        ("m.json", "boosting", r"ends in \.skops"),
+        ("m.json", RandomForestClassifier(2), r"ends in \.skops"),
         ("m.skops", Homemade(), "does not trust.*Homemade"),
     ],
 )
@@ -171,6 +173,39 @@ def test_a_skops_file_that_is_foreign_or_damaged_is_refused(taught, tmp_path):
         path.write_bytes(content)
         with pytest.raises(CuedropError, match=message):
             load_model(path)
+
+
+def test_another_release_is_named_where_its_types_look_foreign(taught, tmp_path):
+    save_model(taught(model=GradientBoostingClassifier(n_estimators=2)).model, tmp_path / "m.skops")
+    with (
+        zipfile.ZipFile(tmp_path / "m.skops") as ours,
+        zipfile.ZipFile(tmp_path / "older.skops", "w") as older,
+    ):
+        for name in set(ours.namelist()) - {"schema.json"}:
+            older.writestr(name, ours.read(name))
+        schema = ours.read("schema.json").decode().replace(sklearn.__version__, "1.0.2")
+        older.writestr("schema.json", schema.replace("CyHalfBinomialLoss", "OlderLoss"))
+    with pytest.raises(CuedropError, match=r"written with scikit-learn 1\.0\.2"):
+        load_model(tmp_path / "older.skops")
+
+
+@pytest.mark.parametrize("model", ["annotator-aware", "logistic", "boosting"])
+def test_probabilities_are_written_in_the_order_of_the_classes(model, cli, tmp_path):
+    classes, sizes = [str(n) for n in range(1, 13)], [n % 12 + n / 1000 for n in range(72)]
+    pl.DataFrame({"size": sizes}).write_csv(new := tmp_path / "new.csv")
+    with Project.create(tmp_path / "p.cuedrop", new, classes, model=model) as project:
+        project.import_answers({"row": range(72), "ann": classes * 6}, label="ann")
+        frames, expected = [project.predictions()], project.predict_proba({"size": sizes})
+        for name in ("m.json", "m.skops"):
+            project.export(model=tmp_path / name)
+    for name in ("p.cuedrop", "m.json", "m.skops"):
+        out = tmp_path / "out.parquet"
+        assert cli("predict", tmp_path / name, new, "--out", out, "--cost", "2=3").code == 0
+        frames.append(pl.read_parquet(out))
+    for frame in frames:
+        chances = frame.select("^probability_.*$")
+        assert chances.columns == [f"probability_{name}" for name in classes]
+        assert chances.to_numpy() == pytest.approx(expected)
 
 
 def test_a_project_is_not_read_as_a_model(project):

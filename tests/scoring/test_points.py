@@ -55,7 +55,7 @@ def test_the_points_add_up_to_the_models_probabilities(tmp_path, classes, ordere
     learner = taught(classes, ordered=ordered)
     save_model(learner.model, tmp_path / "model.json")
     stored = json.loads((tmp_path / "model.json").read_text())
-    assert (stored["version"], stored["order"]) == (3, RISKS if ordered else None)
+    assert (stored["version"], stored["order"], stored["ordered"]) == (3, classes, ordered)
     by_attribute = [[points_of(a, v) for v in NEW[a["spec"]["name"]]] for a in stored["attributes"]]
     scores = np.sum(by_attribute, axis=0) + stored["intercepts"]
     chances = softmax(np.pad(scores, [(0, 0), (len(classes) == 2, 0)]), axis=1)

@@ -18,21 +18,24 @@ _FIT_FOR_JSON = re.compile(r"(\.(json|model|txt|v?\d[\d_-]*))?")
 
 def save_model(model: Any, path: str | os.PathLike[str]) -> None:
     """Write the format that the suffix names."""
+    content = model_bytes(model, path)
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+def model_bytes(model: Any, path: str | os.PathLike[str]) -> bytes:
     suffix = Path(path).suffix.lower()
     if suffix == ".skops":
         from cuedrop.scoring.skops_files import to_skops
 
-        content = to_skops(model)
-    elif _FIT_FOR_JSON.fullmatch(suffix):
-        text = json.dumps(model_to_dict(model), indent=1, ensure_ascii=False, allow_nan=False)
-        content = f"{text}\n".encode()
-    else:
+        return to_skops(model)
+    if not _FIT_FOR_JSON.fullmatch(suffix):
         raise CuedropError(
             f"Cannot write {path}: cuedrop does not export a model as {suffix}. "
-            "End the name in .json for the default model, or in .skops for any model."
+            "End the name in .json, or in .skops for a classifier of your own."
         )
-    with replacing(path) as temporary:
-        temporary.write_bytes(content)
+    text = json.dumps(model_to_dict(model), indent=1, ensure_ascii=False, allow_nan=False)
+    return f"{text}\n".encode()
 
 
 def load_model(path: str | os.PathLike[str]) -> Any:

@@ -26,7 +26,7 @@ def predictions_frame(rows: pl.DataFrame, features: Any, model: Any) -> pl.DataF
         chances = classifier.predict_proba(encoded.astype(np.float64))
     scores = pl.DataFrame(
         {"prediction": pl.Series(classes).gather(classifier.decide(chances))}
-        | {f"probability_{name}": chances[:, code] for code, name in enumerate(classes)}
+        | {f"probability_{name}": chances[:, classes.index(name)] for name in classifier.order_}
     )
     if calibration := CALIBRATION[classifier.calibrated_]:
         scores = scores.with_columns(calibration=pl.lit(calibration))

@@ -1,18 +1,21 @@
 """A model with a scikit-learn classifier as a skops file, which loads without running its code."""
 
+import io
 import json
 import sys
 import zipfile
 from typing import Any
 
 import numpy as np
+import sklearn
 import skops.io
 from sklearn.ensemble._hist_gradient_boosting.predictor import TreePredictor
 from sklearn.pipeline import Pipeline
 from sklearn.tree._tree import Tree
 
 from cuedrop.errors import CuedropError
-from cuedrop.learning.models.storing.document import join_model, split_model
+from cuedrop.learning.models.storing.document import join_model, split_model, trees_to_dict
+from cuedrop.learning.models.storing.trees import from_nodes
 
 # Besides what skops itself trusts: scikit-learn's estimators, NumPy's arrays and plain data.
 # It leaves out the trees because their nodes are followed unchecked, so they are checked below.
@@ -54,14 +57,51 @@ def from_skops(content: bytes) -> Any:
 
 
 def _load(content: bytes) -> Any:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        schema = json.loads(archive.read("schema.json"))["content"]
+        match schema["estimator"]:
+            case {
+                "__class__": "HistGradientBoostingClassifier",
+                "content": {"content": {"is_categorical_": {"content": "null"}} as state},
+            }:
+                document = json.loads(json.loads(schema["model"]["content"]))
+                return join_model(document | _stored_trees(state, archive), None)
     if strangers := sorted(set(skops.io.get_untrusted_types(data=content)) - set(_TRUSTED)):
-        raise CuedropError(f"It holds types that cuedrop does not trust: {', '.join(strangers)}.")
+        raise CuedropError(
+            f"It holds types that cuedrop does not trust: {', '.join(strangers)}."
+            + _other_release(schema["estimator"])
+        )
     stored = skops.io.loads(content, trusted=_TRUSTED)
     model = join_model(json.loads(stored["model"]), stored["estimator"])
     width = len(model["encode"].encoder.feature_names)
     _check_trees(stored["estimator"], width, set())
     model["classify"].predict_proba(np.zeros((1, width)))
     return model
+
+
+def _stored_trees(state: Any, archive: zipfile.ZipFile) -> dict[str, Any]:
+    """Format 2 kept boosting as scikit-learn's object. Only its arrays are read, by any release."""
+
+    def array(node: Any) -> Any:
+        return np.load(io.BytesIO(archive.read(node["file"])), allow_pickle=False)
+
+    rounds = (
+        [array(tree["content"]["content"]["nodes"]) for tree in trees["content"]]
+        for trees in state["_predictors"]["content"]
+    )
+    return trees_to_dict(from_nodes(array(state["_baseline_prediction"]), rounds))
+
+
+def _other_release(estimator: Any) -> str:
+    """scikit-learn renames its inner types, so that those of another release look foreign."""
+    match estimator:
+        case {"content": {"content": {"_sklearn_version": {"content": str(quoted)}}}}:
+            if (version := json.loads(quoted)) != sklearn.__version__:
+                return (
+                    f" It was written with scikit-learn {version!s:.20}, and this is "
+                    f"{sklearn.__version__}. Install that version, or export the model again."
+                )
+    return ""
 
 
 def _check_trees(holder: object, width: int, visited: set[int]) -> None:

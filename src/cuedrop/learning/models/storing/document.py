@@ -32,6 +32,7 @@ from cuedrop.learning.models.storing.attributes import (
     Positive,
     require,
 )
+from cuedrop.learning.models.storing.trees import BoostedTrees, Tree, as_trees
 from cuedrop.tables import ColumnSpec
 
 _FORMAT = "cuedrop-model"
@@ -50,6 +51,7 @@ class _Document(BaseModel):
     version: Literal[1, 2, 3]
     classes: list[_Class]
     order: list[_Class] | None = None
+    ordered: StrictBool = False
     costs: dict[str, Positive]
     calibration: Literal["calibrated", "uncalibrated"] | None
     attributes: Sequence[Any]
@@ -81,7 +83,10 @@ class _Document(BaseModel):
         costs = np.array([self.costs.get(str(label), 1.0) for label in self.classes])
         calibrated = None if self.calibration is None else self.calibration == CALIBRATION[True]
         scorer, classes = Scorer(self.encoder(), predictor), Classes(self.classes).as_array()
-        return as_pipeline(scorer, classes, costs, calibrated, self.order)
+        order = self.order or self.classes
+        model = as_pipeline(scorer, classes, costs, calibrated, order if self.ordered else None)
+        model["classify"].order_ = order
+        return model
 
 
 class _AdditiveDocument(_Document):
@@ -134,6 +139,27 @@ class _EstimatorDocument(_Document):
         require(max(self.seen) < len(self.classes), "its classifier has a class too many")
         return self
 
+    def around(self, estimator: Any) -> Any:
+        seen, offsets = np.array(self.seen), np.array(self.offsets)
+        return self.pipeline(FittedEstimator(estimator, seen, offsets))
+
+
+class _TreesDocument(_EstimatorDocument):
+    intercepts: list[StrictFloat]
+    trees: list[list[Tree]]
+
+    @model_validator(mode="after")
+    def _check_trees(self) -> Self:
+        require(len(set(self.seen)) == len(self.seen) > 1, "it must have seen two classes or more")
+        rows = 1 if len(self.seen) == 2 else len(self.seen)
+        require(
+            len(self.intercepts) == len(self.trees) == rows,
+            f"the number of intercepts, and of rows of trees, must be {rows}",
+        )
+        last = max((max(tree.feature) for row in self.trees for tree in row), default=0)
+        require(last < len(self.encoder().feature_names), "a tree reads a feature past the last")
+        return self
+
 
 def model_specs(model: Any) -> tuple[ColumnSpec, ...]:
     """The columns that a learner's model reads."""
@@ -145,8 +171,8 @@ def model_to_dict(model: Any) -> dict[str, Any]:
     document, estimator = split_model(model)
     if estimator is not None:
         raise CuedropError(
-            f"Only a linear model can be stored as JSON, and this is a {type(estimator).__name__}. "
-            "Export it to a file whose name ends in .skops."
+            "Only the built-in models can be stored as JSON, and this is a "
+            f"{type(estimator).__name__}. Export it to a file whose name ends in .skops."
         )
     return document
 
@@ -156,14 +182,15 @@ def model_from_dict(document: Mapping[str, Any]) -> Any:
 
 
 def split_model(model: Any) -> tuple[dict[str, Any], Any]:
-    """All of a model that is plain data, and its scikit-learn classifier unless it is linear."""
+    """All of a model that is plain data, and its scikit-learn classifier if that is not."""
     reader, classifier = model["encode"].encoder, model["classify"]
     costs = np.broadcast_to(classifier.costs_, len(classifier.classes_)).tolist()
     document = {
         "format": _FORMAT,
         "version": _VERSION,
         "classes": classifier.classes_.tolist(),
-        "order": classifier.order_,
+        "order": list(classifier.order_),
+        "ordered": classifier.ordered_,
         "costs": dict(zip(map(str, classifier.classes_.tolist()), costs, strict=True)),
         "calibration": CALIBRATION[classifier.calibrated_],
         "attributes": [
@@ -186,7 +213,14 @@ def split_model(model: Any) -> tuple[dict[str, Any], Any]:
     document["classes"] = classifier.classes.tolist()  # in the order of the predictor's codes
     document["seen"] = classifier.predictor.seen.tolist()
     document["offsets"] = classifier.predictor.offsets.tolist()
-    return document, classifier.estimator_
+    if (boosted := as_trees(classifier.estimator_)) is None:
+        return document, classifier.estimator_
+    return document | trees_to_dict(boosted), None
+
+
+def trees_to_dict(boosted: BoostedTrees) -> dict[str, Any]:
+    trees = [[tree.model_dump() for tree in row] for row in boosted.trees]
+    return {"intercepts": list(boosted.intercepts), "trees": trees}
 
 
 def join_model(document: object, estimator: Any) -> Any:
@@ -194,9 +228,10 @@ def join_model(document: object, estimator: Any) -> Any:
     current = _upgraded(document)
     try:
         if estimator is not None:
-            around = _EstimatorDocument.model_validate(current)
-            seen, offsets = np.array(around.seen), np.array(around.offsets)
-            return around.pipeline(FittedEstimator(estimator, seen, offsets))
+            return _EstimatorDocument.model_validate(current).around(estimator)
+        if "trees" in current:
+            boosted = _TreesDocument.model_validate(current)
+            return boosted.around(BoostedTrees(boosted.intercepts, boosted.trees))
         linear: _LinearDocument | _AdditiveDocument
         is_additive = current.get("version") == _VERSION and "coefficients" not in current
         linear = (_AdditiveDocument if is_additive else _LinearDocument).model_validate(current)

@@ -41,8 +41,10 @@ class _Deciding:
 
     costs_: Floats | float = 1.0
     """The cost of getting a row of each of `classes_` wrong."""
-    order_: Sequence[Any] | None = None
-    """The classes from low to high, if they are ordered."""
+    order_: Sequence[Any] = ()
+    """The classes as the user listed them."""
+    ordered_: bool = False
+    """Whether that list runs from low to high."""
     calibrated_: bool | None = None
     """Whether known outcomes stand behind the probabilities. A file of format 1 does not say."""
 
@@ -52,7 +54,7 @@ class _Deciding:
     def decide(self: Any, chances: Floats) -> Indices:
         """Shape (rows,): positions in `classes_`."""
         labels = self.classes_.tolist()
-        classes = Classes(self.order_ or labels, ordered=self.order_ is not None)
+        classes = Classes(self.order_ or labels, ordered=self.ordered_)
         codes = [classes.code(label) for label in labels]
         steps = classes.losses(np.ones(len(codes)))[np.ix_(codes, codes)]
         return np.asarray(((chances * self.costs_) @ steps).argmin(axis=1))
@@ -63,7 +65,7 @@ class LinearClassifier(_Deciding, LogisticRegression):  # type: ignore[misc]
 
 
 class FittedClassifier(_Deciding, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """A user's classifier, with the learner's classes and cut. `estimator_` is the classifier."""
+    """Trees or a user's classifier, with the learner's classes and cut, as `estimator_`."""
 
     def __init__(self, predictor: Any, classes: NDArray[Any]) -> None:
         self.predictor = predictor
@@ -112,7 +114,7 @@ def as_pipeline(
     else:
         classifier = FittedClassifier(predictor, classes)
     classifier.costs_, classifier.calibrated_ = costs[order], calibrated
-    classifier.order_ = ranked and list(ranked)
+    classifier.order_, classifier.ordered_ = list(ranked or classes.tolist()), bool(ranked)
     return Pipeline([("encode", TableEncoder(scorer.reader)), ("classify", classifier)])
 
 
