@@ -1,5 +1,7 @@
 import csv
 import resource
+import subprocess
+import sys
 
 import numpy as np
 import openpyxl
@@ -9,9 +11,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cuedrop import CuedropError, read_table, write_table
-from cuedrop.tables import write_batches
+from cuedrop.tables import replacing, write_batches
 
 FORMULAS = ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "'=quoted"]
+WRITE_AND_WAIT = """
+import sys
+from cuedrop.tables import replacing
+with replacing(sys.argv[1]) as draft:
+    draft.write_text("half")
+    print(flush=True)
+    sys.stdin.read()
+"""
 texts = st.text("aé東ש🙂,;\"'=+-@\n ", max_size=8).map(lambda text: f"{text}x".strip())
 
 
@@ -50,6 +60,33 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
     with pytest.raises(CuedropError, match="Expected the columns"):
         write_batches([{"a": [1]}, {"b": [2]}], tmp_path / "t.csv")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"t.csv": "old"}
+
+
+def test_a_draft_is_cleared_away_only_once_its_writer_is_dead(tmp_path):
+    command = [sys.executable, "-c", WRITE_AND_WAIT, tmp_path / "theirs.csv"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
+        writer.stdout.readline()
+        with replacing(tmp_path / "ours.csv") as draft:
+            draft.write_text("whole")
+            write_table({"a": [1]}, tmp_path / "t.csv")
+            assert {path.read_text() for path in tmp_path.glob(".*/*")} == {"half", "whole"}
+        writer.kill()
+    write_table({"a": [1]}, tmp_path / "t.csv")
+    assert {path.name for path in tmp_path.iterdir()} == {"ours.csv", "t.csv"}
+
+
+def test_in_a_workbook_text_stays_text_and_a_tables_numbers_are_numbers(read, tmp_path):
+    path, cells = tmp_path / "t.xlsx", ["1.1", "1.10"]
+    write_table({"code": cells, "pay": cells}, path, numbers=["pay"])
+    assert list(openpyxl.load_workbook(path).active.values)[1:] == [("1.1", 1.1), ("1.10", 1.1)]
+    write_table(read("code,pay\n1.1,2.50\n1.10,7\n", kinds={"code": "id"}), path)
+    assert list(openpyxl.load_workbook(path).active.values)[1:] == [("1.1", 2.5), ("1.10", 7)]
+
+
+def test_a_point_between_thousands_is_no_decimal_point_in_a_workbook(read, tmp_path):
+    write_table(read("pay;n\n1.500;1\n2.250;2\n", decimal=","), tmp_path / "t.xlsx")
+    pay = next(openpyxl.load_workbook(tmp_path / "t.xlsx").active.iter_cols(values_only=True))
+    assert pay == ("pay", "1.500", "2.250")
 
 
 def test_signs_and_signed_numbers_are_not_formulas(tmp_path):

@@ -1,7 +1,9 @@
 import json
 import random
 from datetime import datetime
+from pathlib import Path
 
+import openpyxl
 import polars as pl
 import pytest
 from sklearn.ensemble import RandomForestClassifier
@@ -157,6 +159,61 @@ def test_the_files_of_one_export_are_of_one_moment(start, label, tmp_path, monke
     monkeypatch.setattr(bundle, "labels_frame", while_people_answer)
     project.export(labels=tmp_path / "labels.csv", training=tmp_path / "training.csv")
     assert [len(pl.read_csv(path)) for path in tmp_path.glob("*.csv")] == [12, 12]
+
+
+def test_a_file_that_cannot_be_written_leaves_the_others_as_they_were(start, loans, tmp_path):
+    project = start(
+        data={**loans, "memo": [f"a few words {n}" for n in range(299)] + ["x " * 20_000]}
+    )
+    project.import_answers({"row": [0, 1], "ann": ["approve", "decline"]}, label="ann")
+    (out := tmp_path / "out").mkdir()
+    (out / "l.csv").write_text("old")
+    with pytest.raises(CuedropError, match="characters in a cell"):
+        project.export(labels=out / "l.csv", model=out / "m.json", consensus=out / "c.xlsx")
+    assert {path.name: path.read_text() for path in out.iterdir()} == {"l.csv": "old"}
+
+
+def test_a_file_that_cannot_be_replaced_has_the_others_put_back(
+    start, label, tmp_path, monkeypatch
+):
+    project, replace, out = start(), Path.replace, tmp_path / "out"
+    label(project, 12)
+    out.mkdir()
+    for name in ("l.csv", "c.csv"):
+        (out / name).write_text("old")
+
+    def unless_open_in_excel(draft, target):
+        if target.name == "c.csv":
+            raise PermissionError(13, "Permission denied")
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", unless_open_in_excel)
+    with pytest.raises(CuedropError, match=r"c\.csv.*Close it"):
+        project.export(labels=out / "l.csv", model=out / "m.json", consensus=out / "c.csv")
+    assert {p.name: p.read_text() for p in out.iterdir()} == {"l.csv": "old", "c.csv": "old"}
+
+
+def test_no_export_holds_a_protected_excluded_or_truth_column(start, loans, truth, tmp_path):
+    secrets = {"sex": ["F", "M"] * 150, "surname": ["Ash", "Oak", "Yew"] * 100}
+    secrets["repaid"] = truth[:100] + [None] * 200
+    roles = {"protected": ["sex"], "exclude": ["surname", "ref"], "truth_column": "repaid"}
+    project = start(data=loans | secrets, id_column="ref", **roles)
+    files = {part: tmp_path / f"{part}.csv" for part in ("labels", "predictions", "consensus")}
+    files |= {"training": tmp_path / "training.csv", "model": tmp_path / "model.json"}
+    project.export(**files)
+    for path in files.values():
+        assert not [name for name in secrets if name in path.read_text()]
+    assert project.predictions().columns[:6] == [*loans, "prediction"]
+
+
+def test_a_workbook_has_numbers_where_the_table_has_and_text_elsewhere(start, tmp_path):
+    table = {"ref": ["1.1", "1.10", "1.2"], "pay": ["2.50", "7", "9"], "label": ["4", "5.5", "6"]}
+    project = start(data=table, classes=["2.1", "2.10"], id_column="ref")
+    project.import_answers({"row": [0, 1], "ann": ["2.1", "2.10"]}, label="ann")
+    project.export(labels=tmp_path / "l.xlsx")
+    names, *lines = openpyxl.load_workbook(tmp_path / "l.xlsx").active.values
+    found = [[line[names.index(name)] for name in ("ref", "pay", "label")] for line in lines]
+    assert found == [["1.1", 2.5, "2.1"], ["1.10", 7, "2.10"]]
 
 
 def test_a_wrong_suffix_is_refused_before_anything_is_written(start, label, cli, tmp_path):

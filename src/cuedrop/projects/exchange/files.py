@@ -1,18 +1,16 @@
-"""Taking a frame, a Table or a table's file, and writing one."""
+"""Taking a frame, a Table or a table's file, and telling what a frame for export holds."""
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import polars as pl
 
-from cuedrop.projects.settings import Settings
-from cuedrop.tables import ColumnSpec, ReadOptions, Table, load_table, write_table
+from cuedrop.projects.setup import Setup
+from cuedrop.tables import ColumnSpec, ReadOptions, Table, load_table
+from cuedrop.tables.writing.formats import number_names
 
 PathLike: TypeAlias = str | os.PathLike[str]
-
-_NO_WORDS = pl.Series(dtype=pl.String)
 
 
 def text_of(data: Any, like: Sequence[ColumnSpec] = ()) -> Table:
@@ -20,15 +18,9 @@ def text_of(data: Any, like: Sequence[ColumnSpec] = ()) -> Table:
     return load_table(data, ReadOptions(as_text=list), like)
 
 
-def write_frame(frame: pl.DataFrame, path: PathLike, table: Table, settings: Settings) -> None:
-    """Write one of a project's tables, in which a class, name or id such as `1.10` stays so."""
-    if Path(path).suffix.lower() == ".xlsx":
-        words = [pl.Series(settings.classes), frame.get_column("annotator", default=_NO_WORDS)]
-        if settings.id_column is not None:
-            words.append(table[settings.id_column].written())
-        # A workbook gets a number for text that looks like one, which would lose the last 0.
-        every = pl.concat(one.cast(pl.String) for one in words)
-        at_risk = every.filter(every.str.contains(r"\..*0$")).implode()
-        texts = (one for one in frame if one.dtype == pl.String and one.is_in(at_risk).any())
-        frame = frame.with_columns(one.cast(pl.Categorical) for one in texts)
-    write_table(frame, path)
+def numbers_in(frame: pl.DataFrame, setup: Setup) -> set[str]:
+    """The table's columns of numbers, which a frame for export holds as they were written."""
+    names = number_names(column.spec for column in setup.visibility.columns)
+    # Where one had to be numbered, the column with its plain name may be cuedrop's own.
+    added = set(frame.columns) - set(setup.table.names)
+    return {name for name in names if f"{name}_2" not in added}

@@ -1,47 +1,71 @@
 """Writing tables so that they read back the same and cannot run as formulas."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import polars as pl
 
 from cuedrop.errors import CuedropError
-from cuedrop.tables.column import Column, as_series, as_text
+from cuedrop.tables.column import Column, ColumnSpec, as_series, as_text
 from cuedrop.tables.frames import simplified
 from cuedrop.tables.parsing.formulas import escape
 from cuedrop.tables.table import Table, cells_of
 from cuedrop.tables.writing.atomic import replacing
 from cuedrop.tables.writing.workbook import PLAIN_NUMBER, write_workbook
 
+_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", ".jsonl")
 
-def write_table(data: Any, path: str | PathLike[str]) -> None:
+
+def write_table(data: Any, path: str | PathLike[str], *, numbers: Collection[str] = ()) -> None:
     """Write a `Table` or a frame as .csv, .tsv, .xlsx, .parquet or .jsonl, whole or not at all.
 
     A table's values are written as they were read: `00123` and `52,000` stay just so.
+    `numbers` names a frame's columns whose text stands for numbers, and which xlsx stores as such.
     """
-    if isinstance(data, Table) and Path(path).suffix.lower() in (".parquet", ".jsonl"):
-        data = pl.DataFrame([_typed_if_plain(column) for column in data.columns])
-    write_batches([data], path)
+    if isinstance(data, Table):
+        numbers = number_names(column.spec for column in data.columns)
+        if Path(path).suffix.lower() in (".parquet", ".jsonl"):
+            data = pl.DataFrame([_typed_if_plain(column) for column in data.columns])
+    write_batches([data], path, numbers=numbers)
 
 
-def write_batches(frames: Iterable[Any], path: str | PathLike[str]) -> None:
+def write_batches(
+    frames: Iterable[Any], path: str | PathLike[str], *, numbers: Collection[str] = ()
+) -> None:
     """Write tables or frames that have the same columns to one file, holding one at a time."""
     check_suffixes(path)
-    with replacing(path) as temporary:
-        _WRITERS[Path(path).suffix.lower()](_with_same_columns(map(_as_frame, frames)), temporary)
+    with replacing(path) as draft:
+        fill_draft(draft, frames, numbers)
+
+
+def fill_draft(draft: Path, frames: Iterable[Any], numbers: Collection[str]) -> None:
+    """Write in the format that the suffix names. Scratch files go in the draft's folder."""
+    checked = _with_same_columns(map(_as_frame, frames))
+    match draft.suffix.lower():
+        case ".xlsx":
+            write_workbook(checked, draft, numbers)
+        case ".parquet":
+            _write_parquet(checked, draft)
+        case ".jsonl":
+            _write_json_lines(checked, draft)
+        case suffix:
+            _write_delimited(checked, draft, "\t" if suffix == ".tsv" else ",")
+
+
+def number_names(specs: Iterable[ColumnSpec]) -> set[str]:
+    """The columns in which text such as `1.500` is a number, and its point a decimal one."""
+    return {spec.name for spec in specs if spec.kind == "number" and spec.decimal != ","}
 
 
 def check_suffixes(*paths: str | PathLike[str] | None) -> None:
     """Refuse a name under which no table can be written."""
     for path in paths:
-        if path is not None and Path(path).suffix.lower() not in _WRITERS:
+        if path is not None and Path(path).suffix.lower() not in _SUFFIXES:
             raise CuedropError(
-                f"Cannot write {path}: end its name with one of {', '.join(_WRITERS)}."
+                f"Cannot write {path}: end its name with one of {', '.join(_SUFFIXES)}."
             )
 
 
@@ -98,19 +122,9 @@ def _write_json_lines(frames: Iterator[pl.DataFrame], path: Path) -> None:
 
 def _write_parquet(frames: Iterator[pl.DataFrame], path: Path) -> None:
     # By way of parts, since a column's type is known only once every frame has been seen.
-    with TemporaryDirectory(prefix=".cuedrop-", dir=path.parent) as folder:
-        parts = []
-        for index, frame in enumerate(frames):
-            part = Path(folder, f"{index}.parquet")
-            frame.write_parquet(part, compression="lz4")
-            parts.append(pl.scan_parquet(part, glob=False, hive_partitioning=False))
-        pl.concat(parts, how="vertical_relaxed").sink_parquet(path)
-
-
-_WRITERS: dict[str, Callable[[Iterator[pl.DataFrame], Path], None]] = {
-    ".csv": partial(_write_delimited, separator=","),
-    ".tsv": partial(_write_delimited, separator="\t"),
-    ".xlsx": write_workbook,
-    ".parquet": _write_parquet,
-    ".jsonl": _write_json_lines,
-}
+    parts = []
+    for index, frame in enumerate(frames):
+        part = path.with_name(f"part-{index}")
+        frame.write_parquet(part, compression="lz4")
+        parts.append(pl.scan_parquet(part, glob=False, hive_partitioning=False))
+    pl.concat(parts, how="vertical_relaxed").sink_parquet(path)

@@ -1,10 +1,9 @@
 """Writing xlsx, in which text is always text and never a formula or a link."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import date, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import polars as pl
@@ -23,22 +22,23 @@ _LARGEST_EXACT = 10**15 - 1
 _FIRST_YEAR = 1901
 
 
-def write_workbook(frames: Iterator[pl.DataFrame], path: Path) -> None:
+def write_workbook(frames: Iterator[pl.DataFrame], draft: Path, numbers: Collection[str]) -> None:
+    """Only in the columns named as `numbers` does text become a number: `1.10` may be an id."""
     import xlsxwriter
 
-    with TemporaryDirectory() as scratch:
-        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-        try:
-            with xlsxwriter.Workbook(path, options) as workbook:
-                sheet = _Sheet(workbook)
-                for frame in frames:
-                    sheet.append(frame)
-        except xlsxwriter.exceptions.FileCreateError as error:
-            raise error.args[0] from None
+    options = {"constant_memory": True, "tmpdir": draft.parent, "use_zip64": True}
+    try:
+        with xlsxwriter.Workbook(draft, options) as workbook:
+            sheet = _Sheet(workbook, numbers)
+            for frame in frames:
+                sheet.append(frame)
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None
 
 
 class _Sheet:
-    def __init__(self, workbook: Any) -> None:
+    def __init__(self, workbook: Any, numbers: Collection[str]) -> None:
+        self._numbers = numbers
         self._sheet = workbook.add_worksheet()
         self._sheet.freeze_panes(1, 0)
         self._bold = workbook.add_format({"bold": True})
@@ -51,7 +51,8 @@ class _Sheet:
             raise _too_much(f"{_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns")
         if self._row == 0:
             self._write_header(frame)
-        for cells in zip(*map(_values, frame), strict=True):
+        columns = (_values(cells, cells.name in self._numbers) for cells in frame)
+        for cells in zip(*columns, strict=True):
             for column, cell in enumerate(cells):
                 if cell is not None:
                     self._write(column, cell)
@@ -85,13 +86,13 @@ class _Sheet:
             self._sheet.write_string(self._row, column, text, style)
 
 
-def _values(cells: pl.Series) -> list[Any]:
+def _values(cells: pl.Series, holds_numbers: bool) -> list[Any]:
     cells = simplified(cells)
     if cells.dtype == pl.Datetime:
         return cells.dt.replace_time_zone(None).to_list()
     if cells.dtype == pl.Float32:
         return as_text(cells).cast(pl.Float64).to_list()
-    if cells.dtype != pl.String:
+    if cells.dtype != pl.String or not holds_numbers:
         return cells.to_list()
     is_number = cells.str.contains(PLAIN_NUMBER)
     if not (is_number | is_gap_among_numbers(cells)).all():

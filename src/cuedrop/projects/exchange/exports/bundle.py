@@ -1,4 +1,4 @@
-"""Writing several of a project's files, all as of one moment."""
+"""Writing several of a project's files, all as of one moment. All appear, or none does."""
 
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -10,10 +10,12 @@ from cuedrop.projects.analysis.insights import Analyst, curve_table
 from cuedrop.projects.exchange.exports.consensus import consensus_frame
 from cuedrop.projects.exchange.exports.labels import labels_frame
 from cuedrop.projects.exchange.exports.model_tables import predictions_table, training_table
-from cuedrop.projects.exchange.files import PathLike, write_frame
+from cuedrop.projects.exchange.files import PathLike, numbers_in
 from cuedrop.projects.setup import Snapshot
-from cuedrop.scoring import check_destinations, save_model
-from cuedrop.tables.writing.formats import check_suffixes
+from cuedrop.scoring import check_destinations
+from cuedrop.scoring.model_files import model_bytes
+from cuedrop.tables.writing.atomic import replacing_together
+from cuedrop.tables.writing.formats import check_suffixes, fill_draft
 
 
 def write_exports(
@@ -35,9 +37,11 @@ def write_exports(
     }
     check_destinations(*paths.values())
     check_suffixes(*map(paths.get, tables))
-    # First work all of them out, so that one refusal leaves no mixture of old and new files.
-    frames = [(paths[part], make()) for part, make in tables.items() if part in paths]
-    if "model" in paths:
-        save_model(learner().model, paths["model"])
-    for path, frame in frames:
-        write_frame(frame, path, snapshot.setup.table, snapshot.setup.settings)
+    with replacing_together() as drafts:
+        for part, path in paths.items():
+            with drafts.of(path) as draft:
+                if part == "model":
+                    draft.write_bytes(model_bytes(learner().model, path))
+                else:
+                    frame = tables[part]()
+                    fill_draft(draft, [frame], numbers_in(frame, snapshot.setup))

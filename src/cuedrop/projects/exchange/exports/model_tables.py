@@ -8,14 +8,16 @@ from cuedrop.learning.arrays import Floats
 from cuedrop.learning.encoding import Mentions, OneHot, Scaled
 from cuedrop.projects.exchange.exports.consensus import sparse
 from cuedrop.projects.exchange.exports.labels import as_json
+from cuedrop.projects.exchange.layout import exported_cells
 from cuedrop.projects.setup import Snapshot
-from cuedrop.scoring import beside, cells_frame, predictions_frame
+from cuedrop.scoring import beside, predictions_frame
 from cuedrop.tables import Column
 
 
 def predictions_table(snapshot: Snapshot, learner: Follower) -> pl.DataFrame:
     table, outcomes = snapshot.setup.table, snapshot.history.outcomes
-    frame = predictions_frame(cells_frame(table), table, learner.model)
+    exported = exported_cells(snapshot.setup, range(len(table)))
+    frame = predictions_frame(exported, table, learner.model)
     sides = {name.replace("_", " "): side for name, side in outcomes.sides.items()}
     rows = [row for side in sides.values() for row in side]
     known: dict[str, list[object]] = {

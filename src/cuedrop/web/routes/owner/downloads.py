@@ -9,7 +9,8 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
 from cuedrop.projects import Project
-from cuedrop.projects.exchange.files import write_frame
+from cuedrop.projects.exchange.files import numbers_in
+from cuedrop.tables import write_table
 from cuedrop.web.routes.context import Scratch, ServedProject
 
 router = APIRouter()
@@ -67,7 +68,8 @@ def lookups_file(
 ) -> FileResponse:
     """The same list as a file, with a column `outcome` to fill in."""
     path = folder / f"{body.kind}-rows.{suffix}"
-    write_frame(body.rows(project), path, project.table, project.settings)
+    rows = body.rows(project)
+    write_table(rows, path, numbers=numbers_in(rows, project.workspace.setup))
     return _download(project, path)
 
 
@@ -79,7 +81,7 @@ def _export(project: Project, path: Path) -> None:
             is_answer = (pl.col("status") == "answered") & (pl.col("origin") != "practice")
             queries = project.in_background(Project.labels, every_query=True)
             labels = queries.filter(is_answer | pl.col("note").is_not_null())
-            write_frame(labels, path, project.table, project.settings)
+            write_table(labels, path, numbers=numbers_in(labels, project.workspace.setup))
         case part:
             named: dict[str, Any] = {part: path}
             project.in_background(Project.export, **named)
