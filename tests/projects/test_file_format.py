@@ -107,6 +107,34 @@ def test_a_flipped_bit_changes_nothing_or_is_called_damage(closed, tmp_path):
     assert all("damaged" in refusal for refusal in refusals)
 
 
+@pytest.mark.parametrize("is_writable", [True, False])
+@pytest.mark.parametrize(
+    ("version", "whole", "garbled"),
+    [
+        (1, b'"row":', b'"rov":'),
+        (1, b'"label":', b'"lbbel":'),
+        (1, b'"label":"approve"', b'"label":"apprkve"'),
+        (1, b'"hidden":["age"', b'"hidden":["agz"'),
+        (1, b'"classes":', b'"clesses":'),
+        (1, b"answered", b"answerad"),
+        (1, b"PAR1", b"PAR2"),
+        (1, b"cells_1", b"cellz_1"),
+        (2, b'"label":"approve"', b'"label":"decline"'),
+    ],
+)
+def test_a_damaged_old_file_is_refused_untouched(
+    tmp_path, monkeypatch, version, whole, garbled, is_writable
+):
+    stored = (ARCHIVE / f"format-{version}.cuedrop").read_bytes()
+    assert whole in stored
+    (path := tmp_path / "old.cuedrop").write_bytes(stored.replace(whole, garbled))
+    before = contents(tmp_path)
+    monkeypatch.setattr(os, "access", lambda *_: is_writable)
+    with pytest.raises(StorageError, match=r"old\.cuedrop is damaged"):
+        Project.open(path)
+    assert contents(tmp_path) == before
+
+
 def test_an_old_file_that_may_not_be_written_is_read_and_left_alone(tmp_path, monkeypatch):
     path = shutil.copy(ARCHIVE / "format-1.cuedrop", tmp_path)
     before = contents(tmp_path)

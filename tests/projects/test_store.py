@@ -1,15 +1,19 @@
+import shutil
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 
 from cuedrop import CuedropError
 from cuedrop.projects import Project, StorageError, StorageFullError
+from cuedrop.projects.labelling.desk import Desk
 from cuedrop.projects.record.history import ProjectHistory
 from cuedrop.projects.storage import store
+from cuedrop.projects.storage.schema import put_row
 
 LABEL_FOR_EVER = """
 import sys
@@ -20,6 +24,13 @@ while True:
     project.tell(card, ["approve", "decline"][card.row % 2], annotator="ann")
     print(card.id, flush=True)
 """
+DIE_IN_A_BACKUP = """
+import os, sys
+from cuedrop.projects import Project
+from cuedrop.projects.storage import store
+store.check_whole = lambda *_: os._exit(9)
+Project.open(sys.argv[1]).backup(sys.argv[2])
+"""
 
 
 def pragma(project, statement):
@@ -27,11 +38,16 @@ def pragma(project, statement):
         return connection.execute(f"PRAGMA {statement}").fetchone()[0]
 
 
+def cp(source, target):
+    """In another process, since closing the file in this one would drop SQLite's locks."""
+    copying = "import shutil, sys; shutil.copyfile(*sys.argv[1:])"
+    subprocess.run([sys.executable, "-c", copying, source, target], check=True)
+
+
 def test_a_copy_of_an_open_project_holds_every_answer(start, label, tmp_path):
     project = start()
     label(project, 12)
-    copying = "import shutil, sys; shutil.copy(*sys.argv[1:])"
-    subprocess.run([sys.executable, "-c", copying, project.path, tmp_path / "copy"], check=True)
+    cp(project.path, tmp_path / "copy")
     with Project.open(tmp_path / "copy") as copy:
         assert copy.labels().equals(project.labels())
 
@@ -61,6 +77,117 @@ def test_a_backup_rescues_a_deleted_project(start, label, tmp_path):
     project.backup(tmp_path / "rescued.cuedrop")
     with Project.open(tmp_path / "rescued.cuedrop") as rescued:
         assert len(rescued.labels()) == 5
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be replaced there")
+@pytest.mark.parametrize("restore", [cp, Path.replace])
+@pytest.mark.parametrize("answers_in_copy", [0, 4, 9])
+def test_a_copy_put_over_an_open_project_is_never_written_to(
+    start, label, tmp_path, restore, answers_in_copy
+):
+    project = start()
+    label(project, 4)
+    cp(project.path, copy := tmp_path / "copy.cuedrop")
+    with Project.open(copy) as elsewhere:
+        label(elsewhere, answers_in_copy, "bob")
+        elsewhere.ask(annotator="bob")
+    label(project, 4)
+    card, restored = project.ask(annotator="ann"), copy.read_bytes()
+    restore(copy, project.path)
+    for _ in range(2):
+        with pytest.raises(StorageError, match="replaced"):
+            project.tell(card, "approve", annotator="ann")
+        with pytest.raises(StorageError, match="replaced"):
+            project.invite("cy")
+    project.close()
+    assert project.path.read_bytes() == restored
+    with Project.open(project.path) as again:
+        label(again, 1)
+        assert len(again.labels()) == 5 + answers_in_copy
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be replaced there")
+@pytest.mark.parametrize("restore", [cp, Path.replace])
+def test_a_copy_that_lands_within_a_transaction_is_not_written_to(
+    start, label, tmp_path, monkeypatch, restore
+):
+    project = start()
+    project.backup(copy := tmp_path / "copy.cuedrop")
+    label(project, 40)
+    card, restored, tell = project.ask(), copy.read_bytes(), Desk.tell
+    monkeypatch.setattr(Desk, "tell", lambda *given: (tell(*given), restore(copy, project.path)))
+    with pytest.raises(StorageError, match="replaced"):
+        project.tell(card, "approve")
+    project.close()
+    assert project.path.read_bytes() == restored
+
+
+def test_a_copy_that_only_goes_further_is_followed(start, label, tmp_path):
+    project = start()
+    label(project, 4)
+    project.backup(copy := tmp_path / "copy.cuedrop")
+    with Project.open(copy) as elsewhere:
+        label(elsewhere, 3, "bob")
+    cp(copy, project.path)
+    label(project, 1)
+    with Project.open(project.path) as again:
+        assert again.labels()["annotator"].to_list() == ["ann"] * 4 + ["bob"] * 3 + ["ann"]
+
+
+def test_the_file_from_before_an_upgrade_is_not_written_to(tmp_path):
+    path = shutil.copy(Path(__file__).parent / "archive" / "format-2.cuedrop", tmp_path)
+    with Project.open(path) as project:
+        cp(f"{path}.format-2.bak", path)
+        with pytest.raises(StorageError, match="replaced"):
+            project.ask(annotator="new")
+
+
+def test_the_worker_writes_nothing_to_a_restored_copy(start, label, tmp_path):
+    project = start(model="boosting")
+    project.backup(copy := tmp_path / "copy.cuedrop")
+    project.in_background(Project.draw_lookups, 5)
+
+    def restore_then_draw(there):
+        shutil.copyfile(copy, there.path)
+        there.draw_lookups(10)
+
+    with pytest.raises(StorageError, match="replaced"):
+        project.in_background(restore_then_draw)
+    assert project.path.read_bytes() == copy.read_bytes()
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        lambda db: db.execute("UPDATE table_parts SET content = zeroblob(length(content))"),
+        lambda db: db.execute("DELETE FROM table_parts WHERE part = 1"),
+        lambda db: db.execute("UPDATE tokens SET annotator = 'eve'"),
+        lambda db: db.executescript(
+            "DROP TRIGGER log_is_not_updated; UPDATE log SET query = 7 WHERE position = 3"
+        ),
+        lambda db: put_row(db, "log", 5, "2026-01-01T00:00:00+00:00", "answered", 99, "{}"),
+    ],
+)
+def test_no_backup_is_made_of_a_damaged_project(start, label, tmp_path, monkeypatch, harm):
+    monkeypatch.setattr(store, "_PART_BYTES", 1000)
+    project = start()
+    label(project, 1)
+    project.invite("ann")
+    with closing(sqlite3.connect(project.path, isolation_level=None)) as connection:
+        harm(connection)
+    with pytest.raises(StorageError, match=r"loans\.cuedrop is damaged"):
+        project.backup(tmp_path / "copy.cuedrop")
+    assert list(tmp_path.iterdir()) == [project.path]
+
+
+def test_a_backup_clears_away_the_draft_of_a_killed_one(start, tmp_path):
+    project = start()
+    subprocess.run(
+        [sys.executable, "-c", DIE_IN_A_BACKUP, project.path, tmp_path / "a.cuedrop"], check=False
+    )
+    assert list(tmp_path.glob(".*/*"))
+    project.backup(tmp_path / "b.cuedrop")
+    assert {path.name for path in tmp_path.iterdir()} == {"loans.cuedrop", "b.cuedrop"}
 
 
 def test_the_backup_command_copies_links_too_and_never_overwrites(start, label, cli, tmp_path):

@@ -15,7 +15,7 @@ def command(
         Path | None, typer.Argument(help="The new file. Default: PROJECT, with the date and time.")
     ] = None,
 ) -> None:
-    """Copy a project with every answer so far, while labelling goes on."""
+    """Copy a project with every answer so far, and check the copy. Labelling may go on."""
     from cuedrop.projects import Project
 
     copy = copy or project.with_stem(f"{project.stem}-{datetime.now():%Y%m%d-%H%M%S}")

@@ -32,6 +32,10 @@ def open_sqlite(path: Path, options: str) -> sqlite3.Connection:
     return connection
 
 
+def user_version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
 def damaged(path: Path, sign: object) -> StorageError:
     return StorageError(f"{path.name} is damaged ({sign}). Restore it from a backup.")
 
@@ -50,9 +54,9 @@ def _explained(error: sqlite3.DatabaseError, path: Path) -> StorageError:
     code = getattr(error, "sqlite_errorcode", 0)
     if code == sqlite3.SQLITE_READONLY_DBMOVED:
         return StorageError(
-            f"{path} was moved or deleted while it was open, so this was not saved. Every earlier "
-            "answer is in the moved file: put it back, or open it where it is now. If it was "
-            "deleted, take a backup before you close the project."
+            f"{path} was replaced, moved or deleted while it was open, so this was not saved. If "
+            "it was moved, put it back, or open it where it is now. Otherwise take a backup before "
+            "you close the project, since that holds every earlier answer."
         )
     if code & 0xFF in _SIGNS_OF_DAMAGE:
         return damaged(path, error)

@@ -6,7 +6,6 @@ and goes wherever the file is moved or copied.
 
 import atexit
 import os
-import secrets
 import shutil
 import sqlite3
 import tempfile
@@ -16,9 +15,11 @@ from pathlib import Path
 
 from cuedrop.errors import CuedropError
 from cuedrop.projects.errors import StorageError
-from cuedrop.projects.storage.connections import damaged, open_sqlite, storage_errors
+from cuedrop.projects.storage.checking import check_structure, check_whole, understanding
+from cuedrop.projects.storage.connections import open_sqlite, storage_errors, user_version
 from cuedrop.projects.storage.migrations import MIGRATIONS
 from cuedrop.projects.storage.schema import create_tables
+from cuedrop.tables.writing.drafts import draft_folder
 
 SUFFIX = ".cuedrop"
 APPLICATION_ID = int.from_bytes(b"cued")
@@ -47,7 +48,7 @@ def up_to_date(path: Path) -> Path:
         if version < VERSION:
             _upgrade(path.resolve())
         with closing(open_sqlite(path, "mode=rw")) as connection:
-            _check_structure(connection, path)
+            check_structure(connection, path)
     return path
 
 
@@ -94,9 +95,9 @@ def _upgrade(path: Path) -> None:
     with closing(open_sqlite(path, "mode=rw")) as connection, _draft(path) as draft:
         # Held until the connection closes, and refused while anyone else is using the file.
         connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
-        _check_structure(connection, path)
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
-        if version < VERSION:  # Another process may have come first.
+        if (version := user_version(connection)) < VERSION:  # Another process may have come first.
+            _migrate_a_copy(connection, path, draft)  # So a damaged file is left untouched.
+            draft.unlink()
             with closing(open_sqlite(draft, "mode=rwc")) as kept:
                 connection.backup(kept)
             shutil.copymode(path, draft)
@@ -108,31 +109,32 @@ def _upgraded_copy(path: Path) -> Path:
     folder = tempfile.mkdtemp(prefix="cuedrop-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     copy = Path(folder, path.name)
-    with closing(_look_at(path)) as old, closing(open_sqlite(copy, "mode=rwc")) as connection:
+    with closing(_look_at(path)) as old:
+        _migrate_a_copy(old, path, copy)
+    return copy
+
+
+def _migrate_a_copy(old: sqlite3.Connection, path: Path, copy: Path) -> None:
+    check_structure(old, path)
+    with closing(open_sqlite(copy, "mode=rwc")) as connection:
         old.backup(connection)
         with _migrating(connection, path):
-            return copy
+            pass
+    with closing(open_sqlite(copy, "mode=ro")) as connection:  # A new one reads the schema anew.
+        check_whole(connection, path)
 
 
 @contextmanager
 def _migrating(connection: sqlite3.Connection, path: Path) -> Iterator[None]:
     """Run the migrations, then the block, and only then commit."""
-    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    version = user_version(connection)
     connection.executescript("PRAGMA journal_mode = DELETE; BEGIN;")
-    try:
+    with understanding(path, "its log"):
         for step in range(version, VERSION):
             MIGRATIONS[step](connection)
-    except (ValueError, LookupError, TypeError) as error:
-        raise damaged(path, "its log cannot be read") from error
     connection.execute(f"PRAGMA user_version = {VERSION}")
     yield
     connection.commit()
-
-
-def _check_structure(connection: sqlite3.Connection, path: Path) -> None:
-    """Checksums cover what the rows hold, and this that none is lost or out of place."""
-    if connection.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
-        raise damaged(path, "it fails SQLite's integrity check")
 
 
 def _read_version(path: Path) -> int:
@@ -158,7 +160,7 @@ def _read_stamp(path: Path) -> tuple[int, int]:
         try:
             with closing(_look_at(path)) as connection:
                 (application,) = connection.execute("PRAGMA application_id").fetchone()
-                (version,) = connection.execute("PRAGMA user_version").fetchone()
+                version = user_version(connection)
         except sqlite3.DatabaseError as error:
             if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_NOTADB:
                 return 0, 0
@@ -183,14 +185,11 @@ def _side_file(path: Path) -> Path | None:
 
 @contextmanager
 def _draft(path: Path) -> Iterator[Path]:
-    draft = path.with_name(f".{secrets.token_hex(8)}.draft")
     try:
-        yield draft
+        with draft_folder(path.parent) as folder:
+            yield folder / "new"
     except OSError as error:
         raise StorageError(f"Cannot write {path}: {error.strerror}. Try another place.") from error
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 def _install(draft: Path, path: Path) -> None:

@@ -8,13 +8,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from cuedrop.errors import ConflictError, CuedropError
+from cuedrop.errors import CuedropError
 from cuedrop.projects.record.history import ProjectHistory
 from cuedrop.projects.record.journal import ProjectJournal
 from cuedrop.projects.storage import file_format
+from cuedrop.projects.storage.checking import check_whole, understanding
 from cuedrop.projects.storage.connections import damaged, open_sqlite, storage_errors
 from cuedrop.projects.storage.log import SqliteLog
 from cuedrop.projects.storage.schema import put_row, read_rows
+from cuedrop.projects.storage.watch import Watch
 from cuedrop.tables import Table
 
 # A table is stored in parts: reading one keeps writers waiting, and SQLite bounds a value's size.
@@ -31,6 +33,7 @@ class Store:
         with storage_errors(path):
             mode = "mode=rw" if file == path else "mode=ro"
             connection = open_sqlite(file, mode)
+            self._watch = Watch(path, connection)
         self._connection: sqlite3.Connection | None = connection
         self._journal = ProjectJournal(SqliteLog(connection))
         self._opened = path.stat()
@@ -62,18 +65,22 @@ class Store:
         with self._lock, storage_errors(self.path):
             if self._connection is None:
                 raise CuedropError(f"{self.path.name} is closed. Open it again.")
+            if not self._connection.in_transaction:
+                self._watch.check()
             yield self._connection
 
     @contextmanager
     def reading(self) -> Iterator[ProjectHistory]:
         """The history with all that any process has committed, still while the block runs."""
         with self.connected() as connection:
+            known = self._journal.position
             try:
-                history = self._journal.catch_up()
-            except BaseException as error:  # Even Ctrl+C may leave an event half folded in.
+                with understanding(self.path, "its log"):
+                    history = self._journal.catch_up()
+                if self._journal.position > known:
+                    self._watch.has_read(self._journal.position)
+            except BaseException:  # Even Ctrl+C may leave an event half folded in.
                 self._journal = ProjectJournal(SqliteLog(connection))
-                if isinstance(error, ConflictError):
-                    raise damaged(self.path, "an event breaks the rules") from error
                 raise
             yield history
 
@@ -84,10 +91,9 @@ class Store:
             connection.execute("BEGIN IMMEDIATE")
             committed = None
             try:
-                with self.reading():
+                with self._watch.committing(), self.reading():
                     committed = self._journal.position
                     yield self._journal
-                connection.execute("COMMIT")
             except BaseException as error:
                 if self._journal.position != committed or not isinstance(error, CuedropError):
                     # Memory ran ahead of the file, or an event was cut short. Read it afresh.
@@ -128,9 +134,12 @@ class Store:
             put_row(connection, "properties", name, value)
 
     def copy_to(self, path: Path) -> None:
-        """Copy the project as it stands between two transactions."""
-        with self.connected() as connection, file_format.new_file(path) as copy:
-            connection.backup(copy)
+        """Copy the project as it stands between two transactions. Only a whole copy is kept."""
+        with file_format.new_file(path) as copy:
+            with self.connected() as connection, storage_errors(path):
+                connection.backup(copy)
+            with storage_errors(self.path):
+                check_whole(copy, self.path)
 
 
 def _put_batch(connection: sqlite3.Connection, batch: int, rows: Table) -> None:
