@@ -1,6 +1,7 @@
 """The user's own classes, and their positions."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from itertools import islice
 from numbers import Real
 from typing import Any
 
@@ -9,6 +10,24 @@ from numpy.typing import NDArray
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Floats
+
+MOST_CLASSES = 100
+LONGEST_NAME = 200
+
+
+def check_limits(labels: Iterable[object], subject: str = "The list of classes") -> None:
+    """For new work only. A project or a model that is already stored may be past the limits."""
+    names = [str(label) for label in islice(labels, MOST_CLASSES + 1)]
+    if len(names) > MOST_CLASSES:
+        raise CuedropError(
+            f"{subject} has over {MOST_CLASSES} different values, which is the limit for classes. "
+            "Merge the rare ones, or check that these are the classes."
+        )
+    if len(longest := max(names, key=len, default="")) > LONGEST_NAME:
+        raise CuedropError(
+            f"{subject} has a name of {len(longest):,} characters, which begins {longest[:30]!r}. "
+            f"The limit for a class is {LONGEST_NAME}: shorten it."
+        )
 
 
 class Classes:
