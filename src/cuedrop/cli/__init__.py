@@ -2,9 +2,7 @@
 
 import gc
 import sys
-import warnings
 from io import TextIOWrapper
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,6 +12,7 @@ from cuedrop.cli.exchange import add, export, import_, inspect, outcomes, predic
 from cuedrop.cli.flags import with_groups
 from cuedrop.cli.labelling import backup, cues, invite, label, label_studio, review, status
 from cuedrop.cli.research import audit, paper, plan_trial, simulate, trial
+from cuedrop.cli.terminal import guarded_output
 from cuedrop.errors import CuedropError
 
 _COMMANDS = (
@@ -56,21 +55,9 @@ def main(arguments: list[str] | None = None) -> None:
         gc.set_threshold(50_000)
     if isinstance(sys.stdout, TextIOWrapper):  # a locale may lack a table's letters
         sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        with warnings.catch_warnings():
-            warnings.showwarning = lambda text, *_, **__: print(f"Warning: {text}", file=sys.stderr)
+    with guarded_output(sys.argv[1:] if arguments is None else arguments):
+        try:
             build_app()(arguments, prog_name="cuedrop")
-    except CuedropError as error:
-        message = _without_passwords(str(error), sys.argv[1:] if arguments is None else arguments)
-        print(f"Error: {message}", file=sys.stderr)
-        raise SystemExit(2) from None
-
-
-def _without_passwords(message: str, arguments: list[str]) -> str:
-    """A database's address may have been typed where a file belongs, and be quoted as a path."""
-    for address in (argument for argument in arguments if argument.startswith("postgres")):
-        from cuedrop.tables import source_name
-
-        for spelling in (address, str(Path(address))):
-            message = message.replace(spelling, source_name(address))
-    return message
+        except CuedropError as error:
+            print(f"Error: {error}", file=sys.stderr)
+            raise SystemExit(2) from None
