@@ -10,6 +10,7 @@ import sys
 import traceback
 from contextlib import closing
 from datetime import date
+from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
@@ -21,7 +22,9 @@ from deltalake import DeltaTable
 
 from cuedrop import CuedropError, read_table
 from cuedrop.tables import ReadOptions, source_name
+from cuedrop.tables.files.database import DatabaseSource
 from cuedrop.tables.reading import read_batches
+from tests.programs import installed
 
 PASSWORD = "hunter@two/2%x"
 EVERY_LOAN = "SELECT * FROM loans ORDER BY id"
@@ -90,10 +93,7 @@ def sqlite(tmp_path):
 @pytest.fixture(scope="module")
 def postgresql():
     """The address, with its password, of a server that lives as long as these tests."""
-    folders = [*map(str, Path("/usr/lib/postgresql").glob("*/bin")), os.environ["PATH"]]
-    if not (initdb := shutil.which("initdb", path=os.pathsep.join(folders))):
-        notice = "PostgreSQL is not installed. Run scripts/install_postgresql.sh."
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(notice)
+    initdb = installed("initdb")
     user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -112,6 +112,7 @@ def postgresql():
             address = f"postgresql://ann:{quote(PASSWORD, safe='')}@127.0.0.1:{port}/postgres"
             with psycopg.connect(address) as connection:
                 connection.execute("CREATE TABLE loans (id int, pay float, zip text, repaid text)")
+                connection.execute(f"CREATE USER \"bo@corp.invalid\" PASSWORD '{PASSWORD}'")
                 insert = "INSERT INTO loans VALUES (%s, %s, %s, %s)"
                 connection.cursor().executemany(insert, LOANS.rows())
             yield address
@@ -150,6 +151,14 @@ def test_a_bad_query_is_explained_and_changes_nothing(database, query, words):
     assert len(read_table(database, query=EVERY_LOAN)) == 40
 
 
+@pytest.mark.parametrize("query", ["VACUUM INTO 'new.db'", "ATTACH 'new.db' AS other"])
+def test_a_sqlite_query_makes_no_file(sqlite, monkeypatch, query):
+    monkeypatch.chdir(sqlite.parent)
+    with pytest.raises(CuedropError, match="can only read"):
+        read_table(sqlite, query=query)
+    assert list(sqlite.parent.iterdir()) == [sqlite]
+
+
 def test_sqlite_by_address_and_with_mixed_cells(sqlite, monkeypatch):
     monkeypatch.chdir(sqlite.parent)
     query = "SELECT 1 AS x UNION ALL SELECT '' UNION ALL SELECT 2.5"
@@ -181,12 +190,62 @@ def test_postgresqls_own_types(postgresql):
     )
 
 
+def test_the_servers_styles_change_no_value(postgresql):
+    styles = "-c DateStyle=SQL,DMY -c IntervalStyle=iso_8601 -c extra_float_digits=-10"
+    query = """SELECT date '03/02/2024' + n AS day, n * interval '1 hour' AS took,
+        (timestamptz '2024-02-03 12:00+00' + n * interval '1 day') AS seen,
+        n * 1.23456789::float AS rate FROM generate_series(1, 2) AS n"""
+    table = read_table(f"{postgresql}?options={quote(f'{styles} -c TimeZone=UTC')}", query=query)
+    day, took, _, rate = table.to_polars().row(0)
+    assert (day, took, rate) == (date(2024, 2, 4), 3600, 1.23456789)
+    assert table["seen"].text(0).startswith("2024-02-04 12:00")
+
+
+@pytest.mark.parametrize("value", ["date 'infinity'", "timestamptz '-infinity'"])
+def test_an_endless_date_is_named_with_a_mend_that_works(postgresql, value):
+    rows = f"(VALUES (1, {value}), (2, '2024-01-05')) AS loans (id, closed)"
+    with pytest.raises(CuedropError, match=r"date or time .*infinity.*NULLIF"):
+        read_table(postgresql, query=f"SELECT * FROM {rows}")
+    mended = read_table(
+        postgresql, query=f"SELECT id, NULLIF(closed, {value}) AS closed FROM {rows}"
+    )
+    assert mended["closed"].written().is_null().to_list() == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ("1.500, -2.25, 'NaN', NULL", [Decimal("1.5"), Decimal("-2.25"), None, None]),
+        ("12345678901234567890.12, 1", [Decimal("12345678901234567890.12"), 1]),
+        ("NULL", [None]),
+        ("1.500, 1e-50", [1.5, 1e-50]),
+        ("1e30, 0.5000000000000", [1e30, 0.5]),
+        ("1e40 + 1", [str(10**40 + 1)]),
+    ],
+)
+def test_numeric_is_handed_on_as_a_number(postgresql, monkeypatch, values, expected):
+    monkeypatch.setattr("cuedrop.tables.files.database.simplified_frame", lambda cells: cells)
+    source = DatabaseSource(postgresql, f"SELECT unnest(ARRAY[{values}]::numeric[]) AS x")
+    assert [batch.cells["x"].to_list() for batch in source.batches()] == [expected]
+
+
+@pytest.mark.parametrize("database", ["/postgres?", "?dbname=postgres&"])
+def test_a_users_name_may_be_an_email_address(postgresql, monkeypatch, database):
+    monkeypatch.setenv("PGPASSWORD", PASSWORD)
+    server = postgresql.rpartition("@")[2].partition("/")[0]
+    address = f"postgresql://{server}{database}user=bo@corp.invalid"
+    assert source_name(address) == address.partition("?")[0]
+    assert read_table(address, query="SELECT current_user AS x")["x"].text(0) == "bo@corp.invalid"
+
+
 @pytest.mark.parametrize(
     "spelling",
     [
         "postgresql://ann:hunter@{place}",
         "postgresql://ann:hunter@hunter@{place}",
         "postgresql://ann:hunter/hunter@{place}",
+        "postgresql://ann@corp:hunter@{place}",
+        "postgresql:/ann:hunter@{place}",
         "postgresql://ann:hunter%zz@{place}",
         "postgresql://{place}?user=ann&password=hunter@hunter",
         "postgresql://{place}?user=ann&password=x&hunter",

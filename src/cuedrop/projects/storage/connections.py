@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cuedrop.projects.errors import StorageError, StorageFullError
+from cuedrop.tables.files.sqlite_uri import sqlite_uri
 
 _LOCK_SECONDS = 20.0
 # The statements here never vary, so one that SQLite cannot run or decode means a changed schema.
@@ -18,7 +19,7 @@ _SIGNS_OF_DAMAGE = (0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQL
 
 def open_sqlite(path: Path, options: str) -> sqlite3.Connection:
     connection = sqlite3.connect(
-        f"{path.resolve().as_uri()}?{options}",
+        sqlite_uri(path.resolve(), options),
         uri=True,
         timeout=_LOCK_SECONDS,
         isolation_level=None,
