@@ -47,6 +47,15 @@ def test_a_boosted_model_runs_there_and_the_workers_warnings_come_back(dask_clus
     assert scored["prediction"].to_list() == ["low"] * 50 + ["high"] * 50
 
 
+def test_files_whose_types_differ_keep_their_values_there(predict, dask_cluster, tmp_path):
+    first, second = sorted((tmp_path / "rows").glob("*/*.parquet"))[:2]
+    for file, key in [(first, 2**53 + 1), (second, 5.0)]:
+        pl.read_parquet(file.read_bytes()).with_columns(key=key).write_parquet(file)
+    flags = "--out", tmp_path / "there", "--scheduler", dask_cluster.scheduler_address
+    assert predict(*flags).code == 0
+    assert set(pl.read_parquet(tmp_path / "there")["key"]) == {2**53 + 1, 5, None}
+
+
 def test_a_killed_worker_loses_no_partition(predict, dask_cluster, tmp_path):
     victim = next(iter(dask_cluster.workers.values())).pid
     written_by_then = []

@@ -18,8 +18,10 @@ from cuedrop.scoring.predictions import predictions_frame
 from cuedrop.scoring.tally import Tally
 from cuedrop.tables import ReadOptions, Report, conform, write_batches
 from cuedrop.tables.files.parquet.folders import find_parts
-from cuedrop.tables.files.parquet.parts import Part, joined_frames
+from cuedrop.tables.files.parquet.layout import Layout
+from cuedrop.tables.files.parquet.parts import Part
 from cuedrop.tables.files.parquet.source import ParquetSource
+from cuedrop.tables.files.parquet.unpacking import frames_within_limits
 from cuedrop.tables.files.source import Batch
 from cuedrop.tables.frames import simplified_frame
 from cuedrop.tables.reading import read_batch
@@ -32,6 +34,7 @@ _READABLE_BY_ALL = 0o044
 class _Task(NamedTuple):
     part: Part
     place: Path
+    layout: Layout
     options: ReadOptions
     draft: Path
     keeps_keys: bool
@@ -53,8 +56,9 @@ def score_folder(
         if not out.suffix and out.exists() and any(out.iterdir()):
             raise CuedropError(f"{out} is not empty. Remove it, or choose another name.")
         with _drafts_beside(out) as drafts:
+            layout = Layout.of(list(parts.values()), is_only_copied=True)
             tasks = [
-                _Task(part, place, options, drafts / f"{number}.parquet", bool(out.suffix))
+                _Task(part, place, layout, options, drafts / f"{number}.parquet", bool(out.suffix))
                 for number, (place, part) in enumerate(parts.items())
             ]
             tally = Tally()
@@ -62,7 +66,7 @@ def score_folder(
             for one in _run(tasks, model, scheduler):
                 tally.add(one)
             if out.suffix:
-                write_batches(joined_frames([Part(task.draft) for task in tasks], folder), out)
+                write_batches((rows for task in tasks for rows in Part(task.draft).frames()), out)
             else:
                 _arranged(tasks, drafts.with_name("scored")).replace(out)
             return tally
@@ -96,7 +100,7 @@ def _run(tasks: Sequence[_Task], model: Any, scheduler: str | None) -> list[Tall
 
 def _score(task: _Task, model: Any) -> Tally:
     """Runs unchanged here and on a worker. Running it twice, after a lost worker, is harmless."""
-    part, draft, tally = task.part, task.draft, Tally()
+    part, layout, draft, tally = task.part, task.layout, task.draft, Tally()
     name = part.path if part.delta_version is None else part.path / task.place.parent
     source, specs = ParquetSource(name, part), model_specs(model)
 
@@ -108,12 +112,13 @@ def _score(task: _Task, model: Any) -> Tally:
 
     def scored() -> Iterator[pl.DataFrame]:
         options = replace(task.options, as_text=list, tell=tell)
-        for rows in part.frames():
+        keys = layout.names_for(part.keys).values()
+        for rows in frames_within_limits([part], len(layout.types), name):
             batch = Batch.numbered(simplified_frame(rows), tally.rows + 1)
             features = conform(read_batch(batch, source, options, specs), specs)[0]
             tally.count(model, features, f"In {name}", part.keys)
-            frame = predictions_frame(rows, features, model)
-            yield frame if task.keeps_keys else frame.drop(list(part.keys))
+            frame = predictions_frame(layout.arranged(rows), features, model)
+            yield frame if task.keeps_keys else frame.drop(keys)
 
     if not os.path.isdir(draft.parent):  # noqa: PTH112 (Path.is_dir raises where it may not look)
         raise CuedropError(

@@ -1,6 +1,6 @@
 """The one scan of Parquet, in parts that can be read apart from each other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,6 +22,11 @@ class Part:
     path: Path
     keys: dict[str, Any] = field(default_factory=dict)
     delta_version: int | None = None
+    delta_bytes: int = 0
+
+    def stored_bytes(self) -> int:
+        with explained(self.path):
+            return self.path.stat().st_size if self.delta_version is None else self.delta_bytes
 
     def empty(self) -> pl.DataFrame:
         with self._scan() as scan:
@@ -30,6 +35,10 @@ class Part:
     def height(self) -> int:
         with self._scan() as scan:
             return int(scan.select(pl.len()).collect().item())
+
+    def holds_throughout(self, condition: pl.Expr) -> bool:
+        with self._scan() as scan:
+            return bool(scan.select(condition.all()).collect().item())
 
     def frames(self) -> Iterator[pl.DataFrame]:
         """At least one, so that an empty file still gives its columns."""
@@ -52,22 +61,20 @@ class Part:
                 yield scan
 
 
-def joined_frames(parts: Sequence[Part], folder: Path) -> Iterator[pl.DataFrame]:
-    """Every part's rows in one schema, since files written months apart may differ in theirs."""
-    with explained(folder):
-        common = pl.concat([part.empty() for part in parts], how="diagonal_relaxed")
-        for part in parts:
-            for frame in part.frames():
-                yield pl.concat([common, frame], how="diagonal_relaxed")
-
-
 @contextmanager
 def explained(path: Path, *, is_delta: bool = False) -> Iterator[None]:
     failures: tuple[type[BaseException], ...] = (PolarsError, PanicException)
+    unsupported: tuple[type[BaseException], ...] = ()
     if is_delta:
-        failures += (driver("deltalake", "delta").exceptions.DeltaError,)
+        errors = driver("deltalake", "delta").exceptions
+        failures, unsupported = (*failures, errors.DeltaError), (errors.DeltaProtocolError,)
     try:
         yield
+    except unsupported as error:
+        raise CuedropError(
+            f"{path} uses a feature of Delta that cannot be read here ({first_line(error)}). "
+            "Export its current rows as Parquet."
+        ) from error
     except failures as error:
         raise CuedropError(
             f"{path} is empty, damaged or not {'a Delta table' if is_delta else 'Parquet'} "

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from cuedrop.tables.files import limits
-from cuedrop.tables.files.parquet.parts import Part, joined_frames
+from cuedrop.tables.files.parquet.layout import Layout
+from cuedrop.tables.files.parquet.parts import Part
+from cuedrop.tables.files.parquet.unpacking import frames_within_limits
 from cuedrop.tables.files.source import Batch, Source
 from cuedrop.tables.frames import simplified_frame
 
@@ -19,9 +20,9 @@ class ParquetSource(Source):
         self._parts = parts
 
     def batches(self) -> Iterator[Batch]:
-        row = 1
-        for cells in joined_frames(self._parts, Path(self.name)):
-            limits.check_columns(cells.width, self.name)
+        layout, row = Layout.of(self._parts), 1
+        for rows in frames_within_limits(self._parts, len(layout.types), self.name):
+            cells = layout.arranged(rows)
             names = [name for name in cells.columns if not name.startswith(_PANDAS_INDEX)]
             yield Batch.numbered(simplified_frame(cells[names]), row)
             row += cells.height
