@@ -14,7 +14,7 @@ loans, serve = web.loans, web.serve
 FIRST = {"ref": [f"A{n}" for n in range(40)], "x": [n % 20 for n in range(40)]}
 SAID = ["approve" if x > 9 else "decline" for x in FIRST["x"]]
 TITLE = "above line 3 was skipped as a title"
-OF_THE_FILE = ["is not UTF-8", "line 4: the row was left out, since it looks like units"]
+OF_THE_FILE = ["is not UTF-8", "line 4: 'kg' was left out"]
 OF_THE_CELLS = ["'old' in column 'x' is not a number", "The number -200 lies far from the others"]
 
 

@@ -105,16 +105,16 @@ def test_a_wider_target_is_merged_and_one_class_is_refused():
 
 
 def test_two_digit_years_are_not_guessed_silently(read):
-    with pytest.warns(TableWarning, match="line 2.*two-digit year"):
-        read("born,x\n24/03/50,1\n13/10/85,2\n")
+    with pytest.raises(CuedropError, match=r"line 2.*may be 1968 or 2068.*--last-year"):
+        read("hired,x\n24/03/68,1\n13/10/85,2\n")
     text = "seen,x\n22-05-01,1\n24-10-28,2\n"
     with pytest.raises(CuedropError, match="the year may come first"):
         read(text)
     assert read(text, dates="ymd")["seen"].value(0) == date(2022, 5, 1)
 
 
-def test_percentages_beside_plain_numbers_are_doubted(read):
-    with pytest.warns(TableWarning, match="mixes plain numbers and %"):
+def test_percentages_beside_plain_numbers_are_refused(read):
+    with pytest.raises(CuedropError, match=r"line 3.*may be 0\.12% or 12%"):
         read("rate,x\n12%,1\n0.12,2\n")
 
 

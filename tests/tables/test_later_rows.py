@@ -43,6 +43,9 @@ def values_like(request, tmp_path):
         (["1", "2", "more", "more"], [1.0, 2.0], ["1", "2"]),
         (["$1,200.50", "$7"], ["1200.5", "USD 8"], [1200.5, 8]),
         (["35%", "7%"], [35, 0.5, 7], [35, 0.5, 7]),
+        (["0.4%", "1.5%"], [0.9], [0.9]),
+        (["5 zł", "7 zł"], ["PLN 8", "0 €"], [8, 0]),
+        (["2030-05-01", "2066-05-01"], ["13/05/70"], [date(2070, 5, 13)]),
     ],
 )
 def test_what_is_certain_is_converted_without_a_word(values_like, earlier, later, values):
@@ -52,10 +55,8 @@ def test_what_is_certain_is_converted_without_a_word(values_like, earlier, later
 @pytest.mark.parametrize(
     ("earlier", "later", "values", "words"),
     [
-        (["35%", "7%"], [0.35, 0.07], [0.35, 0.07], "not converted"),
         ([0.35, 0.07], ["35%", "50%"], [0.35, 0.5], "35% was read as 0.35"),
         ([35, 7], ["35%", "50%"], [35, 50], "has %, where the earlier rows had no sign"),
-        (["$5", "$7"], ["5 €", "6 €"], [5, 6], r"has €, where the earlier rows had \$"),
         (
             ["2023-01-31", "2023-02-01"],
             [45292, 45293],
@@ -68,6 +69,84 @@ def test_what_is_certain_is_converted_without_a_word(values_like, earlier, later
 def test_the_rest_is_warned_of(values_like, earlier, later, values, words):
     with pytest.warns(TableWarning, match=f"Column 'x' .*{words}"):
         assert values_like(earlier, later) == values
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "words"),
+    [
+        (["35%", "7%"], [0.35, 0.07], r"may be 0\.35% or 35%"),
+        (["90%", "7%"], ["0.9", "1.05"], r"may be 0\.9% or 90%"),
+        (["90%", "7%"], ["50%", "0.5"], r"may be 0\.5% or 50%"),
+        ([0.9, 1.05], ["90%"], r"may be 90 or 0\.9"),
+        ([0.25, 0.75], ["0.5%"], r"may be 0\.5 or 0\.005"),
+        (["$5", "$7"], ["5 €"], r"'5 €' in column 'x' is not in \$"),
+        (["$5", "$7"], ["5%"], r"is not in \$"),
+        (["5%", "7%"], ["£5"], "is not in %"),
+        ([5, 7], ["$5", "6 €"], r"'6 €' in column 'x' is not in \$"),
+    ],
+)
+def test_another_unit_is_refused(values_like, earlier, later, words):
+    with pytest.raises(CuedropError, match=words):
+        values_like(earlier, later)
+
+
+def test_fractions_in_an_array_are_refused_too():
+    older = ColumnSpec.from_dict({"name": "x", "kind": "number", "unit": "%"})
+    with pytest.raises(CuedropError, match="has no percent sign"):
+        as_table(np.array([[0.9]]), like=[older])
+
+
+@pytest.mark.usefixtures("recwarn")
+@pytest.mark.parametrize(
+    ("first", "later", "row"),
+    [
+        ("a;b\n1,5;1.5\n2,5;2.5\n", "a;b\n3,5;1.250\n", (3.5, 1.25)),
+        ("a;b\n1,5;1.2\n2,5;beta\n3;rc\n", "a;b\n1.250;1.2\n", (1250, "1.2")),
+        ("a;b\n1,5;1,5\n2,5;2,5\n", "a,b\n3.5,1.250\n", (3.5, 1.25)),
+        (
+            "a,b\n31/01/2024,01/31/2024\n30/01/2024,01/30/2024\n",
+            "a,b\n13/02/2024,02/03/2024\n",
+            (date(2024, 2, 13), date(2024, 2, 3)),
+        ),
+        ("a\n1940-05-01\n1990-05-01\n", "a\n13/05/45\n", (date(1945, 5, 13),)),
+        ("x,red\ny,red\nx,red\ny,blue\nx,blue\ny,red\n", "y,blue\n", ("y", "blue")),
+    ],
+    ids=["two marks", "a version", "saved anew", "two orders", "century", "no header"],
+)
+def test_one_row_is_read_as_the_first_file_was(read, first, later, row):
+    assert read(later, like=read(first).specs).to_polars().rows() == [row]
+
+
+def test_one_row_keeps_the_year_first(read):
+    like = read("seen,x\n22-05-01,1\n24-10-28,2\n", dates="ymd").specs
+    assert read("seen,x\n24-10-15,1\n", like=like)["seen"].value(0) == date(2024, 10, 15)
+
+
+def test_one_row_keeps_the_code_page(read):
+    like = read("town,x\nPlzeň,1\nBrno,2\n").specs
+    with pytest.warns(TableWarning, match="read as cp1250"):
+        assert read("town,x\nPlzeň,1\n".encode("cp1250"), like=like)["town"].value(0) == "Plzeň"
+
+
+@pytest.mark.usefixtures("recwarn")
+@pytest.mark.parametrize(
+    ("earlier", "later", "written"),
+    [
+        (["1,5", "1.250"], [1.125, 7], ["1,125", "7"]),
+        (["1,5", "1.250"], ["1.125", "2.5"], ["1,125", "2,5"]),
+        ([1.125, 2.5], ["1.250", "2,5"], ["1250", "2.5"]),
+        (["90%", "7%"], [0.5, 35], ["0.5%", "35%"]),
+        ([0.9, 0.07], ["7%", "35%"], ["0.07", "0.35"]),
+        (["31/01/2024", "01/02/2024"], ["01/31/2024", "03/04/2024"], ["2024-01-31", "2024-03-04"]),
+    ],
+)
+def test_rows_of_two_spellings_come_back_from_a_file(tmp_path, earlier, later, written):
+    table = Table({"x": earlier}).extended({"x": later})
+    assert table["x"].written().to_list()[2:] == written
+    for rows in ([0, 1, 2, 3], [2], [3]):
+        write_table(table.take(rows), tmp_path / "t.csv")
+        back = read_table(tmp_path / "t.csv", like=table.specs, separator="comma")
+        assert back["x"].numbers.tolist() == table["x"].numbers[rows].tolist()
 
 
 def test_one_and_two_are_not_taken_for_yes_and_no():

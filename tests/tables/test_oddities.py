@@ -37,12 +37,12 @@ def test_a_header_or_a_row_may_begin_with_a_hash(read):
     assert read(f"# By NumPy\n# place,depth,level\n{BODY}").names == ("# place", "depth", "level")
     assert len(read("colour,n\n#fff,1\n#000,2\n")) == 2
     with pytest.raises(CuedropError, match=r"line 6: this looks like a comment"):
-        read(f"place,depth,level\n{BODY}# The end\n")
+        read(f"place,depth,level\n{BODY}# More\n{BODY}")
 
 
 @pytest.mark.parametrize("units", [",m,kg", "name,[m],%", "-,m,-"])
 def test_a_row_of_units_is_left_out_with_a_warning(read, units):
-    with pytest.warns(TableWarning, match="line 2.*looks like units.*--header-line 1"):
+    with pytest.warns(TableWarning, match="line 2.*was left out.*--all-rows"):
         assert read(f"place,depth,level\n{units}\n{BODY}").to_polars().rows() == ROWS
 
 

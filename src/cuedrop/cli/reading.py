@@ -19,6 +19,8 @@ _KIND_HELP = (
     "Set a column's kind: number, category, date, list, text, id, constant or "
     "ordered:LOW,MID,HIGH. May be repeated."
 )
+_YEAR_HELP = "The latest year that two digits can mean."
+_ALL_ROWS_HELP = "Keep first and last lines that look like units, totals or remarks."
 _GAP_HELP = "A code for a missing value, such as -200, or COLUMN=CODE. May be repeated."
 
 
@@ -34,6 +36,8 @@ class Reading:
     dates: Annotated[Literal["dmy", "mdy", "ymd"] | None, option(None, "How to read 01/02/03.")] = (
         None
     )
+    last_year: Annotated[int | None, option("YEAR", _YEAR_HELP)] = None
+    all_rows: Annotated[bool, option(None, _ALL_ROWS_HELP, "--all-rows")] = False
     gap: Annotated[list[str] | None, option("CODE", _GAP_HELP)] = None
     query: Annotated[str | None, option("SQL", "The SQL that gives a database's table.")] = None
     sample: Annotated[int | None, option("N", "Read a random sample of this many rows.")] = None
@@ -71,6 +75,8 @@ class Reading:
             header=header,
             decimal=self.decimal,
             dates=self.dates,
+            last_year=self.last_year,
+            all_rows=self.all_rows,
             kinds=kinds,
             gaps=gaps,
             query=self.query,

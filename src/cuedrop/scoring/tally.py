@@ -1,5 +1,6 @@
 """What was noticed while rows were scored, gathered so that each thing is said just once."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -8,6 +9,8 @@ from typing import Any
 from cuedrop.learning.models.shift import describe_shifts, sum_up
 from cuedrop.tables import ColumnSpec, Table
 from cuedrop.tables.shift import Sums
+
+_PARTICULARS = re.compile(r"""'[^']*'|"[^"]*"|, as were \S+ more|[-+0-9.,]""")
 
 
 @dataclass
@@ -18,7 +21,7 @@ class Tally:
     sums: dict[str, Sums] = field(default_factory=dict)
     shifts: dict[str, str] = field(default_factory=dict)
     spellings: dict[str, list[str]] = field(default_factory=dict)
-    """By a column's name, the warnings of the first batch that had any for it."""
+    """By a column and a kind of warning, those of the first batch that had any."""
 
     def count(self, model: Any, features: Table, place: str, keys: Collection[str] = ()) -> None:
         """`keys` are the columns by which the batch was picked, so that it is no fair sample."""
@@ -32,7 +35,8 @@ class Tally:
         found: dict[str, list[str]] = {}
         for text in warnings:
             named = (spec.name for spec in specs if f"olumn {spec.name!r}" in text)
-            found.setdefault(next(named, text.partition(": ")[2]), []).append(text)
+            kind = _PARTICULARS.sub("", text.partition(": ")[2])
+            found.setdefault(f"{next(named, '')}: {kind}", []).append(text)
         self.add(Tally(spellings=found))
 
     def add(self, later: "Tally") -> None:

@@ -27,7 +27,8 @@ Cells = pl.Series | NDArray[Any]
 _KINDS_WITH_NUMBERS = frozenset({"number", "category", "ordered", "date"})
 UNSEEN = -1.0
 SECONDS_A_DAY = 86_400
-_LISTS = ("levels", "gaps", "words")
+POINT_OR_GROUP = r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$"
+_LISTS = ("levels", "gaps", "words", "years")
 _EPOCH = datetime(1970, 1, 1)
 
 
@@ -38,8 +39,10 @@ class ColumnSpec:
     `boolean` marks a category of False and True. `decimal` and `dates` record how the column was
     spelled, and settle a later file's `1.234` or `01/02/2024` where that file itself cannot.
     `unit` is the sign that its numbers had ("%", "$"), or "fraction" if they had none and lay
-    between -1 and 1, or else "plain". `gaps` holds the user's own codes for a missing value.
-    `words` are those of a list or a text that a model reads.
+    between -1 and 1, or else "plain". `size` is how large they got, and tells 0.9 for 90% from 0.9
+    for 0.9%. `years` are the first and last of its dates, and settle a two-digit year. `gaps` holds
+    the user's own codes for a missing value. `words` are those of a list or a text that a model
+    reads.
     """
 
     name: str
@@ -51,9 +54,15 @@ class ColumnSpec:
     unit: str | None = field(default=None, compare=False)
     gaps: tuple[str, ...] = field(default=(), compare=False)
     words: tuple[str, ...] = ()
+    size: float | None = field(default=None, compare=False)
+    years: tuple[int, ...] = field(default=(), compare=False)
 
     def with_gaps(self, codes: Iterable[str]) -> Self:
         return replace(self, gaps=tuple(dict.fromkeys([*self.gaps, *codes])))
+
+    def with_years(self, years: Iterable[int]) -> Self:
+        every = [*self.years, *years]
+        return replace(self, years=(min(every), max(every))) if every else self
 
     def to_dict(self) -> dict[str, Any]:
         fields = vars(self) | {key: list(getattr(self, key)) for key in _LISTS}
@@ -208,6 +217,15 @@ def as_text(cells: Cells) -> pl.Series:
     if series.dtype == pl.Datetime:
         return text.str.replace(r"\.0+(\+|-|$)", "$1")
     return text
+
+
+def beyond_doubt(numerals: pl.Series) -> pl.Series:
+    """Typed numbers that must stand among text, spelled so that no point can pass for a group.
+
+    >>> beyond_doubt(pl.Series(["1.125", "1.25", "0.125"])).to_list()
+    ['1.1250', '1.25', '0.125']
+    """
+    return numerals.str.replace(POINT_OR_GROUP, "${0}0")
 
 
 def narrowed(numbers: pl.Series) -> pl.Series:

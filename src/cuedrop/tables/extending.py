@@ -18,7 +18,9 @@ from cuedrop.tables.parsing.levels import count_spellings, find_levels
 def continuation(earlier: Column, later: Cells | Column, context: Context) -> Column:
     """The later rows alone, under a spec that has grown to hold them."""
     column = read_like(earlier.spec, later, context)
-    spec = earlier.spec
+    spec = earlier.spec.with_years(column.spec.years)
+    if spec.kind in ("number", "date"):
+        return Column(spec, _spelled_as_before(earlier, column), column.numbers)
     if spec.kind == "constant" and _values_of(column) - _values_of(earlier):
         # As text it stays out of the model, whose attributes are fixed, but masks now hide it.
         return Column(replace(spec, kind="text"), column.cells, column.numbers)
@@ -38,6 +40,34 @@ def continuation(earlier: Column, later: Cells | Column, context: Context) -> Co
         grown, as_series(column.cells).filter(is_unseen), context
     ).numbers
     return Column(grown, column.cells, numbers)
+
+
+def _spelled_as_before(earlier: Column, later: Column) -> Cells:
+    """Respell the cells that would mean something else among the earlier ones.
+
+    Annotators see both together, and so does whoever reads an export.
+    """
+    spec, own = earlier.spec, later.spec
+    is_filled = pl.Series(~np.isnan(later.numbers))
+    if spec.kind == "date":
+        if own.dates in (None, spec.dates):
+            return later.cells
+        return as_text(later.typed()).zip_with(is_filled, as_text(later.cells))
+    is_text = isinstance(later.cells, pl.Series) and later.cells.dtype == pl.String
+    mark, is_percent = spec.decimal or ".", spec.unit == "%"
+    if not is_text and mark == "." and not is_percent:
+        return later.cells
+    text = as_text(later.cells)
+    differs = text.str.contains("[%％]") != is_percent if spec.unit else is_filled & False
+    if (own.decimal or mark if is_text else ".") != mark:
+        differs |= text.str.contains("[.,]")
+    differs = differs.fill_null(False) & is_filled
+    if not differs.any():
+        return later.cells
+    numerals = as_text(pl.Series(later.numbers).round_sig_figs(15) if is_text else later.cells)
+    return (numerals.str.replace(".", mark, literal=True) + "%" * is_percent).zip_with(
+        differs, text
+    )
 
 
 def _values_of(column: Column) -> set[str]:

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
+from decimal import Decimal
 from os import PathLike
 from typing import Any
 
@@ -13,11 +14,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from cuedrop.errors import CuedropError
-from cuedrop.tables.column import Cells, as_text
+from cuedrop.tables.column import Cells, as_text, beyond_doubt
 from cuedrop.tables.names import distinct_names
 
 _ACCEPTED = "a pandas, Polars or Arrow frame, a dict of lists, a list of dicts or a 2-D array"
 _BLOCK_CELLS = 1_000_000
+_FLOAT_DIGITS = 15
 
 
 def named_columns(data: Any) -> dict[str, Cells] | None:
@@ -149,7 +151,10 @@ def _series_of_list(cells: list[Any]) -> pl.Series:
         return pl.Series(cells)
     if fits_64_bits and types == {int, float}:
         return pl.Series(cells, dtype=pl.Float64)
-    return pl.Series([None if cell is None else _spelled(cell) for cell in cells], dtype=pl.String)
+    text = pl.Series([None if cell is None else _spelled(cell) for cell in cells], dtype=pl.String)
+    if float not in types:
+        return text
+    return beyond_doubt(text).zip_with(pl.Series([type(cell) is float for cell in cells]), text)
 
 
 def _plain(cell: Any) -> Any:
@@ -157,9 +162,20 @@ def _plain(cell: Any) -> Any:
         cell = cell.astype("M8[us]")
     if isinstance(cell, np.generic):
         cell = cell.item()
+    if isinstance(cell, Decimal):
+        cell = _plain_number(cell)
     if type(cell).__name__ in ("NAType", "NaTType") or (isinstance(cell, float) and cell != cell):
         return None
     return datetime.combine(cell.date(), cell.time()) if isinstance(cell, datetime) else cell
+
+
+def _plain_number(number: Decimal) -> int | float | Decimal | None:
+    """An int or a float, unless that would lose digits."""
+    if number.is_nan():
+        return None
+    if number.as_tuple().exponent == 0:
+        return int(number)
+    return float(number) if Decimal(repr(float(number))) == number else number
 
 
 def _spelled(cell: object) -> str:
@@ -185,8 +201,29 @@ def simplified(cells: pl.Series) -> pl.Series:
         return cells.fill_nan(None)
     if dtype == pl.Duration:
         return cells.dt.total_seconds(fractional=True)
-    if dtype.is_decimal() or dtype in (pl.Time, pl.Null):
+    if isinstance(dtype, pl.Decimal):
+        return _decimals_as_numbers(cells.cast(pl.String), dtype.scale)
+    if dtype in (pl.Time, pl.Null):
         return cells.cast(pl.String)
+    if dtype.is_temporal():
+        return _within_the_calendar(cells)
     if dtype.is_nested() or dtype in (pl.Object, pl.Binary):
         return series_of_objects(cells.to_list())
     return cells
+
+
+def _decimals_as_numbers(numerals: pl.Series, scale: int) -> pl.Series:
+    """Those with more digits than a number holds, such as long ids, stay text."""
+    if not scale:
+        whole = numerals.cast(pl.Int64, strict=False)
+        return whole if whole.count() == numerals.count() else numerals
+    digits = numerals.str.replace(".", "", literal=True).str.strip_chars("-0").str.len_bytes()
+    return beyond_doubt(numerals) if (digits > _FLOAT_DIGITS).any() else numerals.cast(pl.Float64)
+
+
+def _within_the_calendar(moments: pl.Series) -> pl.Series:
+    """Python's runs from the year 1 to 9999. Any other date becomes a word, and so a stray."""
+    is_outside = ~moments.dt.year().fill_null(0).is_between(date.min.year, date.max.year)
+    if not (is_outside := is_outside & moments.is_not_null()).any():
+        return moments
+    return as_text(moments.set(is_outside, None)).set(is_outside, "beyond the years 1 to 9999")

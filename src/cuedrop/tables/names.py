@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from cuedrop.errors import unknown_name
 
 _WHOLE_NUMBER = re.compile(r"(-?[0-9]+)[.,]0+")
+_SELECTOR = re.compile(r"\*|\^.*\$")
 
 
 def fold(text: str) -> str:
@@ -24,8 +25,8 @@ def find(name: object, names: Sequence[str]) -> str | None:
     """The one of `names` that `name` spells, an exact match first."""
     if str(name) in names:
         return str(name)
-    wanted = fold(str(name))
-    return next((known for known in names if fold(known) == wanted), None)
+    wanted = fold(_as_name(name))
+    return next((known for known in names if fold(_as_name(known)) == wanted), None)
 
 
 def resolve(name: object, names: Sequence[str]) -> str:
@@ -41,7 +42,7 @@ def distinct_names(headings: Iterable[object]) -> list[str]:
     >>> distinct_names([" age ", None, "age", 7])
     ['age', 'column_2', 'age_2', '7']
     """
-    trimmed = ["" if heading is None else " ".join(str(heading).split()) for heading in headings]
+    trimmed = ["" if heading is None else _as_name(heading) for heading in headings]
     taken = set(trimmed)
     names: dict[str, None] = {}
     for position, name in enumerate(trimmed, start=1):
@@ -52,3 +53,9 @@ def distinct_names(headings: Iterable[object]) -> list[str]:
             taken.add(name)
         names[name] = None
     return list(names)
+
+
+def _as_name(heading: object) -> str:
+    """Polars takes `*` for all columns and `^...$` for a pattern, so these get an underscore."""
+    name = " ".join(str(heading).split())
+    return f"{name}_" if _SELECTOR.fullmatch(name) else name

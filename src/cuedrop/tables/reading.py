@@ -13,7 +13,7 @@ from cuedrop.errors import CuedropError
 from cuedrop.tables.column import Column, ColumnSpec, DateOrder, DecimalMark
 from cuedrop.tables.files import open_source
 from cuedrop.tables.files.gathering import all_rows, filled_batches, sampled_rows
-from cuedrop.tables.files.margins import columns_in_use, without_totals
+from cuedrop.tables.files.margins import columns_in_use
 from cuedrop.tables.files.source import Batch, ReadOptions, Source
 from cuedrop.tables.parsing.conforming import unusable_values
 from cuedrop.tables.parsing.context import Context
@@ -39,6 +39,8 @@ def read_table(
     query: str | None = None,
     sample: int | None = None,
     seed: int = 0,
+    last_year: int | None = None,
+    all_rows: bool = False,
 ) -> Table:
     """Read a table from a file, a folder, a database, or a bundled "sample:NAME".
 
@@ -60,6 +62,8 @@ def read_table(
         gaps: Codes for a missing value, such as [-200], or such a list for a column's name.
         query: The SQL that gives the table, where `source` is a database.
         sample: Stream the file, and keep this many rows, drawn at random by `seed`.
+        last_year: The latest year that two digits can mean. With 2030, 31 is 1931.
+        all_rows: Keep the lines at the head and foot that look like units, totals or remarks.
 
     >>> table = read_table("sample:german-credit")
     >>> len(table), table["age"].kind, table["purpose"].kind
@@ -68,6 +72,7 @@ def read_table(
     options = ReadOptions(
         sheet, separator, encoding, header, decimal, dates, kinds, sample, seed, gaps, query
     )
+    options = replace(options, last_year=last_year, all_rows=all_rows)
     return _read_whole(source, options, like or ())
 
 
@@ -90,7 +95,7 @@ def read_batches(
     location: str | PathLike[str], like: Sequence[ColumnSpec], options: ReadOptions = _BY_DETECTION
 ) -> Iterator[Table]:
     """Stream a file of any length. The columns of `like` are read by it, and the others as text."""
-    with open_source(location, options) as source:
+    with open_source(location, replace(options, like=like)) as source:
         specs: Sequence[ColumnSpec] = ()
         for batch in filled_batches(source):
             is_first = not specs
@@ -108,10 +113,9 @@ def read_batches(
 def _read_whole(
     location: str | PathLike[str], options: ReadOptions, like: Sequence[ColumnSpec]
 ) -> Table:
-    with open_source(location, options) as source:
+    with open_source(location, replace(options, like=like)) as source:
         size = options.sample
         batch = all_rows(source) if size is None else sampled_rows(source, size, options.seed)
-    batch = without_totals(batch, source)
     names = columns_in_use(batch, source, [spec.name for spec in like])
     return read_batch(Batch(batch.cells[names], batch.lines), source, options, like)
 
@@ -124,6 +128,7 @@ def read_batch(
     context = Context(
         decimal=options.decimal,
         dates=options.dates,
+        last_year=options.last_year,
         cells=cells.values(),
         locate=lambda row: source.at(batch.lines[row]),
         separator=source.details.get("separator"),

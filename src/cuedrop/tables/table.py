@@ -34,7 +34,8 @@ class Table:
     whose columns are named x0, x1, ... A float array is not copied, so leave it unchanged.
 
     `kinds` overrides inference: for a column's name, a kind, or its levels from lowest to highest.
-    `decimal` ("." or ",") and `dates` ("dmy", "mdy" or "ymd") settle ambiguous text.
+    `decimal` ("." or ",") and `dates` ("dmy", "mdy" or "ymd") settle ambiguous text, and so does
+    `last_year`, the latest that a two-digit year can mean.
 
     >>> table = Table({"pay": ["$52,000.00", "?"], "size": ["L", "S"]}, kinds={"size": ["S", "L"]})
     >>> table["pay"].text(0), table["pay"].value(0), table["pay"].value(1)
@@ -50,11 +51,12 @@ class Table:
         kinds: Kinds | None = None,
         decimal: DecimalMark | None = None,
         dates: DateOrder | None = None,
+        last_year: int | None = None,
     ) -> None:
         cells = cells_of(data)
         if not cells or not len(next(iter(cells.values()))):
             raise CuedropError(f"The table has no {'rows' if cells else 'columns'}.")
-        context = Context(decimal=decimal, dates=dates, cells=cells.values())
+        context = Context(decimal=decimal, dates=dates, last_year=last_year, cells=cells.values())
         typed = data.columns if isinstance(data, Table) else ()
         columns = type_columns(cells, context, kinds=kinds, typed=typed)
         self._columns = {column.name: column for column in columns}
@@ -199,9 +201,10 @@ def continuations(table: Table, data: Any, context: Context) -> list[Column]:
 
 def _counterparts(data: Any, like: Sequence[ColumnSpec], context: Context) -> list[Cells | Column]:
     cells = cells_of(data, like)
-    context.cells = cells.values()
+    specs = match_specs(like, list(cells))
+    context.known = [(spec, cells[name]) for name, spec in specs.items()]
     source = data if isinstance(data, Table) else cells
-    return [source[name] for name in match_specs(like, list(cells))]
+    return [source[name] for name in specs]
 
 
 def cells_of(data: Any, like: Sequence[ColumnSpec] | None = None) -> dict[str, Cells]:
@@ -245,6 +248,7 @@ def type_columns(
 ) -> list[Column]:
     """Type every column: by its spec, else by `kinds`, else as it was typed, else by inference."""
     specs = match_specs(like, list(cells))
+    context.known = [(spec, cells[name]) for name, spec in specs.items()]
     declared = {names.resolve(name, list(cells)): kind for name, kind in (kinds or {}).items()}
     kept = {column.name: column for column in typed}
 

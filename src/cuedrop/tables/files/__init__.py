@@ -74,7 +74,7 @@ def _open_path(path: Path, options: ReadOptions) -> Source:
         return ExcelSource(path, options)
     if is_parquet(path):
         return ParquetSource(path, Part(path))
-    text = TextFile(path, options.encoding)
+    text = TextFile(path, options.encoding, options.like)
     if JsonLinesSource.recognises(text):
         return JsonLinesSource(text)
     return DelimitedSource(text, options)

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
@@ -12,8 +12,18 @@ import numpy as np
 import polars as pl
 
 from cuedrop.errors import CuedropError
+from cuedrop.tables.column import ColumnSpec
 from cuedrop.tables.files import limits
-from cuedrop.tables.files.header import HEAD_ROWS, Flags, Layout, Row, find_layout, name_columns
+from cuedrop.tables.files.edges import MOST_LINES, without_edges
+from cuedrop.tables.files.header import (
+    HEAD_ROWS,
+    Flags,
+    Layout,
+    Row,
+    find_layout,
+    has_names,
+    name_columns,
+)
 from cuedrop.tables.files.records import Records, split_records
 from cuedrop.tables.files.source import Batch, ReadOptions, Source, is_blank, without_blank_rows
 from cuedrop.tables.files.text import TextFile
@@ -28,19 +38,23 @@ _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)")
 class DelimitedSource(Source):
     def __init__(self, text: TextFile, options: ReadOptions) -> None:
         super().__init__(str(text.path), "csv")
-        self._text = text
+        self._text, self._options = text, options
+        # By line, the refusal of a short row. It holds unless that line proves to be no row.
+        self._short: dict[int, CuedropError] = {}
         self.warnings += text.warnings
         hint = _SEPARATOR_LINE.match(text.head)
         head = text.head[hint.end() :] if hint else text.head
         named = options.separator or (hint and hint[1])
-        self._separator = _named_separator(named) if named else _detect_separator(head)
+        self._separator = (
+            _named_separator(named) if named else _detect_separator(head, options.like)
+        )
         self.details |= {"encoding": text.encoding, "separator": self._separator}
         rows = _first_rows(
             head, self._separator, 2 if hint else 1, HEAD_ROWS + (options.header or 0)
         )
         if not rows and len(head) > limits.CELL_BYTES / 8:
             raise limits.cell_too_long(self.at(1))
-        layout = find_layout(rows, options.header, self)
+        layout = find_layout(rows, options, self)
         self._fewest, self._most = _allowed_widths(layout)
         headings = layout.header.cells if layout.header else []
         self._names = name_columns(unescape(pl.Series(headings, dtype=pl.String)), self._most, self)
@@ -49,6 +63,12 @@ class DelimitedSource(Source):
         self._first_data_line = layout.body[0].line if layout.body else self._first_line + 1
 
     def batches(self) -> Iterator[Batch]:
+        for batch in without_edges(self._lines(), self, self._options):
+            if len(short := batch.lines[np.isin(batch.lines, list(self._short))]):
+                raise self._short[short[0]]
+            yield batch
+
+    def _lines(self) -> Iterator[Batch]:
         # A block is parsed while the next is read and checked.
         with ThreadPoolExecutor(1) as thread:
             parsing: list[Future[Batch]] = []
@@ -98,13 +118,21 @@ class DelimitedSource(Source):
         is_odd = is_data & ((records.widths < self._fewest) | (records.widths > self._most))
         is_odd &= np.diff(records.ends, prepend=-1) > 1
         for index in np.flatnonzero(is_odd).tolist():
-            if records.row(index).startswith(b"#"):
-                raise CuedropError(
-                    f"{self.at(records.lines[index])}: this looks like a comment, and those are "
-                    "skipped only above the header. Remove it, or give it the other rows' cells."
-                )
             if records.row(index).strip(b' \t\r"' + self._separator.encode()):
-                raise self._ragged(records.lines[index], records.widths[index])
+                line, width = int(records.lines[index]), records.widths[index]
+                is_comment = records.row(index).startswith(b"#")
+                refusal = self._comment(line) if is_comment else self._ragged(line, width)
+                if width > self._most:
+                    raise refusal
+                self._short[line] = refusal
+                if len(self._short) > 2 * MOST_LINES:
+                    return
+
+    def _comment(self, line: int) -> CuedropError:
+        return CuedropError(
+            f"{self.at(line)}: this looks like a comment, and those are skipped only above and "
+            "below the table. Remove it, or give it the other rows' cells."
+        )
 
     def _without_overhang(self, batch: Batch) -> Batch:
         """Drop the empty columns that lie beyond the header."""
@@ -150,9 +178,13 @@ def _named_separator(name: str) -> str:
     return separator
 
 
-def _detect_separator(head: str) -> str:
+def _detect_separator(head: str, like: Sequence[ColumnSpec]) -> str:
     filled = [line for line in head.splitlines()[: 10 * HEAD_ROWS] if line.strip()] or [""]
     lines = ([line for line in filled if not line.startswith("#")] or filled)[:HEAD_ROWS]
+    names = [spec.name for spec in like]
+    for separator in _SEPARATORS.values():
+        if any(has_names(line.replace('"', "").split(separator), names) for line in lines[:10]):
+            return separator
     common = [s for s in _SEPARATORS.values() if sum(s in line for line in lines) > len(lines) / 10]
     if common == [","] and "," not in lines[0] and all(map(_DECIMAL_COMMA.fullmatch, lines[1:])):
         return ";"  # One column, whose commas are decimal.

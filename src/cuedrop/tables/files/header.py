@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from cuedrop.errors import CuedropError
 from cuedrop.tables.files import limits
-from cuedrop.tables.files.source import Source
+from cuedrop.tables.files.source import ReadOptions, Source
 from cuedrop.tables.names import distinct_names, fold
 from cuedrop.tables.parsing.dates import is_date
 from cuedrop.tables.parsing.gaps import is_gap_among_numbers
@@ -19,6 +19,7 @@ from cuedrop.tables.parsing.numbers import is_number
 
 HEAD_ROWS = 200
 _NUMBERING = re.compile(r"\s*\(?([0-9]{1,4})[.)]?\s*")
+_MADE_UP_NAME = re.compile("column_[0-9]+")
 Flags = NDArray[np.bool_]
 
 
@@ -40,23 +41,23 @@ class Layout(NamedTuple):
     body: list[Row]
 
 
-def find_layout(head: list[Row], header: int | bool | None, source: Source) -> Layout:
+def find_layout(head: list[Row], options: ReadOptions, source: Source) -> Layout:
     """Part the first rows into header and body, and tell `source` what was found."""
     rows = [row for row in head if row.filled]
     if not rows:
         raise CuedropError(f"{source.name} is empty. Save the table again, with a header and rows.")
     widest = max(rows, key=lambda row: row.filled)
     limits.check_columns(widest.filled, source.at(widest.line))
+    header, names = options.header, [spec.name for spec in options.like]
     if header is None:
-        skipped = _preamble(rows)
-        start, has_header, has_units = _detect(rows[skipped:])
-        start += skipped
+        named = (index for index, row in enumerate(rows) if has_names(row.cells, names))
+        if (start := next(named, None)) is not None:
+            has_header = True
+        else:
+            skipped = _preamble(rows)
+            start, has_header = _detect(rows[skipped:], names)
+            start += skipped
         _tell_what_was_detected(rows, start, has_header, source)
-        if has_units:
-            source.warnings.append(
-                f"{source.at(rows.pop(start + 1).line)}: the row was left out, since it looks like "
-                f"units. If it is a row like the others, pass --header-line {rows[start].line}."
-            )
     elif isinstance(header, bool):
         start, has_header = 0, header
     else:
@@ -65,12 +66,20 @@ def find_layout(head: list[Row], header: int | bool | None, source: Source) -> L
     return Layout(rows[start], rows[start + 1 :]) if has_header else Layout(None, rows[start:])
 
 
+def has_names(cells: Iterable[str], names: Sequence[str]) -> bool:
+    """Whether these cells are the header of a table with an earlier one's columns.
+
+    One name is too little to go by, since a title may have it too.
+    """
+    return len(names) > 1 and set(map(fold, names)) <= set(map(fold, cells))
+
+
 def name_columns(cells: Iterable[str], width: int, source: Source) -> list[str]:
     headings = [cell.strip() for cell in [*cells, *[""] * width][:width]]
     names = distinct_names(headings)
     source.unnamed = {name for name, heading in zip(names, headings, strict=True) if not heading}
     source.notes += [
-        f"A second column named {heading!r} was renamed {name!r}."
+        f"A column named {heading!r} was renamed {name!r}."
         for name, heading in zip(names, headings, strict=True)
         if heading and fold(name) != fold(heading)
     ]
@@ -121,8 +130,8 @@ def _is_measure(cells: pl.Series) -> pl.Series:
     return is_number(cells) | is_date(cells)
 
 
-def _detect(rows: list[Row]) -> tuple[int, bool, bool]:
-    """The index of the table's first row, whether that is a header, and whether units follow."""
+def _detect(rows: list[Row], earlier: Sequence[str]) -> tuple[int, bool]:
+    """The index of the table's first row, and whether that is a header."""
     width = max(len(row.cells) for row in rows)
     cells = pl.Series([cell for row in rows for cell in [*row.cells, *[""] * width][:width]])
     is_measure = _is_measure(cells).to_numpy().reshape(-1, width)
@@ -138,25 +147,12 @@ def _detect(rows: list[Row]) -> tuple[int, bool, bool]:
     above = [index for index in range(first_data) if names[index] and rows[index].filled > 1]
     above = above or [index for index in candidates if index < first_data and names[index]]
     if above:
-        start = _likeliest_header(rows, above)
-        return start, True, _is_units(rows[start + 1 :], is_word[start + 1 :], is_measured)
+        return _likeliest_header(rows, above), True
     start = candidates[0]
-    return start, _is_header(rows[start], rows[start + 1 :], is_measured), False
-
-
-def _is_units(body: list[Row], is_word: Flags, is_measured: Flags) -> bool:
-    """Whether the first row has only units over the numbers, and no value that rows below have."""
-    if len(body) < 2 or not is_word[0, is_measured].any():
-        return False
-    cells = [cell.strip() for cell, word in zip(body[0].cells, is_word[0], strict=False) if word]
-    # `#DIV/0!` and `<5` stand for values.
-    if (
-        any(re.match(r"#\w|[<>]", cell) for cell in cells)
-        or _is_measure(pl.Series(body[0].cells)).any()
-    ):
-        return False
-    is_new = set(cells).isdisjoint(cell.strip() for row in body[1:] for cell in row.cells)
-    return is_new and (len(cells) == 1 < body[1].filled or is_word[0, is_measured].sum() > 1)
+    had_none = bool(earlier) and all(map(_MADE_UP_NAME.fullmatch, earlier))
+    if had_none and not any(map(_MADE_UP_NAME.fullmatch, rows[start].cells)):
+        return start, False
+    return start, _is_header(rows[start], rows[start + 1 :], is_measured)
 
 
 def _rows_of_the_table(rows: list[Row]) -> list[int]:
@@ -173,12 +169,15 @@ def _rows_of_the_table(rows: list[Row]) -> list[int]:
 
 def _likeliest_header(rows: list[Row], indexes: list[int]) -> int:
     """The fullest row. Of equals, no `Label:` or comment, and the first after an empty line."""
+    breaks = (
+        below.line > row.line + 1 + "".join(row.cells).count("\n") for row, below in pairwise(rows)
+    )
+    breaks_above = [0, *accumulate(breaks)]
 
     def merit(index: int) -> tuple[int, bool, int]:
-        empty_lines_above = rows[index].line - index
         is_label = any(cell.strip().endswith(":") for cell in rows[index].cells)
         is_label |= rows[index].is_comment and index + 1 in indexes
-        return rows[index].filled, not is_label, empty_lines_above
+        return rows[index].filled, not is_label, breaks_above[index]
 
     return max(indexes, key=merit)
 

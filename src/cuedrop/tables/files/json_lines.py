@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from cuedrop.errors import CuedropError
+from cuedrop.tables.column import POINT_OR_GROUP
 from cuedrop.tables.files import limits
 from cuedrop.tables.files.source import Batch, Source
 from cuedrop.tables.files.text import TextFile
@@ -17,6 +18,11 @@ from cuedrop.tables.frames import series_of_objects, simplified_frame
 _START_OF_JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 # An escaped backslash or a whole pair of surrogates, which stay, or else half of such a pair.
 _HALF_CHARACTER = re.compile(rb"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
+
+
+def _may_hide_numbers(cells: pl.Series) -> bool:
+    """Polars reads the number 1.125 as text if the key has text elsewhere."""
+    return cells.dtype == pl.String and bool(cells.alias("").str.contains(POINT_OR_GROUP).any())
 
 
 class JsonLinesSource(Source):
@@ -54,7 +60,7 @@ class JsonLinesSource(Source):
                 self._count_keys(schema)
                 if not any(dtype.is_nested() for dtype in schema.dtypes()):
                     cells = pl.read_ndjson(text, schema=schema)
-                    if cells.height == len(lines):
+                    if cells.height == len(lines) and not any(map(_may_hide_numbers, cells)):
                         return simplified_frame(cells)
         return self._parse_line_by_line(lines)
 

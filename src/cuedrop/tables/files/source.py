@@ -1,7 +1,7 @@
 """What every file format has in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import accumulate
@@ -12,7 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from cuedrop.errors import CuedropError
-from cuedrop.tables.column import DateOrder, DecimalMark
+from cuedrop.tables.column import ColumnSpec, DateOrder, DecimalMark, as_text, beyond_doubt
 from cuedrop.tables.parsing.context import warn
 from cuedrop.tables.parsing.gaps import Gaps
 from cuedrop.tables.parsing.kinds import Kinds
@@ -45,6 +45,10 @@ class ReadOptions:
     seed: int = 0
     gaps: Gaps | None = None
     query: str | None = None
+    last_year: int | None = None
+    all_rows: bool = False
+    # The specs of an earlier table, which help to make out a small file's form.
+    like: Sequence[ColumnSpec] = ()
     # Given the columns' names, it picks those that the caller will interpret. `list` picks all.
     as_text: Callable[[list[str]], Iterable[str]] | None = None
     tell: Callable[[Report], None] = _give_warnings
@@ -65,7 +69,12 @@ class Batch(NamedTuple):
 
     @classmethod
     def joined(cls, batches: list[Self]) -> Self:
-        cells = pl.concat([batch.cells for batch in batches], how="diagonal_relaxed")
+        frames = [batch.cells for batch in batches]
+        texts = {name for one in frames for name, kind in one.schema.items() if kind == pl.String}
+        for at, frame in enumerate(frames):
+            if floats := [n for n, kind in frame.schema.items() if kind.is_float() and n in texts]:
+                frames[at] = frame.with_columns(beyond_doubt(as_text(frame[n])) for n in floats)
+        cells = pl.concat(frames, how="diagonal_relaxed")
         return cls(cells, np.concatenate([batch.lines for batch in batches]))
 
     def where(self, mask: NDArray[np.bool_]) -> Self:
@@ -99,7 +108,7 @@ class Source(ABC):
     def report(self, found: Iterable[str]) -> Report:
         """With the warnings `found` in the cells, and without what an earlier report held."""
         notes, warnings = (
-            [text for text in texts if text not in self._told]
+            [text for text in dict.fromkeys(texts) if text not in self._told]
             for texts in (self.notes, [*self.warnings, *found])
         )
         self._told.update(notes, warnings)

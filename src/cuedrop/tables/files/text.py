@@ -4,12 +4,13 @@ import codecs
 import gzip
 import re
 import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from itertools import accumulate, dropwhile, islice
 from pathlib import Path
 
 from cuedrop.errors import CuedropError
+from cuedrop.tables.column import ColumnSpec
 from cuedrop.tables.files import limits
 
 BLOCK_BYTES = 8 * 2**20
@@ -19,15 +20,16 @@ _ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030"),
     *(f"cp{page}" for page in (*range(1250, 1258), 874, 932, 949)),
 ]
+_KNOWN_WORDS = 200
 _GZIP = b"\x1f\x8b"
 _DOS_END_OF_FILE = b"\x1a"
 
 
 class TextFile:
-    def __init__(self, path: Path, encoding: str | None) -> None:
+    def __init__(self, path: Path, encoding: str | None, like: Sequence[ColumnSpec]) -> None:
         self.path = path
         self.warnings: list[str] = []
-        self.encoding = self._detect_encoding() if encoding is None else _checked(encoding)
+        self.encoding = self._detect_encoding(like) if encoding is None else _checked(encoding)
         with closing(self.blocks(_HEAD_BYTES)) as blocks:
             self.head = next(blocks, b"").decode()
         if not self.head.strip():
@@ -84,7 +86,7 @@ class TextFile:
                     f"{self.path} is a damaged or incomplete gzip file. Fetch or pack it again."
                 ) from error
 
-    def _detect_encoding(self) -> str:
+    def _detect_encoding(self, like: Sequence[ColumnSpec]) -> str:
         import chardet
 
         # A table's digits and ASCII words mislead chardet, so it is shown only the other words.
@@ -95,6 +97,7 @@ class TextFile:
         found = chardet.detect(telling, include_encodings=_ENCODINGS, compat_names=False)
         encoding = _checked(found["encoding"] or "utf-8").removesuffix("-sig")
         if not encoding.startswith("utf"):
+            encoding = _code_page_of_known_words(text, like, encoding)
             words = [repr(word[:30]) for word in telling.decode(encoding, "replace").split(" ")[:3]]
             self.warnings.append(
                 f"{self.path} is not UTF-8, and was read as {encoding}. If {', '.join(words)} "
@@ -118,6 +121,17 @@ class TextFile:
             "them, name the encoding with --encoding (such as cp1252), or save the table as "
             "UTF-8 CSV, xlsx or Parquet."
         )
+
+
+def _code_page_of_known_words(text: bytes, like: Sequence[ColumnSpec], guess: str) -> str:
+    """The one in which the text has most of an earlier table's words, or else the guess."""
+    known = (word for spec in like for word in (spec.name, *spec.levels) if not word.isascii())
+    words = list(islice(known, _KNOWN_WORDS))
+
+    def matches(page: str) -> int:
+        return sum(map(text.decode(page, "replace").__contains__, words))
+
+    return max([guess, *(page for page in _ENCODINGS if not page.startswith("utf"))], key=matches)
 
 
 def _is_ascii_text(chunk: bytes) -> bool:

@@ -1,6 +1,6 @@
 """Reading a later column by an earlier one's spec, however differently it is spelled.
 
-What is certain is converted. For the rest there is a warning that names the column.
+What is certain is converted. What may mean two things is refused.
 """
 
 import re
@@ -9,14 +9,13 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from cuedrop.tables.column import UNSEEN, Cells, Column, ColumnSpec, Numbers, as_text
+from cuedrop.tables.column import UNSEEN, Cells, Column, ColumnSpec
 from cuedrop.tables.names import fold
 from cuedrop.tables.parsing.context import Context
 from cuedrop.tables.parsing.gaps import with_gap_codes
 from cuedrop.tables.parsing.kinds import read_column
 
 _FEWEST_TO_JUDGE = 3
-_WITHOUT_SIGN = (None, "plain", "fraction")
 
 
 def read_like(spec: ColumnSpec, later: Cells | Column, context: Context) -> Column:
@@ -28,7 +27,7 @@ def read_like(spec: ColumnSpec, later: Cells | Column, context: Context) -> Colu
             return later
         if own.kind == spec.kind:
             context = replace(context, decimal=own.decimal, dates=own.dates)
-        spec, later = spec.with_gaps(own.gaps), later.cells
+        spec, later = spec.with_gaps(own.gaps).with_years(own.years), later.cells
     return with_gap_codes(spec.gaps, later, lambda cells: _converted(spec, cells, context))
 
 
@@ -36,37 +35,8 @@ def _converted(spec: ColumnSpec, cells: Cells, context: Context) -> Column:
     if spec.kind != "number":
         return read_column(spec, cells, context)
     digits = _truth_as_digits(cells) if spec.unit == "fraction" else cells
-    column = read_column(replace(spec, unit=None), digits, context)
-    numbers, unit = column.numbers, column.spec.unit
-    if (spec.unit, unit) == ("fraction", "%"):
-        has_sign = as_text(cells).str.contains("[%％]").fill_null(False)
-        numbers = np.where(has_sign, numbers / 100, numbers)
-    if change := _change_of_unit(spec.unit, unit, numbers):
-        context.warnings.append(f"Column {spec.name!r} has {change}")
-    return Column(replace(column.spec, unit=spec.unit), cells, numbers)
-
-
-def _change_of_unit(earlier: str | None, later: str | None, numbers: Numbers) -> str | None:
-    if earlier in (None, later):
-        return None
-    if (earlier, later) == ("fraction", "%"):
-        return "percent signs, where the earlier rows had fractions. So 35% was read as 0.35."
-    if earlier == "%" and later in _WITHOUT_SIGN:
-        sizes = np.abs(numbers)
-        if ((sizes > 0) & (sizes < 1)).sum() <= (sizes > 1).sum():
-            return None
-        return (
-            "numbers such as 0.35, where the earlier rows had percentages such as 35%. They were "
-            "not converted, so 0.35 counts as 0.35%. Write them with a percent sign, or multiply "
-            "fractions by 100."
-        )
-    # A currency sign that comes or goes changes no amount.
-    if later in _WITHOUT_SIGN or (earlier in _WITHOUT_SIGN and later != "%"):
-        return None
-    return (
-        f"{later}, where the earlier rows had {'no sign' if earlier == 'plain' else earlier}. "
-        "The signs were dropped, and the amounts were not converted."
-    )
+    column = read_column(spec, digits, context)
+    return Column(replace(column.spec, unit=spec.unit, size=spec.size), cells, column.numbers)
 
 
 def _truth_as_digits(cells: Cells) -> Cells:

@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from cuedrop.errors import CuedropError
-from cuedrop.tables.column import SECONDS_A_DAY, DateOrder
+from cuedrop.tables.column import SECONDS_A_DAY, ColumnSpec, DateOrder
+from cuedrop.tables.parsing.centuries import in_their_century
 from cuedrop.tables.parsing.context import Context
 from cuedrop.tables.parsing.numbers import Parsed, half_width, with_strays
 
@@ -27,7 +28,6 @@ _SHAPES = {
     "%B": "[a-z]+",
 }
 _SERIAL_OF_1970 = 25_569
-_SUSPECT_DAYS = 65 * 365.25  # From 2035 on, a two-digit year may well be a birth year.
 
 
 def is_date(cells: pl.Series) -> pl.Series:
@@ -47,32 +47,35 @@ def days_of(moments: pl.Series) -> pl.Series:
 
 
 def parse_dates(
-    cells: pl.Series, context: Context, earlier: DateOrder | None = None
+    cells: pl.Series, context: Context, spec: ColumnSpec
 ) -> tuple[Parsed, DateOrder | None]:
     """Read text as days since 1970, and say in which order it has day and month, if that matters.
 
-    `earlier` is the order that this column had in the table it is modelled on.
+    `spec` has the order and the years that this column had in the table it is modelled on.
     """
+    earlier = spec.dates
     parts = _split(cells.drop_nulls().unique(maintain_order=True))
     days, order = _days(parts, *_PLAIN, _COMPACT), None
-    if (serial := _serial_days(parts["cell"])).count() > len(serial) / 2:
+    if (serial := _serial_days(parts["cell"])).count() > (0 if spec.years else len(serial) / 2):
         days = days.fill_null(serial)
         context.warnings.append(
             f"Column {cells.name!r} has numbers in place of dates. They were read as Excel counts "
             "days, so that 45292 is 1 January 2024. If they are not, write them as dates."
         )
     if days.has_nulls():
-        order = context.dates or _own_order(parts) or _choose_order(cells, parts, context, earlier)
+        order = (
+            context.dates
+            or _own_order(parts, earlier)
+            or _choose_order(cells, parts, context, earlier)
+        )
         ordered = _days(parts, *_BY_ORDER[order or "dmy"])
         if context.dates is None and earlier is None:
             _refuse_if_year_may_lead(cells, ordered, _days(parts, *_BY_ORDER["ymd"]), context)
         days = days.fill_null(ordered)
-    far_ahead = parts["cell"].filter((days >= _SUSPECT_DAYS) & ~parts["day"].str.contains(r"\d{4}"))
-    if len(far_ahead):
-        context.warnings.append(
-            f"{context.about(cells, (cells == far_ahead[0]).arg_true()[0])} has a two-digit year, "
-            "and those below 69 were read as 20xx. If they are not, save four digits."
-        )
+    is_short = ~parts["day"].str.contains(r"\d{4}") & days.is_not_null()
+    if len(short := is_short.arg_true()):
+        moved = in_their_century(days[short], parts["cell"][short], cells, spec, context)
+        days = days.scatter(short, moved)
     numbers = cells.replace_strict(parts["cell"], days, default=None, return_dtype=pl.Float64)
     return with_strays(cells, numbers), order
 
@@ -104,9 +107,7 @@ def _days(parts: pl.DataFrame, *formats: str) -> pl.Series:
         )
         if fitting.count():
             day = fitting.str.to_date(spelling, strict=False)
-            if "%y" in spelling:  # As in POSIX, 69 is 1969. Polars' century turns a year later.
-                day = day.dt.offset_by("-100y").zip_with(day.dt.year() == 2069, day)
-            days = days.fill_null(day.dt.epoch("s"))
+            days = days.fill_null(day.set(day.dt.year() < 1, None).dt.epoch("s"))
     return (days + parts["seconds"]) / SECONDS_A_DAY
 
 
@@ -128,9 +129,11 @@ def _refuse_if_year_may_lead(
             )
 
 
-def _own_order(parts: pl.DataFrame) -> DateOrder | None:
+def _own_order(parts: pl.DataFrame, earlier: DateOrder | None) -> DateOrder | None:
     """The order under which more of the cells are dates."""
     day_first, month_first = (_days(parts, *_BY_ORDER[order]).count() for order in ("dmy", "mdy"))
+    if earlier == "ymd" and _days(parts, *_BY_ORDER["ymd"]).count() >= max(day_first, month_first):
+        return earlier
     if day_first == month_first:
         return None
     return "dmy" if day_first > month_first else "mdy"
@@ -142,9 +145,12 @@ def _choose_order(
     """Choose the order for a column that shows none of its own, or refuse to."""
     differs = _days(parts, *_BY_ORDER["dmy"]).ne_missing(_days(parts, *_BY_ORDER["mdy"]))
     if not differs.any():
-        return earlier
+        return None if earlier == "ymd" else earlier
     cell = context.about(cells, (cells == parts["cell"].filter(differs)[0]).arg_true()[0])
-    elsewhere = _own_order(_split(context.sampled_text()))
+    alike = context.sampled_text(
+        lambda spec: spec.kind == "date" and spec.dates in (None, earlier or spec.dates)
+    )
+    elsewhere = _own_order(_split(alike), None)
     order = elsewhere or earlier
     if order is None:
         raise CuedropError(

@@ -20,6 +20,7 @@ _PERSONS_NAME = re.compile(
 )
 _SERIAL = r"^\w{0,5}[- ]?[0-9]{4,}$"
 _CODE_NAME = re.compile(r"(^| )(zip|zipcode|postcode|postal|plz|code|phone|telephone)$")
+_BIRTH_NAME = re.compile(r"\b(dob|d o b|born|bday)\b|birth|geburt|geboorte|naissance|nacimiento")
 _MOST_LEVELS = 10_000
 _LONGEST_QUANTITY = 1e15  # Past this a float drops digits.
 
@@ -31,6 +32,10 @@ def _words_of(name: str) -> str:
 
 def is_named_as_date(name: str) -> bool:
     return bool({"date", "datum", "dob"} & set(_words_of(name).split()))
+
+
+def is_named_as_birth(name: str) -> bool:
+    return bool(_BIRTH_NAME.search(_words_of(name)))
 
 
 def kind_of_numbers(cells: pl.Series, numbers: Numbers, *, may_count_rows: bool) -> Kind:

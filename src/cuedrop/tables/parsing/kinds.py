@@ -17,6 +17,7 @@ from cuedrop.tables.column import (
     Numbers,
     as_series,
     as_text,
+    moment_of,
 )
 from cuedrop.tables.names import fold
 from cuedrop.tables.parsing import gaps, identifiers
@@ -24,6 +25,7 @@ from cuedrop.tables.parsing.context import Context, spread
 from cuedrop.tables.parsing.dates import days_of, is_compact_date, is_date, parse_dates
 from cuedrop.tables.parsing.levels import count_spellings, find_levels, level_positions
 from cuedrop.tables.parsing.numbers import Parsed, is_number, parse_numbers
+from cuedrop.tables.parsing.units import in_one_unit
 from cuedrop.tables.words import MOST_WORDS, telling_words
 
 # For each column a kind, or the levels of an ordered column from lowest to highest.
@@ -77,6 +79,8 @@ def read_column(spec: ColumnSpec, cells: Cells, context: Context) -> Column:
     """Read a column by a spec, whatever the cells themselves suggest."""
     if spec.kind == "number" and isinstance(cells, np.ndarray):
         numbers = cells if cells.dtype.kind == "f" else cells.astype(np.float64)
+        if spec.unit == "%":
+            in_one_unit(spec, as_series(cells).alias(spec.name), numbers, None, context)
         return Column(spec, cells, numbers)
     series = as_series(cells).alias(spec.name)
     if spec.kind in ("number", "date"):
@@ -103,15 +107,13 @@ def _parse(spec: ColumnSpec, cells: pl.Series, context: Context) -> tuple[Column
     if spec.kind == "date":
         if cells.dtype.is_temporal():
             return spec, Parsed(days_of(cells), no_strays)
-        parsed, order = parse_dates(as_text(cells), context, spec.dates)
+        parsed, order = parse_dates(as_text(cells), context, spec)
         return replace(spec, dates=order or spec.dates), parsed
     if cells.dtype.is_numeric() or cells.dtype == pl.Boolean:
-        parsed = Parsed(cells if cells.dtype.is_float() else cells.cast(pl.Float64), no_strays)
-    else:
-        parsed, mark = parse_numbers(as_text(cells), context, spec.decimal)
-        spec = replace(spec, decimal=mark)
-    is_fraction = not any((part.abs() > 1).any() for part in (parsed.numbers[:64], parsed.numbers))
-    return replace(spec, unit=parsed.sign or ("fraction" if is_fraction else "plain")), parsed
+        floats = cells if cells.dtype.is_float() else cells.cast(pl.Float64)
+        return spec, Parsed(floats, no_strays)
+    parsed, mark = parse_numbers(as_text(cells), context, spec.decimal)
+    return replace(spec, decimal=mark), parsed
 
 
 def _measure(spec: ColumnSpec, cells: pl.Series, parsed: Parsed, context: Context) -> Column:
@@ -132,6 +134,11 @@ def _measure(spec: ColumnSpec, cells: pl.Series, parsed: Parsed, context: Contex
             f"{problem} and was read as a gap{f', as were {others:,} more' if others else ''}. "
             f"Mend it{instead}."
         )
+    if spec.kind == "number":
+        spec, numbers = in_one_unit(spec, cells, numbers, parsed.signs, context)
+    elif parsed.numbers.count():
+        ends = np.nanmin(numbers), np.nanmax(numbers)
+        spec = spec.with_years(moment_of(float(end)).year for end in ends)
     return Column(spec, cells, numbers)
 
 

@@ -5,23 +5,22 @@ from typing import NamedTuple
 import polars as pl
 
 from cuedrop.errors import CuedropError
-from cuedrop.tables.column import DecimalMark
+from cuedrop.tables.column import POINT_OR_GROUP, DecimalMark
 from cuedrop.tables.parsing.context import Context, spread
 from cuedrop.tables.parsing.gaps import is_gap_among_numbers
 
 _CODES = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR"
 _UNIT = rf"(?:(?:US|[RCA])?\p{{Sc}}|%|{_CODES}|kr\.?|zł|Kč|Ft|Rs\.?|Fr\.)"
-_SIGN_OF_CODE = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£"}
 _EXPONENT = "(?:[eE][-+]?[0-9]+)?"
 _EITHER_WAY = "^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 
 
 class Parsed(NamedTuple):
-    """A column's numbers (null where it has none), and the rows that are no number and no gap."""
+    """A column's numbers, the rows that are no number and no gap, and each cell's `$` or `%`."""
 
     numbers: pl.Series
     strays: pl.Series
-    sign: str | None = None
+    signs: pl.Series | None = None
 
 
 def _pattern(mark: DecimalMark) -> str:
@@ -71,7 +70,31 @@ def parse_numbers(
             return plain, likely
     bare = _without_units(cells)
     mark = context.decimal or _own_mark(bare) or _choose_mark(cells, bare, likely, context)
-    return _parse_bare(bare, mark or ".")._replace(sign=_sign_of(cells, context)), mark
+    signs = pl.select(half_width(pl.lit(cells)).str.extract(f"({_UNIT})")).to_series()
+    parsed = _parse_bare(bare, mark or ".")
+    if mark == "," and len(parsed.strays):
+        parsed = _with_decimal_points(cells, bare, parsed, context)
+    return parsed._replace(signs=signs), mark
+
+
+def rough_numbers(cells: pl.Series) -> pl.Series:
+    """Text as numbers by its own decimal mark, where a guess does no harm."""
+    bare = _without_units(cells)
+    return _parse_bare(bare, _own_mark(bare) or ".").numbers
+
+
+def _with_decimal_points(
+    cells: pl.Series, bare: pl.Series, parsed: Parsed, context: Context
+) -> Parsed:
+    """Among decimal commas, 2.5 can mean just one thing. It is how a typed cell is spelled."""
+    is_pointed = bare.str.contains(rf"^-?[0-9]+\.[0-9]+{_EXPONENT}$") & parsed.numbers.is_null()
+    if is_pointed.any() and len(rows := bare.str.contains(POINT_OR_GROUP).arg_true()):
+        context.warnings.append(
+            f"{context.about(cells, rows[0])} was read as {parsed.numbers[rows[0]]:g}, though "
+            f"{bare.filter(is_pointed)[0]!r} there has a decimal point. Use one mark throughout."
+        )
+    points = bare.cast(pl.Float64, strict=False)
+    return with_strays(bare, points.zip_with(is_pointed.fill_null(False), parsed.numbers))
 
 
 def _parse_plain(cells: pl.Series, mark: DecimalMark) -> Parsed:
@@ -128,10 +151,13 @@ def _own_mark(bare: pl.Series) -> DecimalMark | None:
 
 def _likely_mark(context: Context, earlier: DecimalMark | None) -> DecimalMark | None:
     """The mark to go by for a column that shows none of its own."""
-    if not context.shown_mark:
-        context.shown_mark.append(_own_mark(_without_units(context.sampled_text())))
+    if earlier not in context.shown_marks:
+        alike = context.sampled_text(
+            lambda spec: spec.kind == "number" and spec.decimal in (None, earlier or spec.decimal)
+        )
+        context.shown_marks[earlier] = _own_mark(_without_units(alike))
     usual: DecimalMark | None = "." if context.separator in (None, ",") else None
-    return context.shown_mark[0] or earlier or usual
+    return context.shown_marks[earlier] or earlier or usual
 
 
 def _choose_mark(
@@ -157,18 +183,3 @@ def _choose_mark(
     other = context.option("decimal", "," if likely == "." else ".")
     context.warnings.append(f"{cell} was read as {meaning:g}. Pass {other} if that is wrong.")
     return likely
-
-
-def _sign_of(cells: pl.Series, context: Context) -> str | None:
-    """The column's currency or percent sign, with a warning if it has several."""
-    cells = pl.select(half_width(pl.lit(cells))).to_series()
-    signs = cells.str.extract(f"({_UNIT})").filter(cells.str.contains("[1-9]"))
-    signs = signs.unique().replace(_SIGN_OF_CODE).unique().sort()
-    # A bare amount beside `$5` is dollars too, but a bare 0.12 beside `12%` may be either.
-    signs = signs.fill_null("plain numbers") if "%" in signs else signs.drop_nulls()
-    if len(signs) > 1:
-        context.warnings.append(
-            f"Column {cells.name!r} mixes {' and '.join(signs)}. "
-            "The signs were dropped, and the amounts were not converted."
-        )
-    return "%" if "%" in signs else next(iter(signs), None)

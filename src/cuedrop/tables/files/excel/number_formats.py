@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from cuedrop.tables.column import as_text
+from cuedrop.tables.column import as_text, beyond_doubt
 
 _STYLES = "xl/styles.xml"
 _TELLING_STYLE = re.compile(rb'<xf [^>]*numFmtId="(9|10)"|formatCode="(00|[^"]*%)')
@@ -46,5 +46,5 @@ def formatted(cells: pl.Series, number_format: str) -> pl.Series:
     if is_padded:
         spelled = as_text(numbers).str.zfill(len(number_format))
     else:
-        spelled = as_text((numbers * 100).round_sig_figs(15)) + "%"
+        spelled = beyond_doubt(as_text((numbers * 100).round_sig_figs(15))) + "%"
     return spelled.fill_null(as_text(cells)).alias(cells.name)

@@ -9,7 +9,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from datetime import date, time
+from datetime import date, datetime, time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +18,9 @@ import polars as pl
 
 from cuedrop.errors import CuedropError, unknown_name
 from cuedrop.tables import names
-from cuedrop.tables.column import as_text, narrowed
+from cuedrop.tables.column import as_text, beyond_doubt, narrowed
 from cuedrop.tables.files import limits
+from cuedrop.tables.files.edges import without_edges
 from cuedrop.tables.files.excel.number_formats import column_formats, formatted
 from cuedrop.tables.files.header import HEAD_ROWS, Row, find_layout, name_columns
 from cuedrop.tables.files.source import Batch, ReadOptions, Source, is_blank, without_blank_rows
@@ -30,6 +31,9 @@ _FORMULA = re.compile(rb'<c r="(\w+)"[^>]*><f[ >]')
 _CALCULATED = re.compile(rb"</f><v>(?!0?<)")
 _BOOK, _SHEETS = "xl/workbook.xml", "xl/worksheets/"
 _DAY_OF_BARE_TIMES = date(1899, 12, 31)
+# Text such as 1.250 loads as a float too, but only a true number loads as a boolean.
+_OF_NUMBERS: tuple[fastexcel.DType, ...] = ("float", "boolean")
+_LAST_MOMENT = datetime.max.replace(microsecond=0)
 
 # fastexcel logs a line for each empty column, which Python would print for want of a handler.
 logging.getLogger("fastexcel").addHandler(logging.NullHandler())
@@ -53,7 +57,7 @@ class ExcelSource(Source):
         try:
             _refuse_oversized(path)
             self._workbook = fastexcel.read_excel(path.read_bytes())
-            self._batch = self._read(self._choose_sheet(options.sheet), options.header)
+            self._batch = self._read(self._choose_sheet(options.sheet), options)
             if cell := _uncalculated_formula(path):
                 self.warnings.append(
                     f"{path} has formulas that were never calculated, such as in cell {cell}, and "
@@ -104,57 +108,77 @@ class ExcelSource(Source):
         left = min((column.absolute_index for column in loaded.selected_columns), default=0)
         return _Sheet(name, loaded.to_polars(), left)
 
-    def _load_typed(self, name: str, skip: int, dtypes: fastexcel.DTypeMap) -> pl.DataFrame:
+    def _load_typed(self, name: str, rows: range, dtypes: fastexcel.DTypeMap) -> pl.DataFrame:
         """A column that fastexcel cannot type, such as durations among numbers, is text."""
         try:
             return self._workbook.load_sheet(
-                name, header_row=None, skip_rows=skip, schema_sample_rows=None, dtypes=dtypes
+                name,
+                header_row=None,
+                skip_rows=rows.start,
+                n_rows=len(rows),
+                schema_sample_rows=None,
+                dtypes=dtypes,
             ).to_polars()
         except fastexcel.UnsupportedColumnTypeCombinationError as error:
             if (column := str(error).split()[-1]) in dtypes:
                 raise
-            return self._load_typed(name, skip, {**dtypes, column: "string"})
+            return self._load_typed(name, rows, {**dtypes, column: "string"})
 
-    def _read(self, sheet: _Sheet, header_line: int | bool | None) -> Batch:
+    def _read(self, sheet: _Sheet, options: ReadOptions) -> Batch:
         self.details["sheet"] = sheet.name
-        header, body = find_layout(sheet.head(HEAD_ROWS + (header_line or 0)), header_line, self)
+        header, body = find_layout(sheet.head(HEAD_ROWS + (options.header or 0)), options, self)
         if not body:
             return Batch.numbered(pl.DataFrame(), 1)
-        skip = body[0].line - 1
-        cells = self._load_typed(sheet.name, skip, {})
+        names = name_columns(header.cells if header else (), sheet.text.width, self)
+        text = sheet.text[body[0].line - 1 :]
+        text.columns = names
+        below = without_blank_rows(Batch.numbered(text, body[0].line))
+        [(_, lines)] = without_edges([below], self, options)
+        rows = range(lines[0] - 1, lines[-1])
+        cells = self._load_typed(sheet.name, rows, {})
+        words = sheet.text[rows.start : rows.stop]
         if any(map(_mixes_numbers_and_text, cells)):
-            exact = self._load_typed(sheet.name, skip, dict.fromkeys(cells.columns, "float"))
-            cells = pl.DataFrame(list(map(_with_all_digits, cells, exact)))
-        formats = column_formats(self._path, sheet.name, body[0].line)
-        shown = map(_with_gap_words, map(_as_displayed, cells), sheet.text[skip:])
+            exact, truths = (
+                self._load_typed(sheet.name, rows, dict.fromkeys(cells.columns, dtype))
+                for dtype in _OF_NUMBERS
+            )
+            cells = pl.DataFrame(list(map(_with_exact_numbers, cells, exact, truths)))
+        formats = column_formats(self._path, sheet.name, rows.start + 1)
+        shown = map(_with_gap_words, map(_as_displayed, cells), words)
         placed = enumerate(shown, sheet.empty_columns_at_left)
         cells = pl.DataFrame([formatted(column, formats.get(at, "")) for at, column in placed])
-        cells.columns = name_columns(header.cells if header else (), cells.width, self)
-        return without_blank_rows(Batch.numbered(cells, skip + 1))
+        cells.columns = names
+        return without_blank_rows(Batch.numbered(cells, rows.start + 1))
 
 
 def _mixes_numbers_and_text(cells: pl.Series) -> bool:
     return cells.dtype == pl.String and cells.cast(pl.Float64, strict=False).count() > 0
 
 
-def _with_all_digits(cells: pl.Series, exact: pl.Series) -> pl.Series:
-    """Restore the numbers that fastexcel rounds to nine decimals when there is text among them."""
+def _with_exact_numbers(cells: pl.Series, exact: pl.Series, truths: pl.Series) -> pl.Series:
+    """Among text, fastexcel rounds numbers to nine decimals, and spells them as text may be."""
     if cells.dtype != pl.String:
         return cells
-    was_rounded = (cells.cast(pl.Float64, strict=False) != exact) & exact.is_not_nan()
-    return as_text(exact).zip_with(was_rounded.fill_null(False), cells)
+    is_number = truths.is_not_null() & cells.cast(pl.Float64, strict=False).is_not_null()
+    return _as_text(exact).zip_with(is_number, cells)
 
 
 def _with_gap_words(cells: pl.Series, words: pl.Series) -> pl.Series:
     """Restore the words like `N/A` that fastexcel drops from among numbers: one may be a class."""
     was_dropped = cells.is_null() & ~is_blank(words)
-    return words.zip_with(was_dropped, as_text(cells)) if was_dropped.any() else cells
+    return words.zip_with(was_dropped, _as_text(cells)) if was_dropped.any() else cells
+
+
+def _as_text(cells: pl.Series) -> pl.Series:
+    return beyond_doubt(as_text(cells)) if cells.dtype.is_float() else as_text(cells)
 
 
 def _as_displayed(cells: pl.Series) -> pl.Series:
     """Excel keeps every number as a float, and every date or time as both."""
     if cells.dtype.is_float():
         return narrowed(cells)
+    if cells.dtype == pl.Datetime:  # The very end of 9999 is rounded up, past the calendar's.
+        cells = cells.clip(upper_bound=_LAST_MOMENT)
     if cells.dtype == pl.Datetime and (cells.dt.date() == _DAY_OF_BARE_TIMES).all():
         cells = cells.dt.time()
     elif cells.dtype == pl.Datetime and (cells.dt.time() == time()).all():
