@@ -58,16 +58,16 @@ def _spelled_as_before(earlier: Column, later: Column) -> Cells:
     if not is_text and mark == "." and not is_percent:
         return later.cells
     text = as_text(later.cells)
-    differs = text.str.contains("[%％]") != is_percent if spec.unit else is_filled & False
-    if (own.decimal or mark if is_text else ".") != mark:
+    differs = (text.str.contains("[%％]") != is_percent) & (spec.unit is not None)
+    own_mark = (own.decimal or mark) if is_text else "."
+    if own_mark != mark:
         differs |= text.str.contains("[.,]")
     differs = differs.fill_null(False) & is_filled
     if not differs.any():
         return later.cells
-    numerals = as_text(pl.Series(later.numbers).round_sig_figs(15) if is_text else later.cells)
-    return (numerals.str.replace(".", mark, literal=True) + "%" * is_percent).zip_with(
-        differs, text
-    )
+    numerals = as_text(pl.Series(later.numbers).round_sig_figs(15)) if is_text else text
+    respelled = numerals.str.replace(".", mark, literal=True) + "%" * is_percent
+    return respelled.zip_with(differs, text)
 
 
 def _values_of(column: Column) -> set[str]:

@@ -100,12 +100,11 @@ class _Lines:
             return False
         columns = list(zip(*inner, strict=True))
         is_captioned = _is_caption(line[first], columns[first])
-        verdicts = [
-            self._judge(*each, is_captioned)
-            for each in zip(line, columns, self._specs, strict=True)
-        ]
-        if "fits" in verdicts:
-            return False
+        verdicts = []
+        for each in zip(line, columns, self._specs, strict=True):
+            if (verdict := self._judge(*each, is_captioned)) == "fits":
+                return False
+            verdicts.append(verdict)
         # `absent` in every column is one remark on a real row.
         clashes = len({cell for cell, v in zip(line, verdicts, strict=True) if v == "clashes"})
         has_twin = list(map(bool, line)) in [list(map(bool, row)) for row in inner]
