@@ -138,7 +138,7 @@ def test_kept_insights_are_those_of_a_fresh_start(known, loans, noisy):
         lambda: opine(project, noisy, range(160, 164), who="bo"),
         lambda: project.rule(151, None),
         lambda: project.add_outcomes({"row": range(200, 230), "o": noisy[200:230]}, label="o"),
-        lambda: project.add_rows(new_rows),
+        lambda: project.add_rows(new_rows, alike="new"),
         lambda: project.configure(costs={"decline": 4}),
     ):
         before = project.insights()

@@ -287,3 +287,12 @@ def test_a_stored_project_keeps_the_kinds_that_its_columns_had(tmp_path):
         project.add_rows({"pulse": [99], "signs": ["rash"], "note": ["Seen at home on day 99."]})
         kinds = [(column.kind, column.is_attribute) for column in project.table.columns]
         assert kinds == [("number", True), ("category", True), ("text", False)]
+
+
+def test_what_came_into_an_older_project_can_be_withdrawn(tmp_path):
+    with Project.open(shutil.copy(ARCHIVE / "format-2.cuedrop", tmp_path)) as project:
+        listed = project.batches().select("kind", "lines").rows()
+        assert listed == [("rows", 10), ("opinions", 1), ("outcomes", 2)]
+        assert project.withdraw(3).outcomes == 2
+        assert (project.summary().taught, project.summary().held_out) == (6, 6)
+        assert (project.withdraw(2).answers, project.withdraw(1).rows) == (1, 10)

@@ -154,3 +154,12 @@ def test_spot_checks_count_for_no_arm(trial, label):
     label(project, 20)
     assert project.trial().answers == 15
     assert project.labels().filter(pl.col("row") < 100)["arm"].to_list() == [None] * 5
+
+
+def test_outcomes_that_are_withdrawn_after_the_end_leave_the_result(trial, label, truth):
+    project = trial()
+    project.add_outcomes({"row": range(100, 200), "y": truth[200:]}, label="y")
+    label(project, 24)
+    assert project.trial().outcomes == 200
+    project.withdraw(1)
+    assert project.trial().outcomes == 100

@@ -227,7 +227,7 @@ def test_the_routes_and_their_fields(project):
             assert_holds(api.get("session").json(), "rows_with_others")
             assert_holds(card := api.post("ask").json(), "id shown display hidden")
             answer = json.dumps({"id": card["id"], "label": "approve"})
-            assert api.post("tell", content=answer).is_success  # with no type, as by `curl -d`
+            assert api.post("tell", content=answer).is_success  # with no content type
             assert_holds(api.get("query?id=9999").json(), "code detail")
     for method, routes in ROUTES.items():
         for path, fields in promised(routes).items():

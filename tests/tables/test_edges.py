@@ -2,6 +2,7 @@
 
 import csv
 import io
+import warnings
 from datetime import date
 
 import openpyxl
@@ -100,3 +101,18 @@ def test_a_footer_leaves_a_sheets_types_alone(tmp_path):
     book.save(tmp_path / "t.xlsx")
     with pytest.warns(TableWarning, match="row 5: 'Draft' was left out"):
         assert read_table(tmp_path / "t.xlsx")["seen"].text(2) == "2024-01-03"
+
+
+@pytest.mark.parametrize(
+    ("first", "last"),
+    [
+        ([f"Subject {word}" for word in "abcdefgh"], "RE:,104,2"),
+        (["good", "poor"] * 4, "average,104,2"),
+        ([f"Ann {word}" for word in "abcdefgh"], "Bob Ray,refused,not stated"),
+        ([f"L{number}" for number in range(8)], "N-103,,"),
+    ],
+)
+def test_a_last_row_that_only_resembles_a_footer_stays(read, first, last):
+    lines = [f"{cell},{100 + 7 * place},{place % 3}" for place, cell in enumerate(first)]
+    with warnings.catch_warnings(action="ignore"):
+        assert len(read("\n".join(["a,b,c", *lines, last]))) == 9

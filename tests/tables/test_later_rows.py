@@ -264,3 +264,10 @@ def test_later_dates_are_named_as_dates():
 def test_a_number_that_never_varies_is_no_shift(number):
     earlier = Table({"rate": [number] * 300}, kinds={"rate": "number"})
     assert not describe_shift(earlier, {"rate": [number] * 70})
+
+
+def test_a_bare_number_after_percentages_is_refused_if_it_could_be_a_fraction():
+    small, large = (Table({"x": [f"{step * n}%" for n in range(1, 50)]}) for step in (0.25, 2))
+    with pytest.raises(CuedropError, match=r"0\.9% or 90%"):
+        small.extended({"x": ["0.9", "0.04"]})
+    assert large.extended({"x": ["3", "4"]})["x"].value(-1) == 4

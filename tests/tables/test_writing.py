@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cuedrop import CuedropError, read_table, write_table
+from cuedrop import CuedropError, Table, read_table, write_table
 from cuedrop.tables import replacing, write_batches
 
 FORMULAS = ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "'=quoted"]
@@ -114,3 +114,9 @@ def test_a_full_disk_is_explained_and_leaves_no_draft(tmp_path, suffix, room):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_thousands_point_stays_one_in_a_workbook(tmp_path):
+    table = Table({"x": ["1.250", "980"]}, decimal=",")
+    write_table(table, tmp_path / "x.xlsx")
+    assert read_table(tmp_path / "x.xlsx", like=table.specs)["x"].numbers.tolist() == [1250, 980]

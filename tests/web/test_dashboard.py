@@ -184,9 +184,11 @@ def test_rows_and_outcomes_are_uploaded(serve, page):
         (["ref,income", *richer], "New rows: 50."),
     ]:
         page.get_by_label("File of new rows").set_input_files(as_file("week 2.csv", *lines))
-        rows.get_by_role("button", name="Add the rows").click()
+        rows.get_by_role("button", name="Check the rows").click()
         expect(rows).to_contain_text(words)
     expect(rows.locator(".notice")).to_contain_text("income")
+    assert len(served.project.table) == 60
+    rows.get_by_role("button", name="Add the rows").click()
     expect(page.locator("#overview")).to_contain_text("of 110 rows")
 
     known = as_file("known.csv", "ref;repaid", "A1;yes", "B2;no", "B3;no", "A4;open")
@@ -194,8 +196,10 @@ def test_rows_and_outcomes_are_uploaded(serve, page):
     page.get_by_label("Column of outcomes").select_option("repaid")
     for spelling, meaning in [("yes", "approve"), ("no", "decline"), ("open", "no outcome yet")]:
         page.get_by_label(f"What “{spelling}” means").select_option(label=meaning)
+    outcomes.get_by_role("button", name="Check the outcomes").click()
+    expect(outcomes).to_contain_text("If you go ahead: New outcomes: 3.")
     outcomes.get_by_role("button", name="Add the outcomes").click()
-    expect(outcomes).to_contain_text("New outcomes: 3.")
+    expect(outcomes).to_contain_text("Added. New outcomes: 3.")
     with served.project.workspace.store.reading() as history:
         assert history.outcomes.known() == {1: "approve", 62: "decline", 63: "decline"}
 
@@ -203,6 +207,29 @@ def test_rows_and_outcomes_are_uploaded(serve, page):
     expect(page.locator("#lookups tbody tr")).to_have_count(30)
     listed = page.locator("#lookups tbody th").all_text_contents()
     assert [line["row"] for line in downloaded(page, "Download this list")] == listed
+
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Withdraw batch 1").click()
+    expect(page.locator("#batches-form")).to_contain_text("Rows taken back: 50. Outcomes taken")
+    expect(page.locator("#batches tr", has_text="week 2.csv")).to_contain_text("Withdrawn")
+    expect(page.locator("#overview")).to_contain_text("of 60 rows")
+
+
+def test_a_preview_ends_with_any_change_and_never_offers_the_models_guesses(serve, page):
+    served = serve({"ref": [f"A{n}" for n in range(60)], "income": range(60)}, id_column="ref")
+    form = dashboard(page, served).locator("#outcomes-form")
+    lines = "ref,prediction,probability_approve,label", "A1,approve,0.9,decline"
+    page.get_by_label("File of outcomes").set_input_files(as_file("scored.csv", *lines))
+    column = page.get_by_label("Column of outcomes")
+    expect(column.locator("option")).to_have_text(
+        ["Choose…", "ref", "probability_approve", "label"]
+    )
+    expect(column).to_have_value("")
+    column.select_option("label")
+    form.get_by_role("button", name="Check the outcomes").click()
+    expect(form.get_by_role("button", name="Add the outcomes")).to_be_visible()
+    page.get_by_label("What “decline” means").select_option(label="approve")
+    expect(form.get_by_role("button", name="Add the outcomes")).to_have_count(0)
 
 
 def test_a_refresh_keeps_focus_open_sections_and_typed_text(busy, page):

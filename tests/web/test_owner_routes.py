@@ -1,12 +1,16 @@
 """What the dashboard's routes take and refuse."""
 
+import errno
 import socket
+from pathlib import Path
 
 import polars as pl
 import pytest
+from starlette.requests import ClientDisconnect
 
 from cuedrop import Project
 from cuedrop.web.app import MAX_BODY_BYTES
+from cuedrop.web.refusals import HANDLERS, refusal_for
 from cuedrop.web.routes.owner.uploads import MAX_UPLOAD_BYTES
 
 TABLE = {"ref": [f"A{n}" for n in range(40)], "x": [n % 10 for n in range(40)]}
@@ -84,7 +88,7 @@ def test_every_kind_of_download_comes(served, tmp_path):
 
 def test_every_workbook_keeps_ids_and_classes_that_end_in_a_zero(serve, cli, tmp_path):
     refs = [f"1.{n}" for n in range(1, 41)]
-    served = serve(TABLE | {"ref": refs}, ["2.1", "2.10"], id_column="ref")
+    served = serve(TABLE | {"ref": refs}, ["2.1", "2.10"], id_column="ref", holdout=1)
     served.project.import_answers({"ref": ["1.10"], "3.50": ["2.10"]}, label="3.50")
     owner = served.client("owner")
     labels = pl.read_excel(owner.get("/api/owner/export/labels.xlsx").content)
@@ -93,3 +97,18 @@ def test_every_workbook_keeps_ids_and_classes_that_end_in_a_zero(serve, cli, tmp
     cli("outcomes", served.project.path, "--draw", 40, "--out", tmp_path / "rows.xlsx")
     for workbook in (listed, tmp_path / "rows.xlsx"):
         assert set(pl.read_excel(workbook)["ref"]) == set(refs)
+
+
+def test_an_upload_that_cannot_be_kept_says_so(served, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    client = served.client("owner")
+    monkeypatch.setattr(Path, "open", full)
+    reply = client.post("/api/owner/rows?name=a.csv", content="ref,x\nB1,2")
+    assert (reply.status_code, reply.json()["code"]) == (507, "disk-full")
+
+
+def test_an_upload_that_is_broken_off_is_no_failure_of_the_server():
+    assert refusal_for(ClientDisconnect()).status == 400
+    assert ClientDisconnect in HANDLERS

@@ -12,6 +12,7 @@ from cuedrop.audit.examination import examine
 from cuedrop.audit.findings import Audit
 from cuedrop.cues import Codes, Flags
 from cuedrop.errors import CuedropError, require_count
+from cuedrop.learning.classes import check_limits
 from cuedrop.tables import (
     Column,
     ReadOptions,
@@ -27,7 +28,6 @@ from cuedrop.tables.names import find
 from cuedrop.tables.parsing.levels import natural_order
 from cuedrop.tables.target import classes_of
 
-MOST_CLASSES = 50
 _NOT_LABELLING = ("ruling", "practice")
 
 
@@ -72,6 +72,7 @@ def audit_decisions(
         aliases = exports.listed_columns(table)
         left_out += exports.not_attributes(table, aliases.values())
         counted = ~np.isin(np.array(exports.cells_of(table, "origin"), object), _NOT_LABELLING)
+        counted &= np.array(exports.cells_of(table, "status"), object) != exports.WITHDRAWN
         annotator = "annotator" if annotator is None else annotator
         hidden = "hidden" if hidden is None and "hidden" in table else hidden
     for given in (label, annotator, truth, hidden):
@@ -87,11 +88,9 @@ def audit_decisions(
             "Add a column of numbers, categories or dates."
         )
     classes, labels = _decisions(table, label, are_all_classes=is_export)
-    if not 0 < len(classes) <= MOST_CLASSES:
-        raise CuedropError(
-            f"The decisions take {len(classes)} different values, and an audit needs 1 to "
-            f"{MOST_CLASSES}. Name the column that holds each row's class as the label."
-        )
+    if not classes:
+        raise CuedropError("No row has a decision. Name the column that holds each row's class.")
+    check_limits(classes, "The label")
     if truth is None and mapping:
         raise CuedropError("A mapping spells the true outcomes, so name their column too.")
     outcomes = (
@@ -221,7 +220,7 @@ def _names_in(mask: Iterable[str] | None, table: Table) -> Iterable[str]:
         return [mask] if mask in table else filter(str.strip, re.split(r"[;|,]", mask))
     try:
         return [str(name) for name in json.loads(mask)]
-    except ValueError:
+    except (ValueError, RecursionError):
         raise CuedropError(
             f'{mask!r} is no list of hidden attributes. Write it as ["age", "income"].'
         ) from None

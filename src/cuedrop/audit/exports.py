@@ -24,6 +24,7 @@ LEADING_COLUMNS = (
     "revisions",
     "origin",
 )
+WITHDRAWN = "withdrawn"  # The status of an answer to a row that was withdrawn.
 _NUMBERED = re.compile(r"_[0-9]+$")
 
 
@@ -54,7 +55,7 @@ def name_lists(column: Column) -> dict[str | None, list[str]]:
     for text in column.written().unique(maintain_order=True):
         try:
             names = json.loads(text or "[]")
-        except ValueError:
+        except (ValueError, RecursionError):
             names = None
         if not isinstance(names, list):
             raise CuedropError(

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from cuedrop import __version__
-from cuedrop.cli.exchange import add, export, import_, inspect, outcomes, predict
+from cuedrop.cli.exchange import add, export, import_, inspect, outcomes, predict, withdraw
 from cuedrop.cli.flags import with_groups
 from cuedrop.cli.labelling import backup, cues, invite, label, label_studio, review, status
 from cuedrop.cli.research import audit, paper, plan_trial, simulate, trial
@@ -17,7 +17,7 @@ from cuedrop.errors import CuedropError
 
 _COMMANDS = (
     *(label, label_studio, invite, cues, status, review, backup),
-    *(inspect, add, outcomes, import_, export, predict),
+    *(inspect, add, outcomes, import_, withdraw, export, predict),
     *(audit, simulate, paper, plan_trial, trial),
 )
 

@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -44,3 +44,10 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     vars(with_flags)["__signature__"] = inspect.Signature(keywords)
     with_flags.__annotations__ = {p.name: p.annotation for p in flags}
     return with_flags
+
+
+Matching = Annotated[
+    Literal["id", "order"] | None,
+    option(None, "Trust the ids though other values differ, or take the lines in the rows' order."),
+]
+DryRun = Annotated[bool, option(None, "Say what would happen, and change nothing.", "--dry-run")]

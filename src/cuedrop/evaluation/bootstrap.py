@@ -20,13 +20,25 @@ _MOST_ROWS = 1000
 
 
 def estimate_scores(
-    models: Sequence[Floats], signs: Sequence[int], labels: Codes, costs: Floats | None
+    models: Sequence[Floats],
+    signs: Sequence[int],
+    labels: Codes,
+    costs: Floats | None,
+    cases: Codes | None = None,
 ) -> dict[str, Estimate | None]:
     """Estimate the signed sum of the models' scores: one model's own, or two's difference."""
     classes = models[0].shape[1]
-    kept, stands_for = _stand_ins(models, labels)
-    shapes = np.append(stands_for, np.full(classes, 1 / classes))
+    if cases is None or len(np.unique(cases)) == len(cases):
+        kept, stands_for = _stand_ins(models, labels)
+        units = np.arange(len(kept))
+    else:
+        kept, stands_for, units = _whole_cases(labels, cases)
+    count = int(units.max()) + 1
+    shapes = np.full(count + classes, 1 / classes)
+    shapes[units] = stands_for
     weights = np.random.default_rng(0).gamma(shapes, size=(_DRAWS, len(shapes)))
+    # The imagined row weighs as much as an average case.
+    weights = np.hstack([weights[:, units], weights[:, count:] * len(kept) / count])
 
     def summed(probabilities: Sequence[Floats], truth: Codes, weights: Floats | None) -> Floats:
         scored = (score(one, truth, costs=costs, weights=weights) for one in probabilities)
@@ -51,6 +63,21 @@ def estimate_scores(
         name: None if np.isnan(value) else Estimate(float(value), float(low), float(high))
         for name, value, low, high in zip(METRICS, values, lows, highs, strict=True)
     }
+
+
+def _whole_cases(labels: Codes, cases: Codes) -> tuple[Codes, Floats, Codes]:
+    """The rows of some cases, how many cases each stands for, and their cases counted from 0."""
+    sizes, cases = np.bincount(labels), np.unique(cases, return_inverse=True)[1]
+    # Cases are drawn for each class by itself. Each goes with the rarest class that it has.
+    strata = np.full(cases.max() + 1, len(sizes))
+    np.minimum.at(strata, cases, sizes.argsort().argsort()[labels])
+    stands_for, rng = np.zeros(len(strata)), np.random.default_rng(0)
+    for stratum in (present := np.unique(strata)):
+        own, rows = np.flatnonzero(strata == stratum), int((strata[cases] == stratum).sum())
+        count = min(len(own), max(len(own) * _MOST_ROWS // (rows * len(present)), 50))
+        stands_for[rng.choice(own, count, replace=False)] = len(own) / count
+    kept = np.flatnonzero(stands_for[cases])
+    return kept, stands_for[cases[kept]], np.unique(cases[kept], return_inverse=True)[1]
 
 
 def _stand_ins(models: Sequence[Floats], labels: Codes) -> tuple[Codes, Floats]:

@@ -7,7 +7,7 @@ from math import sqrt
 import numpy as np
 from scipy.special import stdtrit
 
-from cuedrop.cues import Floats
+from cuedrop.cues import Codes, Flags, Floats
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,24 @@ def estimate_share(hits: int, count: int) -> Estimate:
 
     low, high = binomtest(int(hits), int(count)).proportion_ci(method="wilson")
     return Estimate(int(hits) / int(count), float(low), float(high))
+
+
+def estimate_share_by_case(hits: Flags, cases: Codes | None) -> Estimate | None:
+    """The share of hits among rows. Those of one case count as fewer, as far as they agree.
+
+    This is Korn and Graubard's effective size. Where all rows agree, a case counts once.
+    """
+    if not (rows := len(hits)):
+        return None
+    sizes = np.ones(rows) if cases is None else np.unique(cases, return_counts=True)[1]
+    if cases is None or len(sizes) == rows:
+        return estimate_share(int(hits.sum()), rows)
+    share, count = float(hits.mean()), len(sizes)
+    surplus = np.bincount(np.unique(cases, return_inverse=True)[1], hits - share)
+    variance = float(surplus @ surplus) / rows**2 * count / max(count - 1, 1)
+    size = round(min(max(share * (1 - share) / variance, 1), rows)) if variance else count
+    wide = estimate_share(round(share * size), size)
+    return Estimate(share, min(wide.low or 0, share), max(wide.high or 0, share))
 
 
 def half_width(samples: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """The reading half of the loop: what a history says to predict, and to ask next."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,6 +68,11 @@ class Follower:
         pool = self._pool.without_caches()
         return Follower(self.table, pool, self._method, history, counts, uses_statements)
 
+    def without(self, void: Collection[int]) -> "Follower":
+        """One for which these rows only keep their places. Its history must bar them."""
+        pool = Pool(self._pool.visibility, self._pool.seed, void)
+        return Follower(self.table, pool, self._method, self._trainer.history)
+
     def move_on_to(self, later: History) -> None:
         """Follow a later copy of the same history, taking in only what has changed."""
         self._trainer.history = later
@@ -120,6 +125,8 @@ class Follower:
         answers = history.answers_of(annotator)
         if trainer.counts is not None:
             answers = list(filter(trainer.counts, answers))
+        if history.barred:
+            answers = [record for record in answers if record.row not in history.barred]
         has_labels = trainer.has_two_classes(self._method.warm_up)
         turn = Turn(situation, self._method.sampler, has_labels, answers)
         if row is not None:

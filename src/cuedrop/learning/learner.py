@@ -8,7 +8,7 @@ from cuedrop.errors import CuedropError, checked_row, require_count
 from cuedrop.learning.arrays import Floats
 from cuedrop.learning.choosing.hiding import HidingPolicy, default_model, get_hiding_policy
 from cuedrop.learning.choosing.samplers import get_sampler
-from cuedrop.learning.classes import Classes
+from cuedrop.learning.classes import Classes, check_limits
 from cuedrop.learning.follower import Follower, Method
 from cuedrop.learning.models.catalogue import model_maker
 from cuedrop.learning.models.truth.base_rate import BaseRate, Rates
@@ -40,7 +40,7 @@ class Learner(Follower):
     def __init__(
         self,
         table: Any,
-        classes: Iterable[Hashable],
+        classes: Iterable[Hashable] | Classes,
         *,
         ordered: bool = False,
         sampler: Any = "entropy",
@@ -56,7 +56,12 @@ class Learner(Follower):
     ) -> None:
         require_count("seed", seed, least=0)
         require_count("warm_up", warm_up, least=1)
-        known, policy = Classes(classes, ordered), get_hiding_policy(hiding)
+        if isinstance(classes, Classes):  # A project's or a simulation's, which were checked there.
+            known = classes
+        else:
+            known = Classes(classes, ordered)
+            check_limits(known.labels)
+        policy = get_hiding_policy(hiding)
         rate = None if base_rate is None else BaseRate.of(base_rate, known)
         new_model = model_maker(
             default_model(policy) if model is None else model, known, rate, seed

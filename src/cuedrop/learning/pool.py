@@ -1,6 +1,6 @@
 """The rows to choose from, and what can be known about them without labels."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from copy import copy
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -19,10 +19,17 @@ REFERENCE_ROWS = 20_000
 
 
 class Pool:
-    def __init__(self, visibility: Visibility, seed: int) -> None:
+    """The `void` rows only keep their places, and are no part of what is usual in the table."""
+
+    def __init__(self, visibility: Visibility, seed: int, void: Collection[int] = ()) -> None:
         self.visibility = visibility
         self.seed = seed
-        self.encoder = Encoder.fit(visibility.attributes)
+        columns, self._standing = visibility.attributes, None
+        if void:
+            self._standing = np.delete(np.arange(len(columns[0])), list(void))
+            columns = tuple(column.take(self._standing) for column in columns)
+        self.has_gaps = np.array([np.isnan(column.numbers).any() for column in columns])
+        self.encoder = Encoder.fit(columns)
         self.features = self.encoder.encode(visibility.attributes)
         self.features.flags.writeable = False
         self._caches: dict[Callable[[Pool], Any], Any] = {}
@@ -37,7 +44,9 @@ class Pool:
     def reference_rows(self) -> Indices:
         """A seeded sample that stands for a large pool, in random order: any prefix is a sample."""
         rng = keyed_rng(self.seed, Purpose.REFERENCE)
-        return rng.choice(len(self), min(len(self), REFERENCE_ROWS), replace=False)
+        count = len(self if self._standing is None else self._standing)
+        places = rng.choice(count, min(count, REFERENCE_ROWS), replace=False)
+        return places if self._standing is None else self._standing[places]
 
     @cached_property
     def reference(self) -> Floats:

@@ -11,7 +11,6 @@ class Purpose(IntEnum):
     MASK = 2
     MODEL = 3
     HOLDOUT = 4
-    LOOKUP = 5
 
 
 def keyed_rng(seed: int, purpose: Purpose, number: int = 0) -> np.random.Generator:

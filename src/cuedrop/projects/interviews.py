@@ -65,7 +65,8 @@ class Interviews:
         with self._workspace.store.reading() as history:
             statement = history.statements.get(_admitted(history, name), ())
             setup = self._workspace.setup
-        described = (_described(one, setup.settings.guide) for one in setup.visibility.visible)
+        columns = (setup.standing_table[name] for name in setup.visibility.visible_names)
+        described = (_described(one, setup.settings.guide) for one in columns)
         return Interview(tuple(described), cues_of(statement))
 
     def take(self, name: str, cues: Cues, expected: Cues | None = None) -> None:

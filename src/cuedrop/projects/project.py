@@ -19,12 +19,15 @@ from cuedrop.projects.analysis.insights import Insights, curve_table
 from cuedrop.projects.analysis.review import Queue, Review, ReviewRow, describe_row, review
 from cuedrop.projects.analysis.summary import Answer, Summary, latest, noted, summarise
 from cuedrop.projects.exchange import lookups, new_rows, outcomes
+from cuedrop.projects.exchange.batches import Arrival, Withdrawal, batches_frame, withdraw
 from cuedrop.projects.exchange.exports.bundle import write_exports
 from cuedrop.projects.exchange.exports.consensus import consensus_frame
 from cuedrop.projects.exchange.exports.labels import labels_frame
 from cuedrop.projects.exchange.exports.model_tables import predictions_table, training_table
 from cuedrop.projects.exchange.files import PathLike
 from cuedrop.projects.exchange.importing import import_answers
+from cuedrop.projects.exchange.known_rows import Alike
+from cuedrop.projects.exchange.matching import Match
 from cuedrop.projects.founding import create_project
 from cuedrop.projects.interviews import Interviews
 from cuedrop.projects.labelling.cards import Card, make_card
@@ -42,7 +45,7 @@ from cuedrop.projects.record.people import OWNER
 from cuedrop.projects.settings import Settings
 from cuedrop.projects.trial import settings_of_arm
 from cuedrop.projects.workspace import Workspace
-from cuedrop.tables import Spellings, Table
+from cuedrop.tables import Spellings, Table, warn
 from cuedrop.trials import TrialResult
 
 P = ParamSpec("P")
@@ -256,29 +259,69 @@ class Project:
             yield Desk(journal, setup, annotator)
 
     # Bringing data in: a frame, a Table or a table's file. It is taken whole, or not at all.
+    # `name` is what to call its batch, `match` what the user vouches for in finding its rows, and
+    # `dry_run` gives the result without changing anything.
 
-    def add_rows(self, data: Any) -> new_rows.AddedRows:
+    def add_rows(
+        self,
+        data: Any,
+        *,
+        alike: Alike | None = None,
+        name: str | None = None,
+        dry_run: bool = False,
+    ) -> new_rows.AddedRows:
         """Add the rows that the project does not have yet, and warn if they differ from its own.
 
-        The truth column may be missing. Any values in it are taken as outcomes.
+        Values in the truth column are taken as outcomes. `alike` says whether lines with a known
+        row's values are the `"same"` rows or `"new"` ones, where that cannot be told.
         """
-        return new_rows.add_rows(self.workspace, data)
+        arrival = Arrival.of(data, name, new_rows.required_columns(self.table, self.settings))
+        added = new_rows.add_rows(self.workspace, arrival, alike, dry_run)
+        warn(*added.warnings)
+        return added
 
     def add_outcomes(
-        self, data: Any, *, label: str, mapping: Spellings | None = None
+        self,
+        data: Any,
+        *,
+        label: str,
+        mapping: Spellings | None = None,
+        match: Match | None = None,
+        name: str | None = None,
+        dry_run: bool = False,
     ) -> outcomes.AddedOutcomes:
         """Add or correct true outcomes from the column `label`. A blank one changes nothing.
 
         `mapping` gives the class for each other word, such as `{"yes": "approve", "open": None}`.
         """
-        return outcomes.add_outcomes(self.workspace, data, label, mapping or {})
+        arrival = Arrival.of(data, name)
+        added = outcomes.add_outcomes(self.workspace, arrival, label, mapping, match, dry_run)
+        warn(*added.warnings)
+        return added
 
-    def import_answers(self, data: Any, *, label: str, annotator: str | None = None) -> int:
+    def import_answers(
+        self,
+        data: Any,
+        *,
+        label: str,
+        annotator: str | None = None,
+        match: Match | None = None,
+        name: str | None = None,
+    ) -> int:
         """Add opinions from the column `label`, and count those that are new or changed.
 
         `annotator` names the column that says whose each is; an export needs none.
         """
-        return import_answers(self.workspace, data, label, annotator)
+        return import_answers(self.workspace, Arrival.of(data, name), label, annotator, match)
+
+    def batches(self) -> pl.DataFrame:
+        """A line for each file of rows, outcomes or opinions that came in, the oldest first."""
+        with self.workspace.store.reading() as history:
+            return batches_frame(history)
+
+    def withdraw(self, batch: int) -> Withdrawal:
+        """Take a batch back. Answers to its rows stay in the export, and train nothing."""
+        return withdraw(self.workspace, batch)
 
     def suggest_lookups(self, count: int = 30) -> pl.DataFrame:
         """The rows whose outcomes are most worth looking up. These are always taught."""

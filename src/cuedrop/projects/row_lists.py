@@ -4,8 +4,11 @@ from collections.abc import Iterable
 from numbers import Integral
 from typing import Any
 
+import polars as pl
+
 from cuedrop.errors import CuedropError
 from cuedrop.tables import Table, names
+from cuedrop.tables.identity import find_ids
 
 
 def listed_rows(given: Any, table: Table, id_column: str | None) -> tuple[int, ...]:
@@ -16,8 +19,9 @@ def listed_rows(given: Any, table: Table, id_column: str | None) -> tuple[int, .
         raise CuedropError(f"The fixed rows must be a list of positions or ids, not {given!r}.")
     given = list(given)
     by_id: dict[str, int] = {}
-    if id_column is not None and any(isinstance(one, str) for one in given):
-        by_id = {table[id_column].text(row).strip(): row for row in range(len(table))}
+    if id_column is not None and (texts := [one.strip() for one in given if isinstance(one, str)]):
+        found = find_ids(pl.Series(texts), table[id_column].written())
+        by_id = dict(zip(texts, found.tolist(), strict=True))
     rows = set()
     for one in given:
         row = by_id.get(one.strip()) if isinstance(one, str) else one

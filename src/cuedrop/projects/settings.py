@@ -12,6 +12,7 @@ from cuedrop.projects.guide import Guide
 from cuedrop.projects.labels import match_class
 from cuedrop.projects.row_lists import listed_rows
 from cuedrop.tables import Table
+from cuedrop.tables.spellings import meanings_of
 from cuedrop.trials.plan import Plan, model_for
 
 # Stands before the name of a classifier's type, where the user brings their own.
@@ -81,7 +82,9 @@ class Settings:
     exclude: Names = ()
     protected: Names = ()
     id_column: str | None = None
+    group_column: str | None = None
     truth_column: str | None = None
+    mapping: Mapping[str, str | None] | None = None
     holdout: Share = 0.5
     abandon_after: Seconds = 1800.0
     seed: Natural = 0
@@ -128,12 +131,14 @@ def resolved(given: Mapping[str, Any], table: Table) -> Settings:
     classes = values["classes"] = _classes(given["classes"])
     for name in _COLUMN_LISTS:
         values[name] = _columns(given.get(name) or (), table)
-    for name in ("id_column", "truth_column"):
+    for name in ("id_column", "group_column", "truth_column"):
         if given.get(name) is not None:
             values[name] = table.resolve(given[name])
     for name in ("base_rate", "costs"):
         if isinstance(by_class := given.get(name), Mapping):
             values[name] = {match_class(c, classes): one for c, one in by_class.items()} or None
+    if (mapping := given.get("mapping")) is not None:
+        values["mapping"] = meanings_of(mapping, classes) or None
     if not isinstance(sampler := given.get("sampler", "entropy"), str):
         raise _holds_no_code(sampler, SAMPLERS)
     if isinstance(arms := given.get("trial") or (), str):
@@ -144,6 +149,7 @@ def resolved(given: Mapping[str, Any], table: Table) -> Settings:
     values["guide"] = _guide(given.get("guide", Guide()), table, classes)
     settings = _validated(values)
     _check_secrets_stay_unseen(settings)
+    _check_the_truth_column(settings)
     _check_the_study(settings)
     return settings
 
@@ -246,6 +252,13 @@ def _check_secrets_stay_unseen(settings: Settings) -> None:
                 f"The {role} column {name!r} is never shown, so it can be neither always shown "
                 "nor the id column. Give it one role."
             )
+
+
+def _check_the_truth_column(settings: Settings) -> None:
+    if settings.mapping and settings.truth_column is None:
+        raise CuedropError("--map (mapping=) translates the truth column. Name one with --truth.")
+    if settings.truth_column is not None and settings.truth_column == settings.group_column:
+        raise CuedropError("The truth column cannot be the group column too. Give it one role.")
 
 
 def _check_the_study(settings: Settings) -> None:

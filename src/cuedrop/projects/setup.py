@@ -4,14 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from cuedrop.errors import CuedropError
 from cuedrop.learning import Follower, Learner, Sampler, Scorer, get_sampler
+from cuedrop.learning.arrays import Indices
+from cuedrop.learning.classes import Classes
 from cuedrop.learning.models.trainer import RecordFilter
 from cuedrop.learning.record.visibility import Visibility
 from cuedrop.projects.record.history import ProjectHistory
 from cuedrop.projects.settings import OWN_MODEL, Settings
 from cuedrop.projects.strategies import loadable
 from cuedrop.tables import Table
+from cuedrop.tables.likeness import cases_of
 
 LINEAR_MODELS = ("annotator-aware", "logistic")
 _ROWS_CHECKED = 100
@@ -27,6 +32,26 @@ class Setup:
     """The user's own model, which no file keeps."""
     plugins: frozenset[str] = frozenset()
     """The `module:Name`s that the user has named, and which may therefore be imported."""
+    withdrawn: frozenset[int] = frozenset()
+    """These rows keep their places and their text, but hold no values."""
+
+    @cached_property
+    def standing(self) -> Indices:
+        """The rows that are not withdrawn."""
+        return np.delete(np.arange(len(self.table)), list(self.withdrawn))
+
+    @cached_property
+    def standing_table(self) -> Table:
+        return self.table.take(self.standing) if self.withdrawn else self.table
+
+    @cached_property
+    def cases(self) -> Indices:
+        """For each row, the first row of its case. A case is taught, or held out, as a whole."""
+        table, group = self.standing_table, self.settings.group_column
+        attributes = [table[column.name] for column in self.visibility.attributes]
+        cases = np.arange(len(self.table))
+        cases[self.standing] = self.standing[cases_of(attributes, table[group] if group else None)]
+        return cases
 
     @cached_property
     def visibility(self) -> Visibility:
@@ -71,16 +96,16 @@ class Setup:
 
     def _learner(self, **strategy: object) -> Follower:
         settings = self.settings
-        return Learner(
+        learner = Learner(
             self.table,
-            settings.classes,
+            Classes(settings.classes, settings.ordered),
             **loadable(strategy, self.plugins),
-            ordered=settings.ordered,
             base_rate=settings.base_rate,
             costs=settings.costs,
             seed=settings.seed,
             **settings.column_roles(),
         )
+        return learner.without(self.withdrawn) if self.withdrawn else learner
 
 
 def check_with_a_learner(table: Table, settings: Settings, classifier: object) -> None:

@@ -45,8 +45,10 @@ def _asking(plan: Plan, arm: Arm) -> dict[str, Any]:
     return {"hiding": arm.hiding, "sampler": arm.sampler, **tried}
 
 
-def check_can_start(settings: Settings, free: int, held_out: Mapping[int, Hashable]) -> None:
-    """Refuse a trial that could never be judged, or never end. `free` rows have no outcome."""
+def check_can_start(history: ProjectHistory, rows: int) -> None:
+    """Refuse a trial that could never be judged, or never end."""
+    settings, held_out = history.settings, history.outcomes.held_out
+    free = int(history.open_to(None, rows).sum())
     if (plan := settings.plan) is None:
         return
     _require_outcomes(held_out)
@@ -55,7 +57,7 @@ def check_can_start(settings: Settings, free: int, held_out: Mapping[int, Hashab
             "An arm of the trial uses the statements, but the interview is switched off, so nobody "
             "would be asked for one. Leave the interview on, or take +interview off the arm."
         )
-    if both := held_out.keys() & settings.fixed_rows:
+    if both := {*held_out, *history.barred}.intersection(settings.fixed_rows):
         raise CuedropError(
             f"Row {min(both)} is one of the fixed rows, but its outcome is held out, so an answer "
             "about it would teach no arm. Take the rows with known outcomes off the list."
@@ -95,9 +97,10 @@ def evidence_in(end: Snapshot) -> Evidence:
     return Evidence(
         plan=_plan(history),
         learners=learners,
-        records=[record for record in in_arms if record.row not in held_out],
+        records=[record for record in in_arms if history.may_learn_from(record.row)],
         held_out=learners[0].rows(np.array(rows)),
         labels=labels,
+        cases=end.setup.cases[rows],
         taught=history.outcomes.taught,
         never_shown=settings.never_show,
         statements=history.trial.statements,

@@ -1,12 +1,14 @@
 """An open project: its file, and what is kept in memory so that it is not worked out twice."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
+
+import numpy as np
 
 from cuedrop.projects import settings as options
 from cuedrop.projects.analysis.insights import Analyst
@@ -15,11 +17,13 @@ from cuedrop.projects.labelling.shortlist import draw_up
 from cuedrop.projects.record.history import ProjectHistory
 from cuedrop.projects.record.journal import ProjectJournal
 from cuedrop.projects.setup import Setup, Snapshot, check_with_a_learner
+from cuedrop.projects.split import settle
 from cuedrop.projects.storage.store import Store
 from cuedrop.projects.strategies import load_given
 from cuedrop.projects.trial import evidence_in, progress_of_trial
 from cuedrop.projects.worker import Worker, result_of
 from cuedrop.tables import Table
+from cuedrop.tables.voiding import extended_with_voids
 from cuedrop.trials import TrialResult, conclude
 
 T = TypeVar("T")
@@ -37,7 +41,7 @@ class Workspace:
         self.store = Store(path)
         self.classifier, self.plugins = classifier, plugins
         self.analyst = Analyst()
-        self._trial: TrialResult | None = None
+        self._trials: dict[tuple[int, ...], TrialResult] = {}
         self._worker = self._new_worker()
         self._history: ProjectHistory | None = None
         self._batches = 0
@@ -51,28 +55,37 @@ class Workspace:
     @property
     def setup(self) -> Setup:
         with self.store.reading() as history:
-            code = self.classifier, self.plugins
+            code, withdrawn = (self.classifier, self.plugins), history.batches.withdrawn_rows
             # After a failed write the history is read afresh, and may have lost a batch.
-            if self._setup is None or self._history is not history:
-                self._setup = Setup(self.store.table_batch(0), history.settings, *code)
+            is_stale = self._history is not history
+            if self._setup is None or is_stale or self._setup.withdrawn is not withdrawn:
+                self._setup = Setup(self.store.table_batch(0), history.settings, *code, withdrawn)
                 self._history, self._batches = history, 0
             while self._batches < len(history.added_batches):
-                table = self._setup.table.extended(self.store.table_batch(self._batches + 1))
+                table = self._with_batch(self._setup.table, self._batches + 1, withdrawn)
                 self._setup, self._batches = replace(self._setup, table=table), self._batches + 1
             if self._setup.settings is not history.settings or self._setup.plugins != self.plugins:
-                self._setup = Setup(self._setup.table, history.settings, *code)
+                self._setup = Setup(self._setup.table, history.settings, *code, withdrawn)
             return self._setup
+
+    def table_as_given(self) -> Table:
+        """With the values of the withdrawn rows too."""
+        with self.store.reading() as history:
+            return self._table_of(history, frozenset())
 
     def snapshot(self) -> Snapshot:
         with self.store.reading() as history:
             return Snapshot(self.setup, history.copy())
 
     @contextmanager
-    def writing(self) -> Iterator[tuple[ProjectJournal, Setup]]:
+    def writing(self, dry_run: bool = False) -> Iterator[tuple[ProjectJournal, Setup]]:
         """One transaction. The table is loaded before it, so that no other process waits."""
         _ = self.setup
         with self.store.writing() as journal:
-            yield journal, self.setup
+            was_in_trial = journal.history.trial.is_running
+            yield journal.rehearsing(journal.history) if dry_run else journal, self.setup
+            if was_in_trial and not journal.history.trial.is_running:
+                settle(journal, self.setup)  # Outcomes for the trial's own rows have waited.
 
     def chooser(self) -> Chooser:
         """It follows the file, so use it only inside `writing`."""
@@ -106,8 +119,10 @@ class Workspace:
         with self.store.reading() as history:
             if (end := history.trial.ended_at) is None:
                 return progress_of_trial(history)
-        self._trial = self._trial or conclude(evidence_in(self._snapshot_at(end)))
-        return self._trial
+            withdrawn = tuple(one.number for one in history.batches.every if one.withdrawn_at)
+        if withdrawn not in self._trials:
+            self._trials[withdrawn] = conclude(evidence_in(self._snapshot_at(end, withdrawn)))
+        return self._trials[withdrawn]
 
     def in_background(self, job: Callable[["Workspace"], T]) -> T:
         """Do slow work in a second process, so that no annotator waits.
@@ -128,7 +143,27 @@ class Workspace:
     def _start_a_shortlist(self) -> Future[list[int]]:
         return self._worker.submit(lambda workspace: draw_up(workspace.snapshot()))
 
-    def _snapshot_at(self, position: int) -> Snapshot:
-        history = self.store.history_at(position)
-        batches = map(self.store.table_batch, range(1 + len(history.added_batches)))
-        return Snapshot(Setup(reduce(Table.extended, batches), history.settings), history)
+    def _snapshot_at(self, position: int, without: Collection[int]) -> Snapshot:
+        """The project as it stood then, had these batches never come."""
+        journal = ProjectJournal.rehearsing(self.store.history_at(position))
+        history = journal.history
+        taken_back = [one for one in history.batches.standing if one.number in without]
+        for batch in taken_back:
+            journal.withdraw(batch.number)
+        withdrawn = history.batches.withdrawn_rows
+        setup = Setup(self._table_of(history, withdrawn), history.settings, withdrawn=withdrawn)
+        if taken_back:
+            history.trial.ended_at = None  # Its own rows' outcomes are still to wait.
+            settle(journal, setup)
+        return Snapshot(setup, history)
+
+    def _table_of(self, history: ProjectHistory, withdrawn: frozenset[int]) -> Table:
+        table = self.store.table_batch(0)
+        for batch in range(len(history.added_batches)):
+            table = self._with_batch(table, batch + 1, withdrawn)
+        return table
+
+    def _with_batch(self, table: Table, batch: int, withdrawn: frozenset[int]) -> Table:
+        rows = self.store.table_batch(batch)
+        is_void = np.isin(len(table) + np.arange(len(rows)), list(withdrawn))
+        return extended_with_voids(table, rows, is_void) if is_void.any() else table.extended(rows)

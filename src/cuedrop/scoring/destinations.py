@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from cuedrop.errors import CuedropError
+from cuedrop.tables.files.sqlite_uri import sqlite_uri
 
 _PROJECT_SUFFIX = ".cuedrop"
 _SIDE_FILE = re.compile(r"-(wal|shm|journal)$")
@@ -38,7 +39,7 @@ def is_project_file(path: Path) -> bool:
     if not os.path.isfile(main) or main.stat().st_size == 0:  # noqa: PTH113
         return False
     try:
-        with closing(sqlite3.connect(f"{main.as_uri()}?immutable=1", uri=True)) as connection:
+        with closing(sqlite3.connect(sqlite_uri(main, "immutable=1"), uri=True)) as connection:
             connection.execute("PRAGMA user_version")
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_CANTOPEN:

@@ -15,6 +15,7 @@ from cuedrop.scoring.predictions import cells_frame, predictions_frame
 from cuedrop.scoring.tally import Tally
 from cuedrop.tables import ReadOptions, Table, conform, warn, write_batches
 from cuedrop.tables.reading import read_batches
+from cuedrop.tables.writing.formats import number_names
 
 
 def predict_file(
@@ -45,7 +46,8 @@ def predict_file(
         tally = score_folder(model, folder.resolve(), target.resolve(), options, scheduler)
     elif scheduler is None:
         tally, tables = Tally(), read_batches(source, model_specs(model), options)
-        write_batches(_scored(model, tables, tally), target)
+        numbers = number_names(model_specs(model))
+        write_batches(_scored(model, tables, tally), target, numbers=numbers)
     else:
         raise CuedropError(
             "A cluster scores a folder of Parquet files or a Delta table, and this is no folder. "

@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -25,6 +24,7 @@ from cuedrop.tables.files.parquet.unpacking import frames_within_limits
 from cuedrop.tables.files.source import Batch
 from cuedrop.tables.frames import simplified_frame
 from cuedrop.tables.reading import read_batch
+from cuedrop.tables.writing.drafts import draft_folder
 from cuedrop.tables.writing.formats import check_suffixes
 from cuedrop.threads import one_thread
 
@@ -78,10 +78,8 @@ def score_folder(
 def _drafts_beside(out: Path) -> Iterator[Path]:
     """A folder in which workers of any user can write, and whose name nobody else can list."""
     out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(
-        prefix=".cuedrop-", dir=out.parent, ignore_cleanup_errors=True
-    ) as scratch:
-        drafts = Path(scratch, secrets.token_hex(16))
+    with draft_folder(out.parent) as scratch:
+        drafts = scratch / secrets.token_hex(16)
         drafts.mkdir()
         drafts.chmod(0o777)
         drafts.parent.chmod(0o711)

@@ -1,5 +1,6 @@
 """`simulate`: turn what the user asked for into a grid, and run it."""
 
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -147,7 +148,7 @@ def _run(
 
 
 def _progress_bar(shown: bool) -> Progress:
-    console = Console(stderr=True)
+    console = Console(file=sys.__stderr__)  # A command filters what goes to sys.stderr.
     columns = ("Simulating", BarColumn(), MofNCompleteColumn(), "runs", TimeRemainingColumn())
     watched = console.is_terminal or console.is_jupyter
     return Progress(*columns, console=console, transient=True, disable=not (shown and watched))

@@ -12,6 +12,7 @@ import numpy as np
 from cuedrop.cues import Codes
 from cuedrop.datasets import SAMPLES
 from cuedrop.errors import CuedropError
+from cuedrop.learning.classes import check_limits
 from cuedrop.tables import Table, as_table, read_table, source_name
 from cuedrop.tables.target import read_target
 
@@ -93,6 +94,8 @@ def load_problem(
         if positive is None and sample and target == sample.target:
             positive = sample.positive
         truth = read_target(table, target, positive=positive)
+        if positive is None:  # Otherwise they are merged into two, under names that join theirs.
+            check_limits(truth.classes, f"The target {target!r}")
         labelled = np.flatnonzero(truth.codes >= 0)
         return Problem(
             name=name,

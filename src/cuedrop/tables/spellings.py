@@ -35,7 +35,7 @@ def read_classes(
     column: Column, classes: Sequence[str], mapping: Spellings | None = None
 ) -> pl.Series:
     """Each cell's class. A gap is null, and a word that is no class stays as it was written."""
-    meanings = _meanings({} if mapping is None else mapping, classes)
+    meanings = meanings_of({} if mapping is None else mapping, classes)
 
     def read(text: str) -> str | None:
         if (spelling := find_class(text, list(meanings))) is not None:
@@ -46,7 +46,7 @@ def read_classes(
     return cells.replace({text: read(text) for text in cells.drop_nulls().unique()})
 
 
-def _meanings(mapping: Spellings, classes: Sequence[str]) -> dict[str, str | None]:
+def meanings_of(mapping: Spellings, classes: Sequence[str]) -> dict[str, str | None]:
     if not isinstance(mapping, Mapping):
         raise CuedropError(f'The mapping must be a dict such as {{"yes": "approve"}}: {mapping!r}.')
     meanings: dict[str, str | None] = {}

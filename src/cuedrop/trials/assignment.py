@@ -73,9 +73,9 @@ class Assigner:
 
     def _open(self, person: str, arm: int) -> Flags:
         """Arms do not compete for rows: what one has asked, another may ask of someone else."""
-        known = self._history.outcomes
+        closed = *self._history.outcomes.known(), *self._history.barred
         is_open = np.ones(len(self._learners[arm].table), dtype=bool)
-        is_open[[*known.taught, *known.held_out, *self.seen_elsewhere(person, arm)]] = False
+        is_open[[*closed, *self.seen_elsewhere(person, arm)]] = False
         for record in self._history.records():
             is_in_reach = record.question.arm in (None, arm)
             is_held = is_in_reach and record.status in ("pending", "answered")

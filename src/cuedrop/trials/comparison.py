@@ -97,17 +97,19 @@ def _judged_models(evidence: Evidence, arm: int) -> list[Floats]:
 def _luck_of_rows(
     evidence: Evidence, models: Sequence[Sequence[Floats]], rng: np.random.Generator
 ) -> list[Luck]:
-    """A Bayesian bootstrap of the held-out rows, with the same weights for every arm."""
+    """A Bayesian bootstrap of the held-out cases, with the same weights for every arm."""
     rows = len(evidence.labels)
+    cases = np.arange(rows) if evidence.cases is None else evidence.cases
+    _, firsts, cases = np.unique(cases, return_index=True, return_inverse=True)
     at_once = max(1, min(REWEIGHTINGS, _CELLS_AT_ONCE // rows))
     batches = []
     for _ in range(ceil(REWEIGHTINGS / at_once)):
-        weights = rng.exponential(size=(at_once, rows))
+        weights = rng.exponential(size=(at_once, len(firsts)))[:, cases]
         batches.append([np.mean([evidence.score(m, weights) for m in own], 0) for own in models])
     control, *others = np.hstack(batches)
     # The rarer classes set how much is known. This bootstrap understates the variance of a mean
     # of n rows by (n - 1) / (n + 1).
-    few = max(2, rows - int(np.bincount(evidence.labels).max()))
+    few = max(2, len(firsts) - int(np.bincount(evidence.labels[firsts]).max()))
     variances = np.var(others - control, axis=1, ddof=1) * (few + 1) / (few - 1)
     return [Luck(float(variance), few - 1) for variance in variances]
 

@@ -26,6 +26,8 @@ class Evidence:
     held_out: Rows
     labels: Codes
     """The held-out rows' true classes, by position."""
+    cases: Codes | None = None
+    """The held-out rows that share one of these are lucky or unlucky together."""
     taught: Mapping[int, Hashable] = field(default_factory=dict)
     """The known outcomes that every arm is given."""
     never_shown: Sequence[str] = ()

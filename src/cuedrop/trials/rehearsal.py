@@ -8,6 +8,7 @@ from itertools import cycle, islice
 import numpy as np
 
 from cuedrop.learning import Learner, Query
+from cuedrop.learning.classes import Classes
 from cuedrop.learning.record.history import History
 from cuedrop.learning.record.journal import Journal
 from cuedrop.learning.record.log import MemoryLog
@@ -42,7 +43,8 @@ def rehearse(
         for number, (annotator, own) in enumerate(zip(team, rng.spawn(len(team)), strict=True), 1)
     }
     learners = [
-        Learner(table, problem.classes, **arm.strategy, seed=plan.seed) for arm in plan.arms
+        Learner(table, Classes(problem.classes), **arm.strategy, seed=plan.seed)
+        for arm in plan.arms
     ]
     journal = Journal(MemoryLog(), history := History())
     journal.set_outcomes(held_out={row: problem.classes[truth[row]] for row in held_out})

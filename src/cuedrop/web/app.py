@@ -28,7 +28,7 @@ def create_app(project: Project, site: Site) -> ASGIApp:
         redoc_url=None,
         redirect_slashes=False,
         max_body_size=MAX_BODY_BYTES,
-        strict_content_type=False,  # The Origin check does this job, and `curl -d` then works.
+        strict_content_type=False,  # The Origin check does this job.
         exception_handlers=dict(HANDLERS),
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )

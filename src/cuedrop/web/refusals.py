@@ -10,7 +10,7 @@ from typing import Any
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from cuedrop.errors import CuedropError
@@ -83,6 +83,8 @@ def refusal_for(error: Exception) -> Refusal:
             return Refusal(422, "invalid", str(error))
         case RequestValidationError():
             return Refusal(422, "invalid", " ".join(map(_describe_field, error.errors())))
+        case ClientDisconnect():
+            return Refusal(400, "invalid", "The request was broken off.")
         case HTTPException():
             code = "not-found" if error.status_code == 404 else "invalid"
             return Refusal(error.status_code, code, error.detail)
@@ -106,5 +108,6 @@ async def _refuse(request: Request, error: Exception) -> Response:
 
 
 HANDLERS: dict[int | type[Exception], Any] = dict.fromkeys(
-    (Refusal, CuedropError, RequestValidationError, HTTPException, Exception), _refuse
+    (Refusal, CuedropError, RequestValidationError, HTTPException, ClientDisconnect, Exception),
+    _refuse,
 )

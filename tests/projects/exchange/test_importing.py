@@ -19,13 +19,12 @@ def test_opinions_are_matched_by_id_and_imported_once(start, cli, tmp_path):
         project.card(1, annotator="ann")
 
 
-def test_a_column_of_the_same_table_is_imported_in_order(start, loans, truth):
+def test_a_column_of_the_same_table_is_imported_in_any_order(start, loans, truth):
     data = {**loans, "said": truth[:200] + [None] * 100}
     project = start(data=data, exclude=["said"])
     assert project.import_answers(data, label="said") == 200
     assert (project.predict(loans) == truth)[200:].mean() > 0.95
-    with pytest.raises(CuedropError, match="another order"):
-        project.import_answers({k: cells[::-1] for k, cells in data.items()}, label="said")
+    assert project.import_answers({k: cells[::-1] for k, cells in data.items()}, label="said") == 0
 
 
 def test_an_export_imports_into_another_project_as_the_same_model(start, loans, label, tmp_path):
@@ -55,7 +54,7 @@ def test_a_bad_import_adds_nothing(start, data, column, message):
 
 def test_rows_counted_from_one_are_noticed(start, loans):
     data = {"row": [1, 2], "income": loans["income"][:2], "said": ["approve", "decline"]}
-    with pytest.raises(CuedropError, match="counts the project's rows from 0"):
+    with pytest.raises(CuedropError, match="count from 0: take 1 off each"):
         start().import_answers(data, label="said")
 
 
@@ -69,12 +68,15 @@ def test_each_column_is_a_person_and_the_projects_own_export_adds_nothing(start,
 
 
 @pytest.mark.parametrize("others", [{"site": ["north"] * 40}, {"site": ["a"] * 20 + ["b"] * 20}])
-def test_a_sorted_file_is_refused_whatever_else_agrees(start, others):
+def test_a_sorted_file_finds_its_rows_whatever_else_agrees(start, others):
     size = [number * 17 % 40 for number in range(40)]
     project = start(data={"size": size, **others})
-    in_order = {"size": sorted(size[:20]) + sorted(size[20:]), **others, "said": ["approve"] * 40}
-    with pytest.raises(CuedropError, match="another order"):
-        project.import_answers(in_order, label="said")
+    in_order = sorted(size[:20]) + sorted(size[20:])
+    said = ["approve" if one < 15 else "decline" for one in in_order]
+    project.import_answers({"size": in_order, **others, "said": said}, label="said")
+    labels = project.labels()
+    assert labels.filter(label="approve")["size"].sort().to_list() == list(range(15))
+    assert labels["row"].sort().to_list() == list(range(40))
 
 
 def test_one_edited_column_does_not_stop_an_import(start, loans, truth):

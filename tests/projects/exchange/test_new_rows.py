@@ -77,12 +77,15 @@ def test_two_who_add_at_once_add_each_row_once(start, rows):
     assert sorted(project.table["ref"].written()) == rows["ref"].to_list()
 
 
-def test_without_ids_cases_that_look_alike_are_kept_but_a_batch_is_known_again(start):
+def test_without_ids_cases_that_look_alike_are_asked_about_but_a_batch_is_known_again(start):
     began = {"size": ["S", "M", "L", "S"] * 5, "age": [1, 2] * 10}
     week = {"size": ["S", "M", "S"], "age": [1, 2, 1]}
     project = start(data=began)
-    with pytest.warns(UserWarning, match="3 of the new rows equal earlier ones"):
-        assert project.add_rows(week).added == 3
+    with pytest.raises(CuedropError, match=r"3 of the 3 lines have the values .* --alike new"):
+        project.add_rows(week)
+    assert project.add_rows(week, alike="same").added == 0
+    assert project.add_rows(week, alike="new").added == 3
+    assert project.add_rows(week, alike="new").added == 0
     assert project.add_rows({name: cells[::-1] for name, cells in week.items()}).added == 0
     so_far = {"size": [*began["size"], *week["size"], "L"], "age": [*began["age"], *week["age"], 2]}
     assert (project.add_rows(so_far).added, len(project.table)) == (1, 24)
@@ -117,3 +120,48 @@ def test_blank_or_repeated_ids_are_pointed_out_at_the_start(start):
     data = {"ref": ["a", "b", "a", None, "c"], "x": [3, 1, 4, 1, 5]}
     with pytest.warns(UserWarning, match="3 rows have a blank or repeated ref"):
         start(data=data, id_column="ref")
+
+
+@pytest.mark.parametrize(
+    ("ids", "respell"),
+    [
+        ([str(5001 + n) for n in range(30)], lambda ref: f"{int(ref):,}"),
+        ([str(5001 + n) for n in range(30)], lambda ref: f"{ref}.00"),
+        ([f"LN {n}" for n in range(30)], lambda ref: ref.lower().replace(" ", "\u00a0")),
+        ([f"{n:05}" for n in range(30)], lambda ref: f'="{ref}"'),
+    ],
+)
+def test_respelled_ids_are_the_same_rows(start, rows, ids, respell):
+    began = rows[:30].with_columns(ref=pl.Series(ids))
+    project = start(data=first(began, 30), id_column="ref")
+    again = project.add_rows(began.with_columns(ref=pl.Series(map(respell, ids))))
+    assert (again.added, again.known) == (0, 30)
+
+
+@pytest.mark.parametrize("columns", [["income", "debt"], ["home"]])
+def test_ids_that_lost_digits_are_refused_however_little_the_values_tell(start, rows, columns):
+    ids = [310_000_000_007 + n * 10**7 for n in range(30)]
+    began = rows[:30].select(*columns, ref=pl.Series(map(str, ids)))
+    project = start(data=first(began, 30), id_column="ref")
+    rounded = began.with_columns(ref=pl.Series([f"{one:.5E}" for one in ids]))
+    with pytest.raises(CuedropError, match=r"ref '3.10000E\+11' is like '310000000007'"):
+        project.add_rows(rounded)
+    assert project.add_rows(rounded, alike="same").added == 0
+
+
+def test_new_ids_with_common_values_or_another_case_are_new_rows(start, rows):
+    began = {"ref": [f"a{n}" for n in range(30)], "home": rows["home"][:30].to_list()}
+    project = start(data=began, id_column="ref")
+    assert project.add_rows({"ref": ["a30", "a31"], "home": ["own", "rent"]}).added == 2
+    named = rows.with_columns(ref=pl.format("a{}", pl.int_range(300) % 200))
+    project = start("cased", data=first(named, 200), id_column="ref")
+    assert project.add_rows(named[200:].with_columns(pl.col("ref").str.to_uppercase())).added == 100
+
+
+def test_a_file_needs_no_excluded_column_but_does_need_a_protected_one(start, rows):
+    project = start(data=first(rows, 200), id_column="ref", exclude=["debt"], protected=["age"])
+    with pytest.raises(CuedropError, match="'age' is missing"):
+        project.add_rows(rows[190:].drop("age"))
+    added = project.add_rows(rows[190:].drop("debt"))
+    assert (added.added, added.known, added.warnings) == (100, 10, ())
+    assert project.table["debt"].value(250) is None

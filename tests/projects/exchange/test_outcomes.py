@@ -82,7 +82,7 @@ def test_the_split_depends_neither_on_batches_nor_on_corrections(start, label, t
         tell(piecemeal, batch.tolist())
     before = sides(whole)
     assert sides(piecemeal) == before
-    assert 0.35 < before.count("taught") / count < 0.65
+    assert 0.35 < [before[row] for row in rows[40:]].count("taught") / (count - 40) < 0.65
     flipped = {"row": rows, "y": [OTHER[truth[row]] for row in rows]}
     assert whole.add_outcomes(flipped, label="y").corrected == count
     assert sides(whole) == before
@@ -92,13 +92,13 @@ def test_asked_rows_are_scored_only_as_part_of_a_fair_sample(start, label, tell,
     project = start()
     asked = [card.row for card in label(project, 60)]
     result = tell(project, asked)
-    assert (result.held_out, result.taught + result.set_aside) == (0, 60)
-    assert project.summary().set_aside == result.set_aside
-    assert f"Set aside: {result.set_aside}." in cli("status", project.path).out
+    assert (result.taught, result.held_out, result.set_aside) == (60, 0, 0)
+    assert "60 taught and 0 held out" in cli("status", project.path).out
     assert project.summary().people[0].accuracy.count == 60
     tell(project, range(300))
-    found = sides(project)
-    assert [found[row] for row in asked].count("held out") == result.set_aside > 0
+    unasked = start("unasked")
+    tell(unasked, range(300))
+    assert sides(project) == sides(unasked)
 
 
 def test_nothing_about_a_held_out_row_reaches_the_model(start, label, tell, loans, truth):
@@ -114,13 +114,15 @@ def test_nothing_about_a_held_out_row_reaches_the_model(start, label, tell, loan
     assert project.predict_proba(loans) == pytest.approx(before)
 
 
-def test_holding_out_every_outcome_leaves_the_model_as_it_was(start, label, tell, loans):
+def test_holding_out_every_outcome_teaches_none_and_leaves_the_model_answers(start, label, tell):
     project = start(holdout=1.0)
     label(project, 30)
-    before = project.predict_proba(loans)
-    result = tell(project, range(300))
-    assert (result.taught, result.held_out, result.set_aside) == (0, 270, 30)
-    assert project.predict_proba(loans) == pytest.approx(before)
+    result = tell(project, range(75))
+    assert result.taught == 0
+    assert result.held_out >= 75 - 15
+    assert tell(project, range(300)).taught == 0
+    assert set(project.training_set()["origin"]) == {"direct"}
+    assert 8 < len(project.training_set()) < 22
 
 
 def test_a_pending_row_can_still_be_answered_and_a_known_one_is_not_asked(start, label, tell):
@@ -169,3 +171,23 @@ def test_a_list_to_look_up_is_filled_in_and_added(start, loans, truth, cli, tmp_
 )
 def test_the_command_wants_one_clear_job(start, cli, flags):
     assert cli("outcomes", start().path, *flags).code == 2
+
+
+def test_a_truth_column_in_other_words_is_mapped_in_later_files_too(start, loans, truth):
+    words = [{"approve": "yes", "decline": "no"}[one] for one in truth]
+    table = pl.DataFrame(loans | {"repaid": words[:20] + ["open"] * 180 + words[200:]})
+    began = {"data": table[:200].to_dict(as_series=False), "truth_column": "repaid"}
+    with pytest.raises(CuedropError, match="--map"):
+        start(**began)
+    mapping = {"yes": "approve", "no": "decline", "open": None}
+    project = start(**began, id_column="ref", mapping=mapping)
+    project.add_rows(table[200:])
+    project.add_outcomes({"ref": ["00020"], "repaid": [words[20]]}, label="repaid")
+    assert project.predictions()["outcome"].to_list() == truth[:21] + [None] * 179 + truth[200:]
+
+
+def test_the_models_own_guesses_are_no_outcomes(start, label):
+    project = start(id_column="ref")
+    label(project, 10)
+    with pytest.raises(CuedropError, match="own guesses"):
+        project.add_outcomes(project.predictions(), label="prediction")

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cuedrop.cli.flags import option
-from cuedrop.cli.parsing import parse_base_rate, parse_columns, parse_costs, split
+from cuedrop.cli.flags import ClassMap, option
+from cuedrop.cli.parsing import parse_base_rate, parse_columns, parse_costs, parse_mapping, split
 from cuedrop.cli.reading import Reading
 from cuedrop.errors import CuedropError
 
@@ -93,10 +93,17 @@ class SettingFlags:
     id_column: Annotated[
         str | None, option("COLUMN", "Names each row in exports.", "--id-column", "--id")
     ] = None
+    group_column: Annotated[
+        str | None,
+        option(
+            "COLUMN", "Rows that share it, such as a patient's, are held out together.", "--group"
+        ),
+    ] = None
     truth_column: Annotated[
         str | None,
         option("COLUMN", "Known outcomes for some rows. Never shown, no feature.", "--truth"),
     ] = None
+    mapping: ClassMap = None
     holdout: Annotated[
         float | None, option("SHARE", "Share of --truth kept to measure accuracy. Default: 0.5.")
     ] = None
@@ -117,6 +124,7 @@ class SettingFlags:
             "consent": _read_consent,
             "base_rate": parse_base_rate,
             "costs": parse_costs,
+            "mapping": parse_mapping,
             **dict.fromkeys(_COLUMN_LISTS, lambda flags: parse_columns(flags, table)),
         }
         return {

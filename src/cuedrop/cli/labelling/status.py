@@ -1,14 +1,14 @@
 """`cuedrop status`: the dashboard's numbers, in the terminal."""
 
 import json
-from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cuedrop.cli.flags import ProjectFile
-from cuedrop.cli.terminal import plain_console, printable
+from cuedrop.cli.tables import print_table
+from cuedrop.cli.terminal import printable
 
 if TYPE_CHECKING:
     from cuedrop.evaluation import Estimate
@@ -57,7 +57,7 @@ def _print_summary(summary: "Summary") -> None:
         )
     if summary.people:
         headings = ["person", "cues", "answered", "imported", "skipped", "right on known outcomes"]
-        _print_table(headings, map(_person, summary.people))
+        print_table(headings, map(_person, summary.people))
 
 
 def _person(person: "Person") -> list[str]:
@@ -104,30 +104,18 @@ def _print_scores(found: "Evaluation") -> None:
         for name, metric in METRICS.items()
         if name != "cost" or found.metric == "cost"
     )
-    _print_table(
+    print_table(
         ["score", "model (95% interval)", *(r.name.replace("_", " ") for r in found.rivals)], scores
     )
     classes = (
         [name, f"{one.rows:,}", cell("accuracy", one.recall), cell("accuracy", one.precision)]
         for name, one in found.classes.items()
     )
-    _print_table(["class", "rows", "recall", "precision"], classes)
+    print_table(["class", "rows", "recall", "precision"], classes)
     shown = [found.metric, "roc_auc"]
     for column, groups in found.groups.items():
         rows = ([g.name, f"{g.rows:,}", *(cell(m, g.scores[m]) for m in shown)] for g in groups)
-        _print_table([column, "rows", *(METRICS[name].title for name in shown)], rows)
-
-
-def _print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    from rich.table import Table
-
-    table = Table(box=None, pad_edge=False)
-    for heading in headings:
-        table.add_column(printable(heading, 100), overflow="fold")
-    for row in rows:
-        table.add_row(*(printable(cell, 100) for cell in row))
-    print()
-    plain_console().print(table)
+        print_table([column, "rows", *(METRICS[name].title for name in shown)], rows)
 
 
 def _say(text: str) -> None:

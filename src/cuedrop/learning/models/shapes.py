@@ -37,12 +37,11 @@ class Shapes:
     the design of the `reference` rows, which stand for the table.
     """
 
-    def __init__(self, columns: Sequence[Column], reference: Indices) -> None:
+    def __init__(self, columns: Sequence[Column], reference: Indices, has_gaps: Flags) -> None:
         self.columns, self.reference = columns, reference
         self.basis = Basis([Term.fit(column, reference) for column in columns])
         slots = self.basis.encode(columns, reference)
         self.shares: Floats = np.ravel(slots.mean(axis=0))
-        has_gaps = np.array([np.isnan(column.numbers).any() for column in columns])
         self._unmet_gaps = self.basis.starts[1:][~has_gaps] - 1
         by_term = np.split(self.shares, self.basis.starts[1:-1])
         kinds, blocks = zip(*map(_shapes_of, self.basis.parts, by_term), strict=True)

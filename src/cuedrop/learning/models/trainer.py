@@ -76,7 +76,7 @@ class Trainer:
             if self._is_news((False, row), label := history.outcomes.taught.get(row)):
                 observations.put_outcome(row, code(label))
         for record in sorted([one for row in rows for one in history.about(row)], key=_ID):
-            if observations.note_refusal(record, self._counts):
+            if observations.note_refusal(record, self._tells_of_a_habit):
                 self._belief = None
             said = record.label, record.hidden
             if self._is_news((True, record.id), said if self._trains_on(record) else None):
@@ -92,12 +92,15 @@ class Trainer:
                 self._observations.statements[name] = tuple(pointers)
 
     def _trains_on(self, record: Record) -> bool:
-        if record.status != "answered" or record.row in self.history.outcomes.held_out:
+        if record.status != "answered" or not self.history.may_learn_from(record.row):
             return False
         ruling = self.history.ruling(record.row)
         if ruling is not None and self._counts(ruling):
             return record is ruling
         return self._counts(record)
+
+    def _tells_of_a_habit(self, refusal: Record) -> bool:
+        return refusal.row not in self.history.barred and self._counts(refusal)
 
     def _counts(self, record: Record) -> bool:
         return self.counts is None or self.counts(record)

@@ -31,6 +31,7 @@ class History(Copyable):
         self.position = 0  # That of the last event that changed anything.
         self.query_count = 0
         self.outcomes = Outcomes()
+        self.barred: frozenset[int] = frozenset()  # Rows that are neither asked nor learned from.
         self.statements: dict[str | None, Statement] = {}
         self.pending: set[int] = set()
         # Grows by a row at each change, so that a reader can catch up from where it left off.
@@ -75,6 +76,9 @@ class History(Copyable):
         """The answers of a person or a team, in the order asked."""
         return self._answers.get(annotator, ())
 
+    def may_learn_from(self, row: int) -> bool:
+        return row not in self.outcomes.held_out and row not in self.barred
+
     def open_to(self, annotator: str | None, rows: int) -> Flags:
         """The rows that have no outcome, that no query holds and that this person has not skipped.
 
@@ -110,6 +114,11 @@ class History(Copyable):
         if event.kind != "outcomes":
             raise ValueError(f"there is no event {event.kind!r}")
         for row in self.outcomes.apply(event.details):
+            self._row_changed(row)
+
+    def _bar(self, rows: frozenset[int]) -> None:
+        changed, self.barred = rows ^ self.barred, rows
+        for row in sorted(changed):
             self._row_changed(row)
 
     def _add(self, record: Record) -> None:
@@ -148,7 +157,7 @@ class History(Copyable):
         self.changed_rows.append(row)
         self._make_room(row + 1)
         is_held = any(record.status in _HOLDING for record in self.about(row))
-        self._open[row] = not is_held and self.outcomes.of(row) is None
+        self._open[row] = not (is_held or row in self.barred) and self.outcomes.of(row) is None
 
     def _make_room(self, rows: int) -> None:
         if (lacking := rows - len(self._open)) > 0:

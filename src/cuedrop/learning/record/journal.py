@@ -1,6 +1,6 @@
 """Writing to a log. Every event is made here, and only those that the history takes are kept."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
@@ -74,9 +74,10 @@ class Journal(Generic[H]):
         """It replaces that person's earlier one."""
         self._write("stated", annotator=annotator, cues=cues_of(statement))
 
-    def set_outcomes(self, **sides: Mapping[int, Hashable]) -> None:
+    def set_outcomes(self, unknown: Collection[int] = (), **sides: Mapping[int, Hashable]) -> None:
         """Outcomes by row, as `taught`, `held_out` or `set_aside`. They replace earlier ones."""
-        self._write("outcomes", **{side: rows_by_class(one) for side, one in sides.items()})
+        grouped = {side: rows_by_class(one) for side, one in sides.items()}
+        self._write("outcomes", unknown=sorted(unknown) or None, **grouped)
 
     def _change(self, kind: str, query: int, /, **details: Any) -> Record:
         self._write(kind, query, **details)

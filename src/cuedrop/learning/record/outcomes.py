@@ -1,6 +1,6 @@
 """The true classes that are known."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 
 from cuedrop.learning.record.copying import Copyable
 from cuedrop.learning.record.log import Details
@@ -10,8 +10,7 @@ class Outcomes(Copyable):
     """Each is `taught`, `held_out` or `set_aside`.
 
     The model learns nothing from a held-out row, not even from opinions on it, so that it can be
-    scored there. An outcome that is set aside is neither taught nor scored on, and opinions on its
-    row still train.
+    scored there. An outcome that is set aside is neither taught nor scored on.
     """
 
     def __init__(self) -> None:
@@ -32,16 +31,18 @@ class Outcomes(Copyable):
 
     def apply(self, details: Details) -> list[int]:
         """Take in an `outcomes` event, and give the rows that it is about."""
-        given = {
-            name: {row: label for label, rows in details.get(name, {}).items() for row in rows}
-            for name in self.sides
-        }
-        rows = [row for labels in given.values() for row in labels]
+        given = {name: labels_by_row(details.get(name, {})) for name in self.sides}
+        rows = [row for some in (*given.values(), details.get("unknown", ())) for row in some]
         for name, side in self.sides.items():
             for row in rows:
                 side.pop(row, None)
             side.update(given[name])
         return rows
+
+
+def labels_by_row(grouped: Mapping[Hashable, Iterable[int]]) -> dict[int, Hashable]:
+    """The inverse of `rows_by_class`."""
+    return {row: label for label, rows in grouped.items() for row in rows}
 
 
 def rows_by_class(labels: Mapping[int, Hashable]) -> dict[Hashable, list[int]]:

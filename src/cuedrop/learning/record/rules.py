@@ -11,6 +11,7 @@ from cuedrop.learning.record.record import Record, Remarks, Revision, Status, Tr
 
 _NO_REASON = Reason()
 OPENING = ("asked", "imported")
+_FROM_ELSEWHERE = ("queue", "ruling", "import")
 _STORED_AS_THEY_ARE = ("row", "trains_on_shown", "origin", "copy_of", "arm", "chance")
 
 
@@ -70,8 +71,8 @@ def after(record: Record, event: Event, never_shown: Collection[str]) -> Record 
         case "retracted" | "resumed", _:
             return None
 
-        # The owner withdraws a ruling, and another tool an answer that was deleted there.
-        case "released", _ if record.status == "pending" or record.origin in ("queue", "ruling"):
+        # The owner withdraws a ruling or an import, and another tool an answer deleted there.
+        case "released", _ if record.status == "pending" or record.origin in _FROM_ELSEWHERE:
             return _moved(record, event, "released")
         case "released", _:
             raise _refusal(record, f"is already {record.status}. Undo that to release its row.")

@@ -59,7 +59,7 @@ class Analyst:
 
     def _forget_what_changed(self, snapshot: Snapshot) -> None:
         history = snapshot.history
-        grounds = snapshot.setup, history.outcomes.sides
+        grounds = snapshot.setup, history.outcomes.sides, history.barred
         answers = [record.trail.position for record in history.answers()]
         # A mask that someone could not answer tells of their habit too.
         refused = [r.id for r in history.records() if r.revealed or r.status == "skipped"]

@@ -81,7 +81,7 @@ def summarise(snapshot: Snapshot, links: Mapping[str, bool]) -> Summary:
     answers = history.opinions()
     links = {history.people.spelling(name): works for name, works in links.items()}
     return Summary(
-        rows=len(setup.table),
+        rows=len(setup.standing),
         answers=len(answers),
         labelled_rows=len({record.row for record in answers}),
         taught=len(history.outcomes.taught),

@@ -1,21 +1,14 @@
-"""Taking a frame, a Table or a table's file, and telling what a frame for export holds."""
+"""What a frame for export holds."""
 
 import os
-from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import polars as pl
 
 from cuedrop.projects.setup import Setup
-from cuedrop.tables import ColumnSpec, ReadOptions, Table, load_table
 from cuedrop.tables.writing.formats import number_names
 
 PathLike: TypeAlias = str | os.PathLike[str]
-
-
-def text_of(data: Any, like: Sequence[ColumnSpec] = ()) -> Table:
-    """A table whose columns the project will interpret, so that no kind is guessed for them."""
-    return load_table(data, ReadOptions(as_text=list), like)
 
 
 def numbers_in(frame: pl.DataFrame, setup: Setup) -> set[str]:

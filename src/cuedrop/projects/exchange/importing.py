@@ -4,13 +4,16 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count
-from typing import Any
+
+import polars as pl
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning import Record
 from cuedrop.learning.record.question import Origin, Question
-from cuedrop.projects.exchange.files import text_of
+from cuedrop.projects.exchange.batches import Arrival, digest_of, given_before
+from cuedrop.projects.exchange.matching import Match
 from cuedrop.projects.exchange.opinions import Opinion, Stamp, read_opinions
+from cuedrop.projects.record.batches import Change
 from cuedrop.projects.record.history import ProjectHistory
 from cuedrop.projects.record.journal import ProjectJournal
 from cuedrop.projects.record.people import OWNER
@@ -29,23 +32,37 @@ _WARNINGS = {
 }
 
 
-def import_answers(workspace: Workspace, data: Any, label: str, annotator: str | None) -> int:
+def import_answers(
+    workspace: Workspace, arrival: Arrival, label: str, annotator: str | None, match: Match | None
+) -> int:
     """Log those that are new or changed, all or none, and count them."""
-    opinions = read_opinions(text_of(data), label, annotator, workspace.setup)
+    opinions = read_opinions(arrival.table, label, annotator, match, workspace.setup)
+    lines = [repr((o.row, fold(o.annotator), o.label, o.hidden, o.stamp)) for o in opinions]
+    digest = digest_of(pl.DataFrame({"opinion": lines}))
     with workspace.writing() as (journal, _):
+        if earlier := journal.history.batches.given_before(digest):
+            journal = journal.rehearsing(journal.history)  # Would it change anything?
         start, owner = journal.position, _name_for_owner(journal.history, opinions)
-        doubts = _save(journal, opinions, owner)
+        doubts, answers = _save(journal, opinions, owner)
         changes = journal.position - start
+        if earlier and changes:
+            warn(given_before(earlier))
+            return 0
+        if answers:
+            arrival.log(journal, "opinions", digest, answers=answers)
     warn(*(_WARNINGS[doubt].format(count=n, owner=owner) for doubt, n in doubts.items() if n))
     return changes
 
 
-def _save(journal: ProjectJournal, opinions: Sequence[Opinion], owner: str) -> Counter[str]:
-    """Give the number of opinions that call for each warning."""
+def _save(
+    journal: ProjectJournal, opinions: Sequence[Opinion], owner: str
+) -> tuple[Counter[str], list[Change]]:
+    """Give the number of opinions that call for each warning, and the answers that rest on them."""
     history = journal.history
     repeats: Counter[tuple[int, str, bool]] = Counter()
     doubts: Counter[str] = Counter()
     said: dict[int, str] = {}
+    answers: list[Change] = []
     for opinion in opinions:
         name = history.people.spelling(opinion.annotator)
         is_renamed = name == OWNER != owner and opinion.stamp and not opinion.is_ruling
@@ -55,7 +72,8 @@ def _save(journal: ProjectJournal, opinions: Sequence[Opinion], owner: str) -> C
         if record is None and opinion.is_ruling and history.ruling(opinion.row):
             doubts["overruled"] += 1
         elif record is None:
-            said[_add(journal, opinion, name, repeats[key]).id] = opinion.label
+            said[query := _add(journal, opinion, name, repeats[key]).id] = opinion.label
+            answers.append(Change(query, None, opinion.label))
             doubts["renamed"] += bool(is_renamed)
         elif said.setdefault(record.id, opinion.label) != opinion.label:
             raise CuedropError(
@@ -66,9 +84,12 @@ def _save(journal: ProjectJournal, opinions: Sequence[Opinion], owner: str) -> C
             doubts["stale"] += 1
         elif record.label != opinion.label:
             journal.revise(record.id, opinion.label)
+            answers.append(Change(record.id, record.label, opinion.label))
             is_plain = _is_from_a_list(record) and name != OWNER
             doubts["unchecked"] += opinion.is_exported and not (opinion.stamp or is_plain)
-    return doubts
+        elif record.origin == "import":  # It now stands even if its first batch is withdrawn.
+            answers.append(Change(record.id, record.label, record.label))
+    return doubts, answers
 
 
 def _name_for_owner(history: ProjectHistory, opinions: Sequence[Opinion]) -> str:
@@ -104,6 +125,7 @@ def _same_answer(history: ProjectHistory, opinion: Opinion, name: str, nth: int)
         record
         for record in history.about(opinion.row)
         if record.annotator == name and (record.origin == "ruling") == opinion.is_ruling
+        if (record.origin, record.status) != ("import", "released")
     ]
     answered = [record for record in theirs if record.status == "answered"]
     # The same person, saying the same of a row in two places, has still only one opinion.

@@ -1,16 +1,18 @@
 """Which columns of a file are the table's, and which are those that cuedrop wrote before them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import get_args
 
 import polars as pl
 
 from cuedrop.audit.exports import LEADING_COLUMNS, is_export
-from cuedrop.errors import CuedropError
-from cuedrop.projects.exchange.matching import find_rows
+from cuedrop.errors import CuedropError, unknown_name
+from cuedrop.projects.exchange.matching import Match, find_rows
 from cuedrop.projects.setup import Setup
 from cuedrop.scoring import beside, cells_frame
-from cuedrop.tables import Column, Table
+from cuedrop.tables import Column, Table, fold
 
 LOOKUP_COLUMNS = ("row", "outcome")
 
@@ -50,11 +52,33 @@ class Layout:
         is_there = name in self._data and self._data.resolve(name) not in self.names
         return self._data[name] if is_there else None
 
-    def find_rows(self, lines: Sequence[int]) -> list[int]:
+    def find_rows(self, lines: Sequence[int], match: Match | None) -> list[int]:
+        if match not in (None, *get_args(Match)):
+            raise unknown_name("way to match", match, get_args(Match))
+        taken = {*self.names, *map(fold, self._setup.table.names)}
+        others = [c for c in self._data.columns if not {c.name, fold(c.name)} & taken]
         columns = [_renamed(self._data[written], name) for written, name in self.names.items()]
-        # A table needs a column, and no table of a project has one without a name.
-        cells = Table.from_columns([*columns, _renamed(self._data.columns[0], "")])
-        return find_rows(cells, lines, self._setup, self.column("row"))
+        cells = Table.from_columns([*others, *columns])
+        return find_rows(cells, lines, self._setup, self.column("row"), match)
+
+    def holds_outcomes(self, name: str) -> bool:
+        """Whether this is the truth column, or the one to fill in on a list of look-ups."""
+        if name in self.names:
+            return self.names[name] == self._setup.settings.truth_column
+        return fold(name) == "outcome"
+
+    def holds_predictions(self, name: str) -> bool:
+        """Whether this is the column in which a model of cuedrop's wrote its guesses."""
+        is_scored = any(fold(other).startswith("probability_") for other in self._data.names)
+        is_named = re.fullmatch("prediction(_[0-9]+)?", fold(name)) is not None
+        return is_scored and is_named and name not in self.names
+
+    def refuse_predictions(self, label: str) -> None:
+        if self.holds_predictions(label):
+            raise CuedropError(
+                f"The column {label!r} holds the model's own guesses, on which it would score "
+                "perfectly. Name the column that says what really happened."
+            )
 
     def refuse_a_leak(self, label: str) -> None:
         name = self.names.get(label)

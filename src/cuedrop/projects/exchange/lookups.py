@@ -8,11 +8,10 @@ import polars as pl
 from cuedrop.errors import CuedropError, require_count
 from cuedrop.learning.arrays import Flags
 from cuedrop.learning.lookups import MOST_LOOKUPS, worth_looking_up
-from cuedrop.learning.randomness import Purpose, keyed_rng
 from cuedrop.projects.exchange.layout import exported_cells
-from cuedrop.projects.exchange.split import draw_lots
 from cuedrop.projects.record.history import ProjectHistory
 from cuedrop.projects.setup import Setup
+from cuedrop.projects.split import HALF, draw_lots
 from cuedrop.projects.workspace import Workspace
 from cuedrop.scoring import beside
 
@@ -28,7 +27,7 @@ def suggest(workspace: Workspace, count: int) -> pl.DataFrame:
     setup, history = snapshot.setup, snapshot.history
     among = _unknown(history, len(setup.table), history.lookups.drawn)
     # Rows that would be taught anyway, so that the held-out ones stay a fair sample.
-    spare = among & (draw_lots(setup.settings, len(among)) >= setup.settings.holdout)
+    spare = among & (draw_lots(setup, history) >= setup.settings.holdout)
     rows = worth_looking_up(snapshot.learner(), count, spare if spare.sum() >= count else among)
     with workspace.writing() as (journal, setup):
         history = journal.history
@@ -43,9 +42,10 @@ def draw(workspace: Workspace, count: int) -> pl.DataFrame:
     require_count("The number of rows", count, least=1)
     with workspace.writing() as (journal, setup):
         history = journal.history
-        among = np.flatnonzero(_unknown(history, len(setup.table), history.lookups.suggested))
-        order = keyed_rng(setup.settings.seed, Purpose.LOOKUP).random(len(setup.table))
-        wanted = among[np.argsort(order[among])[:count]].tolist()
+        lots = draw_lots(setup, history)
+        taught = np.flatnonzero(lots >= max(setup.settings.holdout, HALF)).tolist()
+        among = np.flatnonzero(_unknown(history, len(lots), {*history.lookups.suggested, *taught}))
+        wanted = among[np.argsort(lots[among], stable=True)[:count]].tolist()
         if news := sorted(set(wanted) - history.lookups.drawn):
             journal.list_lookups(drawn=news)
     return _form(wanted, setup)
@@ -53,9 +53,11 @@ def draw(workspace: Workspace, count: int) -> pl.DataFrame:
 
 def _unknown(history: ProjectHistory, rows: int, taken: set[int]) -> Flags:
     flags = np.ones(rows, dtype=bool)
-    flags[[*history.outcomes.known(), *taken]] = False
+    flags[[*history.outcomes.known(), *taken, *history.batches.withdrawn_rows]] = False
     if not flags.any():
-        raise CuedropError("No row is left to look up: each has an outcome, or is already listed.")
+        raise CuedropError(
+            "No row is left to look up: each that could serve has an outcome, or is already listed."
+        )
     return flags
 
 

@@ -1,145 +1,184 @@
-"""Which of a project's rows the lines of another table are about."""
+"""Which of a project's rows the lines of another table are about.
+
+An id or a row's number proposes a row, and the values that both tables have must bear it out.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Literal, TypeAlias
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Flags, Indices
 from cuedrop.projects.setup import Setup
-from cuedrop.tables import Column, Table, conform, fold, warn
+from cuedrop.tables import Column, Table, conform
+from cuedrop.tables.identity import SEVERAL_ROWS, find_ids, look_rewritten, plain_ids, positions
+from cuedrop.tables.likeness import (
+    UNLIKELY,
+    at_one_precision,
+    chance_of_a_twin,
+    differing_cells,
+    fingerprints,
+)
 
-NO_ROW, SEVERAL_ROWS = -1, -2
-_DIGITS_KEPT = 12  # A spreadsheet keeps 15.
+Match: TypeAlias = Literal["id", "order"]
+"""What the user vouches for, so that nothing else need bear it out."""
 
-
-def find_rows(data: Table, lines: Sequence[int], setup: Setup, numbers: Column | None) -> list[int]:
-    """The project's row for each of these lines. `numbers` is a column that counts rows from 0.
-
-    Rows are found by their id, else by number, else by order, else by the values of both tables.
-    """
-    table, key, chosen = setup.table, setup.settings.id_column, np.array(lines, dtype=np.intp)
-    if key is not None and key in data:
-        ids = data[key].take(chosen).written()
-        return _all_found(find_ids(ids, table[key].written()), ids)
-    theirs, ours = _shared_columns(data.take(chosen), setup)
-    if numbers is not None:
-        written = numbers.take(chosen).written()
-        rows = _all_found(find_ids(written, pl.int_range(len(table), eager=True)), written)
-    elif len(data) == len(table):
-        rows = list(lines)
-        if not ours:
-            warn("The rows were matched by their order alone, since no column tells them apart.")
-    else:
-        return _by_values(theirs, ours, len(data), setup)
-    _check_same_rows(theirs, ours, np.array(rows))
-    return rows
+_MANY = 1 / 4
 
 
-def find_ids(ids: pl.Series, known: pl.Series) -> Indices:
-    """Each id's position among the known ones, NO_ROW or SEVERAL_ROWS.
-
-    An id that is not found as written may be a number that lost its zeros in a spreadsheet.
-
-    >>> find_ids(pl.Series(["b", "7", "c", "a"]), pl.Series(["a", "007", "a", "b"])).tolist()
-    [3, 1, -1, -2]
-    """
-    known = known.cast(pl.String)
-    rows = _positions(ids, known)
-    if (lost := rows == NO_ROW).any():
-        plain = (
-            one.str.replace(r"^0*([0-9]+)([.,]0+)?$", "$1") for one in (ids.filter(lost), known)
-        )
-        rows[lost] = _positions(*plain)
-    return rows
-
-
-def differing_cells(theirs: Column, ours: Column) -> Flags:
-    """Where two columns that were read alike hold other values, and not just other spellings."""
-    left, right = theirs.written(), ours.written()
-    differs = left.ne_missing(right).to_numpy(writable=True)
-    if ours.has_numbers:
-        close = np.isclose(theirs.numbers, ours.numbers, 10.0**-_DIGITS_KEPT, 0, equal_nan=True)
-        return np.asarray(differs & ~close)
-    differs &= ~(np.isnan(theirs.numbers) & np.isnan(ours.numbers))
-    pairs = zip(left.filter(differs), right.filter(differs), strict=True)
-    differs[differs] = [fold(one or "") != fold(other or "") for one, other in pairs]
-    return differs
+def find_rows(
+    data: Table, lines: Sequence[int], setup: Setup, numbers: Column | None, match: Match | None
+) -> list[int]:
+    """The project's row for each of these lines. `numbers` is a column that counts rows from 0."""
+    chosen, standing, key = np.array(lines, np.intp), setup.standing, setup.settings.id_column
+    values = _Values(data.take(chosen), setup, with_ids=match == "order")
+    names = [data[key]] if key is not None and key in data else []
+    keys = [one.take(chosen).written() for one in [*names, *filter(None, [numbers])]]
+    if match == "order":
+        places = _in_order(chosen, len(data), len(standing))
+    elif keys:
+        places = _by_keys(keys, bool(names), values, setup)
+    elif len(data) == len(standing) and values.bear_out_order(chosen):
+        places = chosen
+    elif (places := values.places()).min() < 0 or match == "id":
+        raise _cannot_tell(data, setup)
+    if match != "id":
+        values.check(places, keys[0] if keys and match is None else None)
+    return list(standing[places].tolist())
 
 
-def fingerprints(columns: Sequence[Column]) -> NDArray[np.uint64]:
-    """A hash of each row's values."""
-    values = (
-        pl.Series(c.name, c.numbers, pl.Float64, nan_to_null=True).round_sig_figs(_DIGITS_KEPT)
-        if c.has_numbers
-        else c.written().set(pl.Series(np.isnan(c.numbers)), None)
-        for c in columns
-    )
-    return pl.DataFrame(list(values)).hash_rows().to_numpy()
+class _Values:
+    """The columns that the lines share with the rows that stand. A place is one among those."""
 
+    def __init__(self, lines: Table, setup: Setup, with_ids: bool) -> None:
+        settings, self._setup, self._count = setup.settings, setup, len(lines)
+        self._theirs: list[Column] = []
+        self._ours: list[Column] = []
+        for column in setup.standing_table.columns:
+            is_left_out = column.name in settings.exclude and column.kind != "id"
+            is_key = column.name == settings.id_column and not with_ids
+            is_mute = column.name == settings.truth_column or column.kind == "constant"
+            if column.name in lines and not (is_left_out or is_key or is_mute):
+                # A column that cannot be read like the project's only shares its name.
+                with suppress(CuedropError):
+                    read = conform(lines, [column.spec])[0][column.name]
+                    theirs, ours = at_one_precision(read, column)
+                    self._theirs.append(theirs)
+                    self._ours.append(ours)
 
-def _positions(wanted: pl.Series, known: pl.Series) -> Indices:
-    index = known.to_frame("key").with_row_index("row").filter(known.is_in(wanted.implode()))
-    row = pl.when(pl.len() == 1).then(pl.col("row").first().cast(pl.Int64)).otherwise(SEVERAL_ROWS)
-    found = wanted.to_frame("key").join(
-        index.group_by("key").agg(row=row), "key", how="left", maintain_order="left"
-    )
-    return found["row"].fill_null(NO_ROW).to_numpy().astype(np.intp)
+    @property
+    def are_telling(self) -> bool:
+        return bool(self._ours) and self._count * chance_of_a_twin(self._ours) < UNLIKELY
 
+    def places(self) -> Indices:
+        """The one row that has each line's values, NO_ROW or SEVERAL_ROWS."""
+        if not self._ours:
+            return np.full(self._count, SEVERAL_ROWS)
+        return positions(*(pl.Series(fingerprints(one)) for one in (self._theirs, self._ours)))
 
-def _all_found(rows: Indices, keys: pl.Series) -> list[int]:
-    if len(lost := np.flatnonzero(rows < 0)):
-        count = "several rows" if rows[lost[0]] == SEVERAL_ROWS else "no row"
-        more = f", and {len(lost) - 1:,} more cannot be found" * (len(lost) > 1)
-        raise CuedropError(
-            f"The project has {count} with {keys.name} {keys[int(lost[0])] or ''!r}{more}. "
-            "Mend or remove such lines or, if the rows are new, add them with `cuedrop add`."
-        )
-    return list(rows.tolist())
+    def bear_out_order(self, places: Indices) -> bool:
+        """Whether the columns that agree in every line would have shown another order."""
+        agree = [not column.any() for column in self._differences(places)]
+        agreeing = [column for column, does in zip(self._ours, agree, strict=True) if does]
+        if not agreeing:
+            return False
+        attributes = {column.name for column in self._setup.visibility.attributes}
+        # Rows that nothing tells apart may change places.
+        is_all = not self._setup.settings.id_column and attributes <= {c.name for c in agreeing}
+        return is_all or pl.Series(fingerprints(agreeing)).is_unique().all()
 
-
-def _shared_columns(data: Table, setup: Setup) -> tuple[list[Column], list[Column]]:
-    """The columns of both tables that can tell rows apart: the data's, then the project's."""
-    theirs, ours = [], []
-    for column in setup.table.columns:
-        is_outcome = column.name == setup.settings.truth_column
-        is_left_out = column.name in setup.settings.exclude and column.kind != "id"
-        if column.name in data and not (is_outcome or is_left_out or column.kind == "constant"):
-            # A column that cannot be read like the project's only shares its name.
-            with suppress(CuedropError):
-                theirs.append(conform(data, [column.spec])[0][column.name])
-                ours.append(column)
-    return theirs, ours
-
-
-def _by_values(theirs: list[Column], ours: list[Column], count: int, setup: Setup) -> list[int]:
-    if ours:
-        rows = _positions(pl.Series(fingerprints(theirs)), pl.Series(fingerprints(ours)))
-        if (rows >= 0).all():
-            return list(rows.tolist())
-    key = setup.settings.id_column
-    raise CuedropError(
-        f"Cannot tell which of the project's {len(setup.table):,} rows these {count:,} are about. "
-        f"Add {f'the id column {key!r}, or ' if key else ''}a column 'row' that counts from 0."
-    )
-
-
-def _check_same_rows(theirs: list[Column], ours: list[Column], rows: Indices) -> None:
-    """A line may have been edited a little, unless that makes it the image of another row."""
-    differs = np.array(
-        [differing_cells(a, b.take(rows)) for a, b in zip(theirs, ours, strict=True)]
-    )
-    if not differs.any():
-        return
-    is_elsewhere = differs.any(axis=0) & np.isin(fingerprints(theirs), fingerprints(ours))
-    if (wrong := is_elsewhere | (2 * differs.sum(axis=0) > len(ours))).any():
+    def check(self, places: Indices, keys: pl.Series | None) -> None:
+        """A line may have been edited a little, unless that makes it the image of another row."""
+        if not self._ours:
+            return
+        is_filled = np.array([~np.isnan(column.numbers) for column in self._theirs])
+        differs = self._differences(places) & is_filled
+        if not differs.any():
+            return
+        is_elsewhere = np.isin(fingerprints(self._theirs), fingerprints(self._ours))
+        is_unlike = 2 * differs.sum(axis=0) > is_filled.sum(axis=0)
+        if differs.any(axis=0).mean() < _MANY:  # Among lines that fit, one change proves nothing.
+            is_unlike &= differs.sum(axis=0) > 1
+            is_elsewhere &= chance_of_a_twin(self._ours) < UNLIKELY
+        if not (wrong := (differs.any(axis=0) & is_elsewhere) | is_unlike).any():
+            return
         line = int(wrong.argmax())
-        place, row = int(differs[:, line].argmax()), int(rows[line])
+        at, place = int(differs[:, line].argmax()), int(places[line])
+        theirs, ours = self._theirs[at], self._ours[at]
+        if keys is None:
+            which, mend = f"row {self._setup.standing[place]}", "The lines are in another order."
+        elif keys.name != self._setup.settings.id_column and not self._differ(places - 1):
+            which, mend = f"row {keys[line]}", "The project's rows count from 0: take 1 off each."
+        else:
+            which = f"{keys.name} {keys[line]!r}"
+            mend = (
+                f"Check the column {keys.name!r}. If it is right, and the values have changed "
+                'since, pass --match id (match="id").'
+            )
         raise CuedropError(
-            f"The column {ours[place].name!r} differs from the project's, so the rows may be in "
-            f"another order: it has {theirs[place].text(line)!r} where row {row} has "
-            f"{ours[place].text(row)!r}. Give a column 'row' that counts the project's rows from 0."
+            f"The line for {which} has {ours.name} {theirs.text(line)!r}, but that row has "
+            f"{ours.text(place)!r}. {mend} Nothing was added."
         )
+
+    def _differ(self, places: Indices) -> bool:
+        return bool(places.min() < 0 or self._differences(places).any())
+
+    def _differences(self, places: Indices) -> Flags:
+        """Shape (columns, lines)."""
+        pairs = zip(self._theirs, self._ours, strict=True)
+        found = [differing_cells(theirs, ours.take(places)) for theirs, ours in pairs]
+        return np.array(found, bool).reshape(len(found), len(places))
+
+
+def _by_keys(keys: list[pl.Series], has_ids: bool, values: _Values, setup: Setup) -> Indices:
+    """By the first key. Where that fails, by the second, or by values that only one row has."""
+    numbers, key = pl.Series(setup.standing), setup.settings.id_column
+    known = setup.standing_table[key].written() if has_ids and key else numbers
+    places = find_ids(keys[0], known)
+    if len(keys) > 1 and places.min() < 0:
+        by_number = find_ids(keys[1], numbers)
+        is_same = plain_ids(known.gather(by_number.clip(0))).eq_missing(plain_ids(keys[0]))
+        places = np.where((places < 0) & (by_number >= 0) & is_same.to_numpy(), by_number, places)
+    if has_ids and places.min() < 0 and values.are_telling:
+        by_values = values.places()
+        is_free = (by_values >= 0) & ~np.isin(by_values, places)
+        is_free &= (places == SEVERAL_ROWS) | look_rewritten(keys[0], known)
+        places = np.where((places < 0) & is_free, by_values, places)
+    if len(lost := np.flatnonzero(places < 0)):
+        count = "several rows" if places[lost[0]] == SEVERAL_ROWS else "no row"
+        more = f", and {len(lost) - 1:,} more cannot be found" * (len(lost) > 1)
+        mend = (
+            "If the rows are new, add them with `cuedrop add`." if has_ids else "Rows count from 0."
+        )
+        raise CuedropError(
+            f"The project has {count} with {keys[0].name} {keys[0][int(lost[0])] or ''!r}{more}"
+            f"{', apart from any that were withdrawn' * bool(setup.withdrawn)}. "
+            f"Mend or remove such lines. {mend}"
+        )
+    return places
+
+
+def _in_order(chosen: Indices, lines: int, rows: int) -> Indices:
+    if lines != rows:
+        raise CuedropError(
+            f"To be matched by order, the file needs a line for each of the {rows:,} rows, but it "
+            f"has {lines:,}."
+        )
+    return chosen
+
+
+def _cannot_tell(data: Table, setup: Setup) -> CuedropError:
+    key, rows = setup.settings.id_column, len(setup.standing)
+    mend = f"Add {f'the id column {key!r}, or ' if key else ''}a column 'row' that counts from 0."
+    if len(data) == rows:
+        mend += ' If the lines are in the order of the rows, pass --match order (match="order").'
+    for column in data.columns if key else ():
+        ids, known = column.written(), setup.standing_table[str(key)].written()
+        if column.name not in setup.table and find_ids(ids, known).min() >= 0:
+            mend = f"If the column {column.name!r} holds the ids, rename it to {key!r}."
+    return CuedropError(
+        f"Cannot tell which of the project's {rows:,} rows these {len(data):,} are about. {mend}"
+    )

@@ -1,23 +1,19 @@
 """Adding rows to a project that has begun."""
 
-from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-import polars as pl
-from numpy.typing import NDArray
 
-from cuedrop.errors import CuedropError
 from cuedrop.learning.arrays import Indices
-from cuedrop.projects.exchange import matching
-from cuedrop.projects.exchange.files import text_of
-from cuedrop.projects.exchange.matching import NO_ROW
-from cuedrop.projects.exchange.split import save_outcomes
+from cuedrop.projects.exchange.batches import Arrival, digest_of
+from cuedrop.projects.exchange.known_rows import Alike, find_known, pair_off
 from cuedrop.projects.labels import read_labels
 from cuedrop.projects.settings import Settings
+from cuedrop.projects.split import settle
 from cuedrop.projects.workspace import Workspace
 from cuedrop.tables import Column, ColumnSpec, Table, conform, describe_shift, warn
+from cuedrop.tables.identity import NO_ROW
 
 
 @dataclass(frozen=True)
@@ -28,6 +24,8 @@ class AddedRows:
     known: int
     outcomes: int
     warnings: tuple[str, ...]
+    batch: int | None = None
+    """The number by which to withdraw them, unless nothing changed."""
 
     def __str__(self) -> str:
         known = f" Already in the project: {self.known:,}." * bool(self.known)
@@ -36,7 +34,8 @@ class AddedRows:
 
 
 def required_columns(table: Table, settings: Settings) -> list[ColumnSpec]:
-    return [spec for spec in table.specs if spec.name != settings.truth_column]
+    spare = {*settings.exclude} - {settings.id_column, settings.group_column, *settings.protected}
+    return [spec for spec in table.specs if spec.name not in (*spare, settings.truth_column)]
 
 
 def warn_of_unfit_ids(ids: Column) -> None:
@@ -45,115 +44,82 @@ def warn_of_unfit_ids(ids: Column) -> None:
     if count := (written.is_null() | written.is_duplicated()).sum():
         warn(
             f"{count:,} rows have a blank or repeated {ids.name}, so later files of rows or "
-            "outcomes cannot name them by it. To mend that, start again with one id a row."
+            "outcomes cannot name them by it. To mend that, start again with one id a row. If "
+            "it names a person with several rows, give it as --group."
         )
 
 
-def add_rows(workspace: Workspace, source: Any) -> AddedRows:
-    setup = workspace.setup
-    required, truth = required_columns(setup.table, setup.settings), setup.settings.truth_column
-    data = text_of(source, required)
-    lines, warnings = conform(data, required)
-    outcomes: dict[int, str] = {}
-    if truth is not None:
-        given = data if truth in data else Table({truth: [None] * len(data)})
-        outcomes = read_labels(given, truth, setup.settings.classes)
-        lines = Table.from_columns([*lines.columns, given[truth]])
-    if extra := [name for name in data.names if name not in setup.table]:
-        warnings.append(f"The project has no column {', '.join(map(repr, extra))}: left out.")
+def add_rows(
+    workspace: Workspace, arrival: Arrival, alike: Alike | None, dry_run: bool
+) -> AddedRows:
+    data, settings = arrival.table, workspace.setup.settings
+    truth, key = settings.truth_column, settings.id_column
+    lines, warnings = _with_every_column(data, workspace.setup.table, settings)
+    outcomes = {}
+    if truth is not None and truth in data:
+        outcomes = read_labels(data, truth, settings.classes, settings.mapping or {})
+    # An excluded column may change from file to file, as the date of an export does.
+    ids = {column.name for column in lines.columns if column.kind == "id" and column.name in data}
+    left_out = {truth, *({*settings.exclude} - ids)}
+    given = [name for name in lines.names if name not in left_out]
+    digest = digest_of(lines.drop(*{*lines.names} - {*given}).to_polars(), outcomes)
 
-    with workspace.writing() as (journal, setup):
+    with workspace.writing(dry_run) as (journal, setup):
+        history, table = journal.history, setup.standing_table
+        alike = "same" if history.batches.given_before(digest) else alike
         # Another process may have added rows and levels since.
-        history, table, key = journal.history, setup.table, setup.settings.id_column
-        lines = table.take([0]).extended(lines).take(np.arange(1, len(lines) + 1))
-        compared = [name for name in table.names if name not in (truth, key)]
-        if key is None:
-            rows = _find_repeats(lines, table, compared, history.added_batches, warnings)
-        else:
-            rows = _find_known(lines, table, key, compared)
-        new = lines.take(is_new := rows == NO_ROW)
-        rows[is_new] = len(table) + np.arange(len(new))
-        if len(new):
-            workspace.store.add_rows(new)
+        lines = _read_with(table, lines)
+        attributes = [column.name for column in setup.visibility.attributes]
+        places = find_known(lines.drop(*{*lines.names} - {*given}), table, key, attributes, alike)
+        rows = np.where(is_new := places == NO_ROW, NO_ROW, setup.standing[places])
+        if setup.withdrawn:
+            gone = np.array(sorted(setup.withdrawn))
+            rows[is_new] = _returning(lines.take(is_new), workspace.table_as_given(), gone, given)
+        fresh = lines.take(is_fresh := rows == NO_ROW)
+        rows[is_fresh] = len(setup.table) + np.arange(len(fresh))
         told = {int(rows[line]): label for line, label in outcomes.items()}
         # An old file must not undo a correction.
-        news = {row: label for row, label in told.items() if history.outcomes.of(row) is None}
-        save_outcomes(journal, news, len(table) + len(new))
-        if count := sum(history.outcomes.of(row) != label for row, label in told.items()):
+        agreed = {row: one for row, one in told.items() if history.outcomes.of(row) in (None, one)}
+        news = sum(history.outcomes.of(row) is None for row in told)
+        if len(agreed) < len(told):
             warnings.append(
-                f"The project has another outcome for {count:,} of the known rows, and keeps it. "
-                "To correct outcomes, use `cuedrop outcomes`."
+                f"The project has another outcome for {len(told) - len(agreed):,} of the known "
+                "rows, and keeps it. To correct outcomes, use `cuedrop outcomes`."
             )
-    if len(new):
-        watched = table.drop(*setup.settings.exclude, *filter(None, [truth]))
-        warnings += describe_shift(watched, new)
-    warn(*warnings)
-    return AddedRows(len(new), len(lines) - len(new), len(news), tuple(warnings))
+        result = AddedRows(int(is_new.sum()), int((~is_new).sum()), news, ())
+        if not dry_run and (result.added or news):
+            later = rows[rows >= len(setup.table) - sum(history.added_batches)]
+            if len(fresh):
+                workspace.store.add_rows(fresh)
+            batch = arrival.log(journal, "rows", digest, rows=later.tolist(), outcomes=agreed)
+            settle(journal, workspace.setup)
+            result = replace(result, batch=batch)
+    if result.added:
+        watched = table.drop(*settings.exclude, *filter(None, [truth]))
+        warnings += describe_shift(watched, lines.take(is_new))
+    return replace(result, warnings=tuple(warnings))
 
 
-def _find_known(lines: Table, table: Table, key: str, compared: list[str]) -> Indices:
-    """The row that has each line's id, if any does."""
-    ids = lines[key].written()
-    if ids.has_nulls():
-        raise CuedropError(
-            f"{ids.null_count():,} of the rows have no {key}, the first being row "
-            f"{ids.is_null().arg_max()}, counted from 0. Give each an id. Nothing was added."
-        )
-    if len(repeated := ids.filter(ids.is_duplicated())):
-        raise CuedropError(
-            f"The {key} {repeated[0]!r} is repeated. Keep one row for each id. Nothing was added."
-        )
-    rows = matching.find_ids(ids, table[key].written())
-    if (shared := rows == matching.SEVERAL_ROWS).any():
-        raise CuedropError(
-            f"The project has several rows with {key} {ids[int(shared.argmax())]!r}. "
-            "Remove that line. Nothing was added."
-        )
-    known = np.flatnonzero(rows != NO_ROW)
-    for name in compared:
-        theirs, ours = lines[name].take(known), table[name].take(rows[known])
-        if (differs := matching.differing_cells(theirs, ours)).any():
-            place = int(differs.argmax())
-            raise CuedropError(
-                f"The project already has {key} {ids[int(known[place])]!r}, and its {name} is "
-                f"{ours.text(place)!r}, not {theirs.text(place)!r}. A row cannot change, since "
-                "answers rest on it. Remove the line, or give it a new id. Nothing was added."
-            )
-    return rows
+def _with_every_column(data: Table, table: Table, settings: Settings) -> tuple[Table, list[str]]:
+    required = required_columns(table, settings)
+    lines, warnings = conform(data, required)
+    if extra := [name for name in data.names if name not in table]:
+        warnings.append(f"The project has no column {', '.join(map(repr, extra))}: left out.")
+    others = [
+        data[name] if name in data else Table({name: [None] * len(data)})[name]
+        for name in table.names
+        if name not in lines.names
+    ]
+    return _read_with(table, Table.from_columns([*lines.columns, *others])), warnings
 
 
-def _find_repeats(
-    lines: Table, table: Table, compared: list[str], batches: list[int], warnings: list[str]
-) -> Indices:
-    """Without ids: the row that each line repeats, if any.
-
-    If the first rows were all different, then equal values mean the same row. Otherwise two cases
-    may well look alike, and lines count as repeats only if they hold a whole earlier batch.
-    """
-    theirs, ours = (matching.fingerprints([one[n] for n in compared]) for one in (lines, table))
-    bounds = np.cumsum([0, len(table) - sum(batches), *batches]).tolist()
-    if pl.Series(ours[: bounds[1]]).is_unique().all():
-        return _pair_off(theirs, ours)
-    rows = np.full(len(theirs), NO_ROW)
-    for start, end in pairwise(bounds):
-        left = np.flatnonzero(rows == NO_ROW)
-        if end - start <= len(left):
-            paired = _pair_off(theirs[left], ours[start:end])
-            if np.count_nonzero(found := paired != NO_ROW) == end - start:
-                rows[left[found]] = start + paired[found]
-    if count := np.count_nonzero(np.isin(theirs[rows == NO_ROW], ours)):
-        warnings.append(
-            f"{count:,} of the new rows equal earlier ones. Without an id column, they were taken "
-            "for other cases that look alike."
-        )
-    return rows
+def _read_with(table: Table, lines: Table) -> Table:
+    """The lines, with the levels that they would have after the table's rows."""
+    return table.take([0]).extended(lines).take(np.arange(1, len(lines) + 1))
 
 
-def _pair_off(theirs: NDArray[np.uint64], ours: NDArray[np.uint64]) -> Indices:
-    """Pair the nth of their rows that have some values with the nth of ours that have them."""
-    left, right = (
-        pl.DataFrame({"key": keys}).with_columns(nth=pl.col("key").cum_count().over("key"))
-        for keys in (theirs, ours)
-    )
-    found = left.join(right.with_row_index("row"), ["key", "nth"], "left", maintain_order="left")
-    return found["row"].cast(pl.Int64).fill_null(NO_ROW).to_numpy().astype(np.intp)
+def _returning(lines: Table, table: Table, withdrawn: Indices, names: Sequence[str]) -> Indices:
+    """A withdrawn row that comes again unchanged gets its place back, and with it its answers."""
+    lines = _read_with(table, lines)
+    found = pair_off([lines[n] for n in names], [table[n].take(withdrawn) for n in names])
+    return np.where(found == NO_ROW, NO_ROW, withdrawn[found])

@@ -11,6 +11,7 @@ from cuedrop.audit import exports
 from cuedrop.errors import CuedropError
 from cuedrop.learning import Record
 from cuedrop.projects.exchange.layout import Layout
+from cuedrop.projects.exchange.matching import Match
 from cuedrop.projects.labels import read_labels
 from cuedrop.projects.record.people import checked_name
 from cuedrop.projects.setup import Setup
@@ -60,7 +61,9 @@ def time_text(moment: datetime | None) -> str | None:
     return None if moment is None else moment.isoformat(timespec="milliseconds")
 
 
-def read_opinions(data: Table, label: str, annotator: str | None, setup: Setup) -> list[Opinion]:
+def read_opinions(
+    data: Table, label: str, annotator: str | None, match: Match | None, setup: Setup
+) -> list[Opinion]:
     """One for each line of `data` that has a label."""
     layout, label = Layout(data, setup), data.resolve(label)
     if layout.names.get(label, "") == setup.settings.truth_column:
@@ -79,12 +82,18 @@ def read_opinions(data: Table, label: str, annotator: str | None, setup: Setup) 
         exports.refuse_two_owners(data, people)
     asked, answered = _times(asked), _times(answered)
     labels = read_labels(data, label, setup.settings.classes)
-    labels = {line: one for line, one in labels.items() if origin[line] != "practice"}
+    labels = {
+        line: one
+        for line, one in labels.items()
+        if origin[line] != "practice" and status[line] != exports.WITHDRAWN
+    }
     if not labels:
         raise CuedropError(f"The column {label!r} holds no labels. Name the one that does.")
     masks = _masks(data, layout, setup.table)
     opinions = []
-    for (line, answer), row in zip(labels.items(), layout.find_rows(list(labels)), strict=True):
+    for (line, answer), row in zip(
+        labels.items(), layout.find_rows(list(labels), match), strict=True
+    ):
         name = checked_name(people[line] or label)
         was_answered = status[line] in (None, "answered")
         began, changed = asked[line], answered[line] or (None if was_answered else asked[line])

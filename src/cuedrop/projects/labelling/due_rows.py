@@ -63,7 +63,7 @@ class DueRows:
             records = [record for record in history.about(row) if record.status != "released"]
             for record in records:
                 self._had[record.annotator].add(row)
-            if history.outcomes.of(row) is None:
+            if history.outcomes.of(row) is None and row not in history.barred:
                 statuses = [r.status for r in records if r.origin in _ASKED_OF_PEOPLE]
                 self._by_opinions[len(statuses) - statuses.count("skipped")].add(row)
                 if "answered" in statuses:

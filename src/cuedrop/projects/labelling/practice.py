@@ -13,15 +13,16 @@ def practice_due(history: ProjectHistory, setup: Setup, person: str) -> Question
     if people.has_begun(person):
         return None
     done = [record.row for record in people.practice(person)]
-    if len(done) >= min(settings.practice, len(setup.table)):
+    if len(done) >= min(settings.practice, len(setup.standing)):
         return None
     for earlier in history.every_record():  # New rows or outcomes would change the draw.
-        if earlier.origin == "practice" and people.number(earlier) == len(done) + 1:
+        is_next = earlier.origin == "practice" and people.number(earlier) == len(done) + 1
+        if is_next and earlier.row not in setup.withdrawn:
             return earlier.question._replace(asked_of=person)
     rng = np.random.default_rng([settings.seed, len(done)])
     # Rows with an outcome come first, since the sampler has no use for them.
     known = sorted({*history.outcomes.taught, *history.outcomes.held_out}.difference(done))
-    row = rng.choice(known or np.delete(np.arange(len(setup.table)), done))
+    row = rng.choice(known or np.setdiff1d(setup.standing, done))
     hideable = sorted(setup.visibility.hideable_names)
     shows_hiding = len(done) % 2 == 1 and settings.hiding != "none"
     mask = rng.permutation(hideable)[: len(hideable) // 2].tolist() if shows_hiding else []

@@ -48,7 +48,7 @@ def latest_done(history: ProjectHistory, name: str, count: int) -> list[Record]:
 def rows_with_others(history: ProjectHistory, name: str) -> int:
     """How many rows others hold that would be open to this person if they were given up."""
     person = history.people.spelling(name)
-    rows = {history[query].row for query in history.pending}
+    rows = {history[query].row for query in history.pending} - history.barred
     return sum(all(_leaves_open(record, person) for record in history.about(row)) for row in rows)
 
 

@@ -18,7 +18,7 @@ def set_ruling(journal: ProjectJournal, row: int, label: object | None) -> None:
     label = match_class(label, history.settings.classes)
     if ruling is not None:
         journal.revise(ruling.id, label)
-    elif any(record.status == "answered" for record in history.about(row)):
+    elif any(record.row == row for record in history.opinions()):
         journal.bring_in(Question(row, OWNER, origin="ruling"), label)
     else:
         raise CuedropError(

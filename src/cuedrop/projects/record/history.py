@@ -1,14 +1,19 @@
 """A project's history: a learner's, and a part for each thing that only a project has."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 
 from cuedrop.learning.record.history import History
 from cuedrop.learning.record.log import Event
+from cuedrop.learning.record.outcomes import Outcomes
 from cuedrop.learning.record.record import Record, by_latest_change
+from cuedrop.projects.record.batches import Batches
 from cuedrop.projects.record.lookups import Lookups
 from cuedrop.projects.record.people import OWNER, Consent, People
 from cuedrop.projects.record.trial import TrialProgress
 from cuedrop.projects.settings import Settings, from_json
+
+_FIRST_SPLIT = 2  # Its position. It follows the first settings.
 
 
 class ProjectHistory(History):
@@ -17,6 +22,9 @@ class ProjectHistory(History):
     def __init__(self) -> None:
         super().__init__()
         self.added_batches: list[int] = []  # How many rows each has.
+        self.batches = Batches()
+        self.first_split = Outcomes()  # That of the truth column, when the project began.
+        self.related: frozenset[int] = frozenset()  # The other rows of cases that are held out.
         self.people = People()
         self.lookups = Lookups()
         self.trial = TrialProgress()
@@ -31,7 +39,9 @@ class ProjectHistory(History):
 
     def answers(self) -> list[Record]:
         """The answers that stand, the latest last."""
-        return sorted((r for r in self.records() if r.status == "answered"), key=by_latest_change)
+        gone = self.batches.withdrawn_rows
+        answers = (r for r in self.records() if r.status == "answered" and r.row not in gone)
+        return sorted(answers, key=by_latest_change)
 
     def opinions(self) -> list[Record]:
         """`answers` without the owner's rulings, which are nobody's labelling."""
@@ -39,14 +49,25 @@ class ProjectHistory(History):
 
     def rulings(self) -> list[Record]:
         """The rulings that stand, in the order first made."""
-        return [record for record in self.answers_of(OWNER) if record.origin == "ruling"]
+        gone = self.batches.withdrawn_rows
+        return [r for r in self.answers_of(OWNER) if r.origin == "ruling" and r.row not in gone]
+
+    def standing_outcomes(self) -> tuple[dict[int, Hashable], dict[int, int]]:
+        """Each row's latest outcome in the batches that stand, and the position of its first."""
+        labels = self.first_split.known()
+        known_at = dict.fromkeys(labels, _FIRST_SPLIT)
+        for batch in self.batches.standing:
+            for row in batch.outcomes.keys() - self.batches.withdrawn_rows:
+                labels[row] = batch.outcomes[row]
+                known_at.setdefault(row, batch.position)
+        return labels, known_at
 
     def apply(self, event: Event) -> bool:
         is_news = super().apply(self.people.respelled(event))
         if is_news and event.query is not None and event.kind not in ("noted", "rated"):
             record = self[event.query]
             if event.kind == "asked" and record.origin != "practice":
-                self.lookups.asked(record.row, self.outcomes)
+                self.lookups.picked_at.setdefault(record.row, event.position)
             if record.origin == "direct":
                 self._keep_seen(record)
         return is_news
@@ -61,12 +82,22 @@ class ProjectHistory(History):
             case "rows-added":
                 self.added_batches.append(event.details["rows"])
             case "lookups":
-                self.lookups.apply(event.details)
+                self.lookups.apply(event)
+            case "batch":
+                self.batches.add(event)
+            case "withdrawn":
+                self.batches.withdraw(event)
+            case "related":
+                self.related = frozenset(event.details["rows"])
             case "consented":
                 consent = Consent(self.settings.consent, event.at)
                 self.people.consents[event.details["annotator"]].append(consent)
             case _:
                 super()._apply_to_all(event)
+                if event.position == _FIRST_SPLIT:
+                    self.first_split = self.outcomes.copy()
+        if event.kind in ("batch", "withdrawn", "related"):
+            self._bar(self.related | self.batches.withdrawn_rows)
 
     def _add(self, record: Record) -> None:
         self.people.track(None, record)

@@ -11,6 +11,7 @@ from cuedrop.cues import Codes, Floats
 from cuedrop.errors import CuedropError
 from cuedrop.evaluation import score, score_commonest
 from cuedrop.learning import Learner
+from cuedrop.learning.classes import Classes
 from cuedrop.learning.models.scorer import Rows, Scorer, probabilities_of_each
 from cuedrop.learning.record.statement import Cues
 from cuedrop.simulation.annotators import Annotator, Answerer, Team
@@ -120,7 +121,7 @@ class Repeat:
         classes = self.problem.classes
         learner = Learner(
             self.pool,
-            classes=classes,
+            classes=Classes(classes),
             # Copies, so that an object with state carries none of it from one run to the next.
             sampler=deepcopy(arm.sampler),
             hiding=deepcopy(arm.hiding),

@@ -27,7 +27,7 @@ _FEWEST_SUMMED = 4
 _SHOWN_CHARACTERS = 60
 _CAPTION = re.compile(
     r"((grand |sub-?)?(totals?|totale|totaal|sum|summe|gesamt|average|mean)|合計|合计|итого)"
-    r"( ?\(.*\))?|.*:"
+    r"( ?\(.*\))?:?"
 )
 _STANDS_FOR_A_VALUE = re.compile(r"#\w|[<>]")  # `#DIV/0!`, `<5`
 
@@ -66,7 +66,7 @@ def _window(held: Iterable[Batch], step: int) -> Batch:
 
 def _outermost_row(window: Batch, source: Source, like: Sequence[ColumnSpec]) -> int:
     """The line of the first that is a row. Those before it are told of."""
-    lines = _Lines(window.cells, like)
+    lines = _Lines(window.cells, like, is_head=bool(window.lines[0] <= window.lines[-1]))
     count = len(list(takewhile(lines.is_no_row, range(len(window.lines)))))
     if count > MOST_LINES or count == len(window.lines):
         count = 0
@@ -83,7 +83,8 @@ def _outermost_row(window: Batch, source: Source, like: Sequence[ColumnSpec]) ->
 class _Lines:
     """Some lines, each of which can be judged against the rows that lie further in."""
 
-    def __init__(self, cells: pl.DataFrame, like: Sequence[ColumnSpec]) -> None:
+    def __init__(self, cells: pl.DataFrame, like: Sequence[ColumnSpec], is_head: bool) -> None:
+        self._is_head = is_head
         self.rows = [[(cell or "").strip() for cell in row] for row in cells.iter_rows()]
         distinct = pl.Series(list({cell for row in self.rows for cell in row}), dtype=pl.String)
         self._measures = set(distinct.filter(is_number(distinct) | is_date(distinct)))
@@ -99,12 +100,14 @@ class _Lines:
         if len(line) < 2 or first is None or not inner:
             return False
         columns = list(zip(*inner, strict=True))
-        is_captioned = _is_caption(line[first], columns[first])
+        is_captioned = _is_caption(line[first], columns[first], all(line))
         verdicts = []
         for each in zip(line, columns, self._specs, strict=True):
             if (verdict := self._judge(*each, is_captioned)) == "fits":
                 return False
             verdicts.append(verdict)
+        if all(line) and not (is_captioned or self._is_head):
+            return False  # Units and questions fill a line with words, but only under the header.
         # `absent` in every column is one remark on a real row.
         clashes = len({cell for cell, v in zip(line, verdicts, strict=True) if v == "clashes"})
         has_twin = list(map(bool, line)) in [list(map(bool, row)) for row in inner]
@@ -135,13 +138,19 @@ class _Lines:
         if "9" in _shape(cell) and _shape(cell) in map(_shape, words):
             return "fits"
         are_codes = len(values) > 1 and all(map(_is_code, values))
-        return "clashes" if are_codes and not _is_code(cell) else "is new"
+        return "is new" if not are_codes else "fits" if _is_code(cell) else "clashes"
 
 
-def _is_caption(cell: str, others: Sequence[str]) -> bool:
-    """`Total` or `Printed:`, in a column whose rows have no such thing."""
-    has_its_like = fold(cell) in map(fold, others) or all(one.endswith(":") for one in others)
-    return bool(_CAPTION.fullmatch(fold(cell))) and not has_its_like
+def _is_caption(cell: str, others: Sequence[str], is_full: bool) -> bool:
+    """`Total` or `Printed:`, in a column whose rows have no such thing.
+
+    In a line that fills every column, `RE:` is text, and `average` among levels is one more level.
+    """
+    if fold(cell) in map(fold, others) or all(one.endswith(":") for one in others):
+        return False
+    if _CAPTION.fullmatch(fold(cell)):
+        return not is_full or len(set(others)) > len(others) / 2
+    return cell.endswith(":") and not is_full
 
 
 def _is_gap(cell: str) -> bool:

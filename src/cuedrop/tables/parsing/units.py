@@ -17,6 +17,7 @@ _SAME_CURRENCY = {
 }
 # Numbers this many times smaller or larger than a column's own may be on the other scale.
 _SMALLER, _LARGER = 20, 3
+_LARGEST_FRACTION = 2
 _GLANCE_ROWS = 10_000
 
 
@@ -43,7 +44,8 @@ def in_one_unit(
     has_sign = np.zeros(len(numbers), bool) if signs is None else signs.is_not_null().to_numpy()
     signed, bare = _size_of(numbers[has_sign]), _size_of(numbers[~has_sign])
     if spec.unit == "%":
-        if bare and bare < max(spec.size or 100, signed or 0) / _SMALLER:
+        usual = max(spec.size or 100, signed or 0)
+        if bare and bare < max(min(_LARGEST_FRACTION, usual / 2), usual / 50):
             row = int((~has_sign & (np.abs(numbers) > 0)).argmax())
             raise CuedropError(
                 f"{context.about(cells, row)} has no percent sign, as the column's other rows "

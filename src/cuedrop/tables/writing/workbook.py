@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from cuedrop.errors import CuedropError
-from cuedrop.tables.column import as_text
+from cuedrop.tables.column import POINT_OR_GROUP, as_text
 from cuedrop.tables.frames import simplified
 from cuedrop.tables.parsing.gaps import is_gap_among_numbers
 
@@ -95,7 +95,11 @@ def _values(cells: pl.Series, holds_numbers: bool) -> list[Any]:
     if cells.dtype != pl.String or not holds_numbers:
         return cells.to_list()
     is_number = cells.str.contains(PLAIN_NUMBER)
-    if not (is_number | is_gap_among_numbers(cells)).all():
+    # Among decimal commas, 1.250 is more than a thousand.
+    if (
+        not (is_number | is_gap_among_numbers(cells)).all()
+        or cells.str.contains(POINT_OR_GROUP).any()
+    ):
         return cells.to_list()
     return [float(cell) if wanted else cell for cell, wanted in zip(cells, is_number, strict=True)]
 

@@ -30,7 +30,8 @@ def _last_renewal(answers: int) -> int:
 
 
 def judge_of(pool: Pool) -> Judge:
-    return Judge(pool.visibility.attributes, pool.reference_rows, pool.visibility.never_shown)
+    columns, never_shown = pool.visibility.attributes, pool.visibility.never_shown
+    return Judge(columns, pool.reference_rows, never_shown, pool.has_gaps)
 
 
 class Habits:

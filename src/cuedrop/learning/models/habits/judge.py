@@ -28,10 +28,16 @@ class Judge:
     """Infers habits on one table, for which the `reference` rows stand."""
 
     def __init__(
-        self, columns: Sequence[Column], reference: Indices, never_shown: Collection[str] = ()
+        self,
+        columns: Sequence[Column],
+        reference: Indices,
+        never_shown: Collection[str] = (),
+        has_gaps: Flags | None = None,
     ) -> None:
+        if has_gaps is None:
+            has_gaps = np.array([np.isnan(column.numbers[reference]).any() for column in columns])
         reference = reference[:SAMPLE_ROWS]
-        self.shapes = Shapes(columns, reference)
+        self.shapes = Shapes(columns, reference, has_gaps)
         self._visible = np.flatnonzero([column.name not in never_shown for column in columns])
         self._bins = Bins([one for one in columns if one.name not in never_shown], reference)
         self._rules = Rules(self._bins)

@@ -48,7 +48,7 @@ class Stages:
 
     def __init__(self, setup: Setup, held_out: KnownRows) -> None:
         rng = np.random.default_rng(setup.settings.seed)
-        self._watched = setup.learner.rows(rng.permutation(len(setup.table))[:_WATCHED_ROWS])
+        self._watched = setup.learner.rows(rng.permutation(setup.standing)[:_WATCHED_ROWS])
         self._held_out = held_out
         self._kept: dict[tuple[int, int, int, Hashable], Stage | None] = {}
 
@@ -121,7 +121,7 @@ def _refit(snapshot: Snapshot, records: Sequence[Record]) -> Scorer | None:
 
 
 def _point(count: int, model: Scorer, test: KnownRows) -> CurvePoint:
-    chances = model.probabilities(test.cases)
+    chances = model.probabilities(test.values)
     scores = evaluation.score(chances, test.truth, costs=test.costs)
     is_right = evaluation.decide(chances, test.costs) == test.truth
     recall = {

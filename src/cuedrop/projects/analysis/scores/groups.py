@@ -27,7 +27,12 @@ class Group:
 
 
 def score_groups(
-    column: Column, chances: Floats, truth: Indices, costs: Floats, classes: Sequence[str]
+    column: Column,
+    chances: Floats,
+    truth: Indices,
+    cases: Indices,
+    costs: Floats,
+    classes: Sequence[str],
 ) -> tuple[Group, ...]:
     """`column` holds the same rows as `chances` and `truth`. Each is in exactly one group."""
     gaps = np.isnan(column.numbers)
@@ -36,7 +41,7 @@ def score_groups(
     groups = []
     for name, rows in [*parts, ("(blank)", gaps)]:
         if rows.any():
-            card = evaluate(chances[rows], truth[rows], costs=costs)
+            card = evaluate(chances[rows], truth[rows], costs=costs, cases=cases[rows])
             by_class = dict(zip(classes, card.classes, strict=True))
             commonest = max(one.rows for one in card.classes) / card.rows
             groups.append(Group(name, card.rows, card.scores, commonest, by_class))

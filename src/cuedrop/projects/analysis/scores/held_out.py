@@ -44,7 +44,8 @@ class KnownRows:
         self.classes = tuple(setup.settings.classes)
         self.costs = learner.losses
         self.rows: Indices = np.array(sorted(known), dtype=np.intp)
-        self.cases = learner.rows(self.rows)
+        self.values = learner.rows(self.rows)
+        self.cases = setup.cases[self.rows] if known else self.rows
         codes = [self.classes.index(known[row]) for row in self.rows.tolist()]
         self.truth: Indices = np.array(codes, dtype=np.intp)
         self.sizes = np.bincount(self.truth, minlength=len(self.classes))
@@ -61,7 +62,7 @@ class KnownRows:
         """A class such that always answering it does as well as the model, if there is one."""
         if not len(self):
             return None
-        decided = evaluation.decide(model.probabilities(self.cases), self.costs)
+        decided = evaluation.decide(model.probabilities(self.values), self.costs)
         for answer in self.constant_answers():
             if self.costs[self.truth, answer].sum() <= self.costs[self.truth, decided].sum():
                 return self.classes[answer]
@@ -81,16 +82,16 @@ class Examiner:
     def evaluate(self, model: Scorer, interview: Scorer | None) -> Evaluation | None:
         if not len(test := self.held_out):
             return None
-        chances, truth, costs = model.probabilities(test.cases), test.truth, test.costs
+        chances, truth, costs = model.probabilities(test.values), test.truth, test.costs
         by_class = np.array(list(self._setup.learner.costs.values()))
-        card = evaluation.evaluate(chances, truth, costs=costs)
+        card = evaluation.evaluate(chances, truth, costs=costs, cases=test.cases)
         rivals = [self._constant_rival(chances, answer) for answer in test.constant_answers()]
         if (alone := self._outcomes_alone) is not None:
             title = f"the {len(self.taught):,} taught outcomes alone"
             scores = evaluation.score(alone, truth, costs=costs)
             rivals.append(self._rival("outcomes_alone", title, scores, chances, alone))
         if interview is not None:
-            stated, title = interview.probabilities(test.cases), RANKERS["interview_alone"]
+            stated, title = interview.probabilities(test.values), RANKERS["interview_alone"]
             scores = evaluation.score(stated, truth, costs=costs)
             rivals.append(self._rival("interview_alone", title, scores, chances, stated))
         return Evaluation(
@@ -111,7 +112,12 @@ class Examiner:
             },
             groups={
                 name: score_groups(
-                    self._setup.table[name].take(test.rows), chances, truth, costs, test.classes
+                    self._setup.table[name].take(test.rows),
+                    chances,
+                    truth,
+                    test.cases,
+                    costs,
+                    test.classes,
                 )
                 for name in self._setup.settings.protected
             },
@@ -140,7 +146,8 @@ class Examiner:
     def _rival(
         self, name: str, title: str, scores: Mapping[str, Floats], ours: Floats, theirs: Floats
     ) -> Rival:
-        lead = evaluation.compare(ours, theirs, self.held_out.truth, costs=self.held_out.costs)
+        test = self.held_out
+        lead = evaluation.compare(ours, theirs, test.truth, costs=test.costs, cases=test.cases)
         differences = {metric: lead[metric] for metric in (self._metric, "roc_auc")}
         return Rival(name, title, plain_scores(scores), differences)
 

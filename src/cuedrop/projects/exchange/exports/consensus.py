@@ -36,7 +36,7 @@ def consensus_frame(snapshot: Snapshot, learner: Follower) -> pl.DataFrame:
         }
     )
     own = own.with_columns(label=pl.coalesce("ruling", "consensus"))
-    return beside(own, exported_cells(setup, range(count)))
+    return beside(own, exported_cells(setup, range(count)))[setup.standing]
 
 
 def sparse(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from cuedrop.audit.exports import LEADING_COLUMNS
+from cuedrop.audit.exports import LEADING_COLUMNS, WITHDRAWN
 from cuedrop.learning import Record
 from cuedrop.projects.exchange.layout import exported_cells, exported_names
 from cuedrop.projects.exchange.opinions import Stamp, time_text
@@ -23,12 +23,13 @@ def labels_frame(snapshot: Snapshot, every_query: bool) -> pl.DataFrame:
     written = exported_names(setup, LEADING_COLUMNS)
     names = {name: written[name] for name in setup.visibility.names}
     schema = {name: _TYPES.get(name, pl.String) for name in LEADING_COLUMNS}
-    facts = pl.DataFrame([_facts(record, names) for record in records], schema, orient="row")
+    lines = [_facts(record, names, record.row in setup.withdrawn) for record in records]
+    facts = pl.DataFrame(lines, schema, orient="row")
     cells = exported_cells(setup, [record.row for record in records])
     return beside(beside(facts, cells), pl.DataFrame(_later_facts(records, snapshot)))
 
 
-def _facts(record: Record, names: Mapping[str, str]) -> tuple[object, ...]:
+def _facts(record: Record, names: Mapping[str, str], is_withdrawn: bool) -> tuple[object, ...]:
     stamp = Stamp.of(record)
     revisions = [{"label": label, "at": time_text(at)} for label, at in record.trail.revisions]
     return (
@@ -36,7 +37,7 @@ def _facts(record: Record, names: Mapping[str, str]) -> tuple[object, ...]:
         record.row,
         record.annotator,
         record.label,
-        record.status,
+        WITHDRAWN if is_withdrawn else record.status,
         as_json([written for name, written in names.items() if name in record.hidden]),
         as_json([written for name, written in names.items() if name not in record.hidden]),
         record.revealed,

@@ -25,7 +25,9 @@ def predictions_table(snapshot: Snapshot, learner: Follower) -> pl.DataFrame:
         "split": [name for name, side in sides.items() for _ in side],
     }
     own = pl.DataFrame({name: sparse(len(table), rows, cells) for name, cells in known.items()})
-    return beside(frame, own)
+    if snapshot.setup.withdrawn:  # A line's place no longer tells its row.
+        own = own.with_columns(row=pl.int_range(len(table)))
+    return beside(frame, own)[snapshot.setup.standing]
 
 
 def training_table(snapshot: Snapshot, learner: Follower) -> pl.DataFrame:

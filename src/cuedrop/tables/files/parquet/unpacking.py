@@ -20,7 +20,7 @@ def frames_within_limits(
     limits.check_parquet(unpacked, stored, place)
     for part in parts:
         for frame in part.frames():
-            unpacked += sum(map(_further_bytes, frame))
+            unpacked += sum(_further_bytes(cells.alias("")) for cells in frame)
             limits.check_parquet(unpacked, stored, place)
             yield frame
 

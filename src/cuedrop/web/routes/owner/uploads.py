@@ -1,22 +1,30 @@
-"""New rows and true outcomes. The body of each request is the file itself."""
+"""Files that come in, and taking them back. The body of an upload is the file itself."""
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request
-from pydantic import BaseModel, Field, Json
+from pydantic import BaseModel, Field, Json, StrictInt
 
 from cuedrop.errors import CuedropError
+from cuedrop.projects.exchange.known_rows import Alike
+from cuedrop.projects.exchange.layout import Layout
+from cuedrop.projects.exchange.matching import Match
 from cuedrop.projects.exchange.new_rows import required_columns
 from cuedrop.tables import Column, ColumnSpec, ReadOptions, Report, Table, find_class, load_table
+from cuedrop.web.refusals import Refusal
 from cuedrop.web.routes.context import Scratch, ServedProject
 
 MAX_UPLOAD_BYTES = 200_000_000
 _MOST_SPELLINGS = 50
 
 router = APIRouter(max_body_size=MAX_UPLOAD_BYTES)
+
+DryRun = Annotated[bool, Query(description="Say what would happen, and change nothing.")]
 
 
 class Added(BaseModel):
@@ -33,40 +41,83 @@ class Spelling(BaseModel):
 class ColumnValues(BaseModel):
     name: str
     spellings: list[Spelling] = Field(description="Empty where they are too many to be outcomes.")
+    is_truth: bool = Field(description="Whether its name says that it holds outcomes.")
+
+
+class BatchView(BaseModel):
+    batch: int
+    kind: str
+    name: str | None
+    lines: int
+    added_at: datetime
+    withdrawn_at: datetime | None
+
+
+class BatchNumber(BaseModel):
+    batch: StrictInt
+
+
+@dataclass(frozen=True)
+class SavedFile:
+    path: Path
+
+    def read(self, like: Sequence[ColumnSpec] = ()) -> tuple[Table, list[str]]:
+        """Messages name the file as its sender knows it, without the folder that it waits in."""
+        folder, told = f"{self.path.parent}{os.sep}", list[str]()
+
+        def tell(report: Report) -> None:
+            told.extend(text.replace(folder, "") for text in [*report.notes, *report.warnings])
+
+        try:
+            return load_table(self.path, ReadOptions(as_text=list, tell=tell), like), told
+        except CuedropError as error:
+            raise CuedropError(str(error).replace(folder, "")) from error
 
 
 async def _saved(
     request: Request,
     folder: Scratch,
     name: Annotated[str, Query(description="The file's name, with its suffix.")],
-) -> Path:
+) -> SavedFile:
     # Only the suffix decides anything. The rest of the name is kept for messages.
     harmless = "".join(one if one.isalnum() or one in " .-" else "_" for one in name[-60:])
     path = folder / (harmless.strip(". ") or "upload")
-    with path.open("wb") as file:
-        async for chunk in request.stream():
-            file.write(chunk)
-    return path
+    try:
+        with path.open("wb") as file:
+            async for chunk in request.stream():
+                file.write(chunk)
+    except OSError as error:
+        advice = f"The server cannot keep the file: {error.strerror}. Nothing was added."
+        raise Refusal(507, "disk-full", advice) from error
+    return SavedFile(path)
 
 
-Upload = Annotated[Path, Depends(_saved)]
+Upload = Annotated[SavedFile, Depends(_saved)]
 
 
 @router.post("/rows")
-def add_rows(file: Upload, project: ServedProject) -> Added:
+def add_rows(
+    file: Upload, project: ServedProject, alike: Alike | None = None, dry_run: DryRun = False
+) -> Added:
     """Add the rows of a file, as `cuedrop add` does."""
-    table, told = _read(file, required_columns(project.table, project.settings))
-    added = project.add_rows(table)
+    table, told = file.read(required_columns(project.table, project.settings))
+    added = project.add_rows(table, alike=alike, name=file.path.name, dry_run=dry_run)
     return Added(message=str(added), warnings=[*told, *added.warnings])
 
 
 @router.post("/columns")
 def columns(file: Upload, project: ServedProject) -> list[ColumnValues]:
-    """List a file's columns and their values, so that outcomes can be mapped. Changes nothing."""
-    classes = project.settings.classes
+    """List the columns that may hold outcomes, and their values, to be mapped. Changes nothing."""
+    table, settings = file.read()[0], project.settings
+    layout = Layout(table, project.workspace.setup)
     return [
-        ColumnValues(name=column.name, spellings=_spellings(column, classes))
-        for column in _read(file)[0].columns
+        ColumnValues(
+            name=column.name,
+            spellings=_spellings(column, settings.classes),
+            is_truth=layout.holds_outcomes(column.name),
+        )
+        for column in table.columns
+        if not layout.holds_predictions(column.name)
     ]
 
 
@@ -76,24 +127,27 @@ def add_outcomes(
     project: ServedProject,
     label: Annotated[str, Query(description="The column of outcomes.")],
     mapping: Annotated[Json[Any], Query(description='Such as {"yes": "approve"}.')] = None,
+    match: Match | None = None,
+    dry_run: DryRun = False,
 ) -> Added:
     """Add or correct true outcomes, as `cuedrop outcomes` does."""
-    table, told = _read(file)
-    added = project.add_outcomes(table, label=label, mapping=mapping)
-    return Added(message=str(added), warnings=told)
+    table, told = file.read()
+    added = project.add_outcomes(
+        table, label=label, mapping=mapping, match=match, name=file.path.name, dry_run=dry_run
+    )
+    return Added(message=str(added), warnings=[*told, *added.warnings])
 
 
-def _read(file: Path, like: Sequence[ColumnSpec] = ()) -> tuple[Table, list[str]]:
-    """Messages name the file as its sender knows it, without the folder that it waits in."""
-    folder, told = f"{file.parent}{os.sep}", list[str]()
+@router.get("/batches")
+def batches(project: ServedProject) -> list[BatchView]:
+    """The files of rows, outcomes and opinions that came in, the oldest first."""
+    return [BatchView(**line) for line in project.batches().to_dicts()]
 
-    def tell(report: Report) -> None:
-        told.extend(text.replace(folder, "") for text in [*report.notes, *report.warnings])
 
-    try:
-        return load_table(file, ReadOptions(as_text=list, tell=tell), like), told
-    except CuedropError as error:
-        raise CuedropError(str(error).replace(folder, "")) from error
+@router.post("/withdraw")
+def withdraw(body: BatchNumber, project: ServedProject) -> Added:
+    """Take a batch back, as `cuedrop withdraw` does."""
+    return Added(message=str(project.withdraw(body.batch)), warnings=[])
 
 
 def _spellings(column: Column, classes: Sequence[str]) -> list[Spelling]:

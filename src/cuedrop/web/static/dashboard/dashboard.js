@@ -4,7 +4,7 @@ import { openSession } from "../shared/api.js";
 import { byId, fill } from "../shared/dom.js";
 import { followActivity } from "./activity.js";
 import { drawAssumptions, handleAssumptions, typedCosts } from "./assumptions.js";
-import { drawLimits, handleFiles } from "./files.js";
+import { handleDownloads } from "./downloads.js";
 import { follow, followSummary, refreshAll } from "./live.js";
 import { drawSummary, handleLinks } from "./people.js";
 import { drawProbabilities, offerClasses } from "./probabilities.js";
@@ -12,6 +12,7 @@ import { drawReliance } from "./reliance.js";
 import { followReview } from "./review.js";
 import { drawScores } from "./scores.js";
 import { followTrial } from "./trial.js";
+import { drawUploadLimit, handleUploads } from "./uploads.js";
 
 const session = await openSession("owner");
 const classes = session.classes.map(({ name }) => name);
@@ -32,7 +33,7 @@ follow(
   () => "settings",
   (fresh) => {
     drawAssumptions((settings = fresh));
-    drawLimits(settings);
+    drawUploadLimit(settings);
     drawModel();
   },
 );
@@ -49,6 +50,7 @@ followActivity(() => summary);
 
 handleAssumptions(classes);
 handleLinks();
-handleFiles(classes);
+handleUploads(classes);
+handleDownloads(() => settings?.model_suffix ?? "json");
 for (const id of ["curve-metric", "watched-class", "threshold", "cost-fields"]) byId(id).oninput = drawModel;
 refreshAll();

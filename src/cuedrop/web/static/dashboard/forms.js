@@ -3,22 +3,27 @@
 import { html } from "../shared/dom.js";
 import { attempt } from "./live.js";
 
-/** Run one action of a form at a time. Its status shows what the action gives back, or the refusal. */
+const latest = new WeakMap();
+
+/** The form's status shows what its latest action gives back, or the refusal. */
 export async function work(form, action) {
-  if (form.ariaBusy === "true") return;
-  const status = form.querySelector("[role=status]");
+  const [status, mine] = [form.querySelector("[role=status]"), Symbol()];
+  let said;
+  latest.set(form, mine);
   form.ariaBusy = "true";
   status.replaceChildren("Working…");
   await attempt(
-    async () => status.replaceChildren(html("span", {}, await action())),
-    (reason) => status.replaceChildren(html("span", { class: "notice" }, reason)),
+    async () => (said = html("span", {}, await action())),
+    (reason) => (said = html("span", { class: "notice" }, reason)),
   );
+  if (latest.get(form) !== mine) return;
+  status.replaceChildren(said);
   form.ariaBusy = "false";
 }
 
 export function onSubmit(form, action) {
   form.onsubmit = (event) => {
     event.preventDefault();
-    work(form, () => action(event.submitter));
+    if (form.ariaBusy !== "true") work(form, () => action(event.submitter));
   };
 }

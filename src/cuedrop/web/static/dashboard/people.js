@@ -14,7 +14,7 @@ export function drawSummary({ answers, labelled_rows, rows, taught, held_out, se
     classBar(classes, class_counts),
     legend(classes.map((name) => `${name}: ${count(class_counts[name])}`)),
     taught + held_out > 0 && muted(`Of the true outcomes, ${count(taught)} are taught to the model and ${count(held_out)} are held out to score it.`),
-    set_aside > 0 && muted(`Outcomes set aside: ${count(set_aside)}. The project chose those rows for being hard, so a score on them would be unfair.`),
+    set_aside > 0 && muted(`Outcomes set aside: ${count(set_aside)}. The model may not learn them, and a score on them would be unfair.`),
   );
   const lines = people.map((person) => personRow(person, classes));
   const isUnmeasured = answers > 0 && people.every(({ accuracy }) => !accuracy);

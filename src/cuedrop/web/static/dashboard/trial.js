@@ -3,7 +3,7 @@
 import { request } from "../shared/api.js";
 import { byId, html, show } from "../shared/dom.js";
 import { chart, lineLegend, ticksOver } from "./charts.js";
-import { download } from "./files.js";
+import { download } from "./downloads.js";
 import { attempt, follow, onButton, redraw } from "./live.js";
 import { badge, bar, capitalised, classColour, count, counted, legend, muted, table } from "./parts.js";
 
