@@ -35,6 +35,14 @@ def test_a_cluster_gives_the_very_same_predictions(predict, dask_cluster, tmp_pa
     assert len(pl.read_parquet(there)) == PARTS * 501
 
 
+def test_a_cluster_gives_the_very_same_shortlist(predict, dask_cluster, tmp_path):
+    here, there, flags = tmp_path / "here.csv", tmp_path / "there.csv", ["--top=40", "--reasons=2"]
+    predict("--out", here, *flags)
+    predict("--out", there, *flags, "--scheduler", dask_cluster.scheduler_address)
+    assert there.read_bytes() == here.read_bytes()
+    assert pl.read_csv(there).select("rank", "reason_1").count().row(0) == (40, 40)
+
+
 def test_a_boosted_model_runs_there_and_the_workers_warnings_come_back(dask_cluster, cli, tmp_path):
     rows = pl.DataFrame({"a": range(100), "b": [3, 1, 4, 1, 5] * 20, "part": [0, 1] * 50})
     learner = Learner(rows.drop("part"), ["low", "high"], model="boosting")

@@ -136,3 +136,17 @@ def test_a_revised_answer_leaves_the_belief_that_the_final_answers_give():
     assert revised.belief.of(None).explanations == fresh.belief.of(None).explanations
     assert revised.predict_proba(VALUES) == pytest.approx(fresh.predict_proba(VALUES), abs=1e-9)
     assert revised.ask() == fresh.ask()
+
+
+def test_the_word_of_a_later_cue_is_found_where_the_first_is_hidden():
+    found = []
+    for seed in range(8):
+        rng = np.random.default_rng(seed)
+        x, has = rng.normal(size=200), rng.random((200, 8)) < 0.4
+        tags = [";".join(["any", *(f"w{n}" for n in np.flatnonzero(own))]) for own in has]
+        table = as_table({"x": x, "tags": tags})
+        shown = np.column_stack([np.arange(200) >= 16, np.ones(200, bool)])
+        labels = np.where(shown[:, 0], x > 0, has[:, 3]).astype(np.intp)
+        order = Judge(table.columns, np.arange(200)).order(np.arange(200), shown, labels, 2)
+        found.append(table["tags"].spec.words[order.bins.words[1][0]])
+    assert found == ["w3"] * 8

@@ -64,6 +64,10 @@ def test_the_scores_and_rivals_are_those_of_the_held_out_rows(known, loans, nois
     assert found.classes["decline"].recall.value == metrics.recall_score(declined, flagged)
     assert found.thresholds["decline"][25].cost == pytest.approx(found.scores["cost"].value)
     assert sum(one.rows for one in found.calibration["decline"]) == len(held_out)
+    for name, members, order in [("decline", declined, -chances), ("approve", ~declined, chances)]:
+        ten = found.top[name][1]
+        expected = 10, members[order.argsort()[:10]].mean(), members.mean()
+        assert (ten.k, ten.precision.value, ten.base_rate) == expected
 
     commonest, alone = found.rivals
     assert commonest.scores["cost"] == pytest.approx(3 * declined.mean())

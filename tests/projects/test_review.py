@@ -129,3 +129,21 @@ def test_the_commands_list_rule_and_report(disputed, capsys):
     assert figures["insights"]["evaluation"]["rows"] == 10
     assert [finding["annotator"] for finding in figures["insights"]["audit"]] == ["Ann", "Bo"]
     assert "no ruling now" in run("review", "--row", "1", "--withdraw")
+
+
+def test_a_row_comes_with_the_models_reasons(start, loans, truth, cli):
+    project = start(model="annotator-aware")
+    opine(project, "Ann", dict(enumerate(truth[:100])))
+    richest = int(np.argmax(loans["income"][:100]))
+    opine(project, "Bo", {richest: "decline"})
+    (item,) = project.review().rows
+    reason = f"income {loans['income'][richest]:g} is very high"
+    assert (item.prediction, item.reasons[0]) == ("approve", reason)
+    assert f"The model's reasons for 'approve': {reason}" in cli("review", project.path).out
+    assert project.review(reasons=False).rows[0].reasons == ()
+
+    project.configure(struck=["income"])
+    assert not any("income" in one for one in project.review().rows[0].reasons)
+    project.configure(struck=[], model="boosting")
+    assert project.review().rows[0].reasons == ()
+    assert "gives no reasons" in cli("review", project.path).out

@@ -2,6 +2,8 @@
 
 import csv
 
+import numpy as np
+import polars as pl
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -63,8 +65,8 @@ def test_the_dashboard_shows_the_work_and_exports_it(busy, page):
     expect(page.locator("#people")).to_contain_text("100% 72% to 100%, of 10")
     expect(page.locator("#audit article").first).to_contain_text("“approve” when income is above")
     expect(page.locator("#audit .legend").first).to_have_text("approvedecline")
-    expect(page.locator("#weights .bars > div").first).to_have_text("income")
-    expect(page.locator("#weights .bars > div").nth(2)).to_contain_text(" for “approve”")
+    expect(page.locator("#points h3").first).to_have_text("income")
+    expect(page.locator("#points")).to_contain_text("More points speak for “decline”")
     expect(page.locator("#curve polyline")).to_be_attached()
     expect(page.locator("#stopping")).to_contain_text("Keep going")
 
@@ -150,6 +152,15 @@ def test_costs_are_tried_against_the_threshold_and_saved_with_a_base_rate(busy, 
     expect(page.locator("#no-rate")).to_be_hidden()
     settings = busy.project.settings
     assert (settings.base_rate, settings.costs["decline"]) == ({"decline": (0.4, 0.55)}, 4)
+
+
+def test_a_shortlist_stands_beside_picking_at_random(busy, page, loans):
+    dashboard(page, busy).get_by_label("Class", exact=True).select_option("decline")
+    chances = busy.project.model.predict_proba(pl.DataFrame(loans)[:40])[:, 1]
+    declined = np.array(by_income(loans, range(40))) == "decline"
+    cells = page.locator("#shortlists tr", has_text="Top 10").locator("td")
+    expect(cells.locator("b")).to_have_text(f"{declined[chances.argsort()[-10:]].mean():.0%}")
+    expect(cells.last).to_have_text(f"{declined.mean() + 1e-9:.0%}")
 
 
 def test_the_owner_rules_page_by_page_and_misses_no_row(busy, page):
@@ -306,7 +317,7 @@ def test_markup_stays_text_and_every_class_has_its_own_colour(serve, page):
         served.project.tell(card, label, annotator=MARKUP, note=MARKUP)
     opine(served.project, "Bo", [card.row], ["a"])
     dashboard(page, served)
-    for part in ("people", "audit", "weights", "notes", "latest", "scores", "review"):
+    for part in ("people", "audit", "points", "notes", "latest", "scores", "review"):
         expect(page.locator(f"#{part}")).to_contain_text(MARKUP)
     assert page.locator("img").count() == 0
     keys = page.locator("#overview .key")

@@ -10,6 +10,7 @@ import numpy as np
 from cuedrop.audit import exports
 from cuedrop.audit.examination import examine
 from cuedrop.audit.findings import Audit
+from cuedrop.audit.selection import impact_of_decisions
 from cuedrop.cues import Codes, Flags
 from cuedrop.errors import CuedropError, require_count
 from cuedrop.learning.classes import check_limits
@@ -40,6 +41,8 @@ def audit_decisions(
     hidden: str | Iterable[Iterable[str]] | None = None,
     exclude: Iterable[str] = (),
     mapping: Spellings | None = None,
+    protected: Iterable[str] = (),
+    favourable: str | None = None,
     seed: int = 0,
 ) -> Audit:
     """Find which attributes each annotator relies on.
@@ -54,6 +57,8 @@ def audit_decisions(
         hidden: the attributes not shown. In a column: a JSON list, or names parted by ; | or ,.
         exclude: columns that the annotators never saw.
         mapping: the decision that each other word in `truth` stands for, or None for "not known".
+        protected: columns by which to compare how often the decisions select a row.
+        favourable: the decision that counts as being selected.
         seed: draws the folds of the cross-validation.
 
     >>> ages = list(range(20, 80))
@@ -97,13 +102,20 @@ def audit_decisions(
         None if truth is None else _outcomes(_column(table, truth, "truth"), classes, mapping)
     )
     shown = _shown(table, [()] * len(table) if hidden is None else hidden, columns, aliases)
-    findings = []
-    for name, rows in _rows_of_each(table, annotator, counted & (labels >= 0)):
+    findings, people = [], dict(_rows_of_each(table, annotator, counted & (labels >= 0)))
+    for name, rows in people.items():
         known = None if outcomes is None else outcomes[rows]
         findings.append(
             examine(name, columns, rows, shown[rows], labels[rows], known, classes, seed)
         )
-    return Audit(tuple(findings))
+    groups = [table[name] for name in ([protected] if isinstance(protected, str) else protected)]
+    if favourable is not None and not groups:
+        raise CuedropError("The favourable class is for selection rates, so name --protected too.")
+    if not (groups and people):
+        return Audit(tuple(findings))
+    is_whole = np.asarray(shown[:, shown.any(axis=0)].all(axis=1))
+    impact = impact_of_decisions(groups, columns, classes, labels, people, is_whole, favourable)
+    return Audit(tuple(findings), impact)
 
 
 def kept_as_text(names: list[str], *roles: object) -> list[str]:

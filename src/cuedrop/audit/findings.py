@@ -9,8 +9,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from cuedrop.errors import unknown_name
+from cuedrop.errors import CuedropError, unknown_name
 from cuedrop.evaluation import estimate_share
+from cuedrop.evaluation.impact import Impact
 from cuedrop.reports import PALETTE, render, write_file
 
 if TYPE_CHECKING:
@@ -153,6 +154,8 @@ class Audit(Sequence[Finding]):
     """One finding an annotator, by position or by name: `audit[0]`, `audit["Kim"]`."""
 
     findings: tuple[Finding, ...]
+    impact: Impact | None = None
+    """The selection rates, if protected columns were named."""
 
     def __len__(self) -> int:
         return len(self.findings)
@@ -179,7 +182,16 @@ class Audit(Sequence[Finding]):
 
     def to_dicts(self) -> list[dict[str, Any]]:
         """What `cuedrop audit --json` prints."""
-        return [finding.to_dict() for finding in self]
+        dicts = [finding.to_dict() for finding in self]
+        for one in dicts if self.impact else ():
+            one["selection_rates"] = self.selection_rates(one["annotator"]).to_dicts()
+        return dicts
+
+    def selection_rates(self, annotator: str | None = None) -> pl.DataFrame:
+        """A line for each protected group: how often everyone, or one person, selected it."""
+        if self.impact is None:
+            raise CuedropError("Name the columns to compare by, with protected=.")
+        return self.impact.to_polars(annotator and self[annotator].annotator)
 
     def to_polars(self) -> pl.DataFrame:
         """One row an annotator."""
@@ -200,7 +212,8 @@ class Audit(Sequence[Finding]):
             str(finding) if finding.annotator is None else f"{finding.annotator}: {finding}"
             for finding in self
         )
-        return "\n\n".join([*findings, *(one.summary for one in self.disagreements)])
+        warnings = [self.impact.warning] if self.impact and self.impact.warning else []
+        return "\n\n".join([*warnings, *findings, *(one.summary for one in self.disagreements)])
 
     def _repr_html_(self) -> str:
         return self._render("audit_notebook.html")

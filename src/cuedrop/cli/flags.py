@@ -51,3 +51,6 @@ Matching = Annotated[
     option(None, "Trust the ids though other values differ, or take the lines in the rows' order."),
 ]
 DryRun = Annotated[bool, option(None, "Say what would happen, and change nothing.", "--dry-run")]
+Favourable = Annotated[
+    str | None, option("CLASS", "The class that counts as selected, for --protected.")
+]

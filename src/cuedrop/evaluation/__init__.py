@@ -4,18 +4,23 @@ from cuedrop.evaluation.curves import along_threshold, calibration
 from cuedrop.evaluation.intervals import Estimate, estimate_mean, estimate_share
 from cuedrop.evaluation.metrics import METRICS, decide, score, score_commonest
 from cuedrop.evaluation.scorecard import ClassScores, compare, evaluate
+from cuedrop.evaluation.top import AtTop, along_top, log_odds, precision_at
 
 __all__ = [
     "METRICS",
+    "AtTop",
     "ClassScores",
     "Estimate",
     "along_threshold",
+    "along_top",
     "calibration",
     "compare",
     "decide",
     "estimate_mean",
     "estimate_share",
     "evaluate",
+    "log_odds",
+    "precision_at",
     "score",
     "score_commonest",
 ]

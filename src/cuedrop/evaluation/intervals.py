@@ -49,20 +49,22 @@ def estimate_share(hits: int, count: int) -> Estimate:
     return Estimate(int(hits) / int(count), float(low), float(high))
 
 
-def estimate_share_by_case(hits: Flags, cases: Codes | None) -> Estimate | None:
+def estimate_share_by_case(
+    hits: Flags, cases: Codes | None, weights: Floats | None = None
+) -> Estimate | None:
     """The share of hits among rows. Those of one case count as fewer, as far as they agree.
 
     This is Korn and Graubard's effective size. Where all rows agree, a case counts once.
+    A row with a weight below 1 counts as that part of a row.
     """
-    if not (rows := len(hits)):
+    if not len(hits):
         return None
-    sizes = np.ones(rows) if cases is None else np.unique(cases, return_counts=True)[1]
-    if cases is None or len(sizes) == rows:
-        return estimate_share(int(hits.sum()), rows)
-    share, count = float(hits.mean()), len(sizes)
-    surplus = np.bincount(np.unique(cases, return_inverse=True)[1], hits - share)
-    variance = float(surplus @ surplus) / rows**2 * count / max(count - 1, 1)
-    size = round(min(max(share * (1 - share) / variance, 1), rows)) if variance else count
+    weights = np.ones(len(hits)) if weights is None else weights
+    share, size = float(np.average(hits, weights=weights)), round(float(weights.sum()))
+    if cases is not None and (count := len(np.unique(cases))) < len(hits):
+        surplus = np.bincount(np.unique(cases, return_inverse=True)[1], weights * (hits - share))
+        variance = float(surplus @ surplus) / size**2 * count / max(count - 1, 1)
+        size = round(min(max(share * (1 - share) / variance, 1) if variance else count, size))
     wide = estimate_share(round(share * size), size)
     return Estimate(share, min(wide.low or 0, share), max(wide.high or 0, share))
 

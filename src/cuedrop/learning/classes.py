@@ -1,9 +1,10 @@
 """The user's own classes, and their positions."""
 
-from collections.abc import Hashable, Iterable, Mapping
+import re
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import islice
 from numbers import Real
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,31 @@ from cuedrop.learning.arrays import Floats
 
 MOST_CLASSES = 100
 LONGEST_NAME = 200
+
+Label = TypeVar("Label", bound=Hashable)
+_FAVOURABLE = re.compile(
+    r"\b(approv(e[sd]?|ing|al)|accept(s|ed|ing|ance)?|hir(e[sd]?|ing)|admi(ts?|tted|tting|ssion)"
+    r"|(interview|short ?list|grant|offer|select)(s|ed|ing)?|pass(es|ed|ing)?|good)\b"
+)
+_NEGATION = re.compile(
+    r"\b(no|not|non|un|dis|never|without|cannot|\w+n t|(do|did|wo|ca)nt"
+    r"|(fail|reject)(s|ed)?|(declin|refus)e[sd]?|den(y|ied))\b"
+)
+
+
+def favoured_class(classes: Sequence[Label], ordered: bool) -> Label:
+    """The one class whose name says that it is chosen, or else the last that is no refusal.
+
+    Of ordered classes, it is the first or the last.
+
+    >>> favoured_class(["hired", "not hired"], False), favoured_class(["well", "ill"], False)
+    ('hired', 'ill')
+    """
+    choices = [classes[0], classes[-1]] if ordered else classes
+    words = {label: re.sub(r"[\W_]+", " ", str(label).casefold()) for label in choices}
+    choices = [label for label in choices if not _NEGATION.search(words[label])] or choices
+    named = [label for label in choices if _FAVOURABLE.search(words[label])]
+    return named[0] if len(named) == 1 else choices[-1]
 
 
 def check_limits(labels: Iterable[object], subject: str = "The list of classes") -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from cuedrop.errors import CuedropError, PoolExhaustedError, checked_row
@@ -18,6 +19,8 @@ from cuedrop.learning.models.scorer import Rows, Scorer
 from cuedrop.learning.models.shift import encode_finite, read_new_rows
 from cuedrop.learning.models.slopes import slopes_of
 from cuedrop.learning.models.trainer import RecordFilter, Trainer
+from cuedrop.learning.points import Points, points_of
+from cuedrop.learning.points.scorecard import scorecard_of
 from cuedrop.learning.pool import Pool
 from cuedrop.learning.record.history import History
 from cuedrop.learning.record.question import Question
@@ -207,6 +210,24 @@ class Follower:
         classes, costs = self._method.classes, self._method.costs
         order = classes.labels if classes.ordered else None
         return as_pipeline(self.snapshot(), classes.as_array(), costs, self.calibrated, order)
+
+    @property
+    def points(self) -> Points:
+        """The current model as points that add up, unless it is of another kind."""
+        return points_of(self.model)
+
+    def scorecard(self) -> pl.DataFrame:
+        """Each attribute's points by range or level, the doubt about them, and their source."""
+        return scorecard_of(self.points, self.belief, self.observations)
+
+    def explain(self, data: Any, toward: Hashable = None) -> pl.DataFrame:
+        """Each row's points: `base`, and a column for each attribute. They add up to its score.
+
+        With two classes that is the log odds of the second. With more, unless they are ordered,
+        it is the score of the class in the column `class`: `toward`, or else the prediction.
+        """
+        table = data if data is self.table else read_new_rows(self.snapshot().reader, data)
+        return self.points.explain(table, toward)
 
     def weights(self) -> dict[str, tuple[float, ...]]:
         """Each feature's weight toward the second class; with more classes, toward each."""

@@ -48,6 +48,7 @@ class Learner(Follower):
         always_show: Iterable[str] = (),
         never_show: Iterable[str] = (),
         exclude: Iterable[str] = (),
+        struck: Iterable[str] = (),
         model: Any = None,
         warm_up: int = 1,
         base_rate: Rates | None = None,
@@ -63,13 +64,13 @@ class Learner(Follower):
             check_limits(known.labels)
         policy = get_hiding_policy(hiding)
         rate = None if base_rate is None else BaseRate.of(base_rate, known)
-        new_model = model_maker(
-            default_model(policy) if model is None else model, known, rate, seed
-        )
+        table = as_table(table)
+        visibility = Visibility(table, always_show, never_show, exclude)
+        choice = default_model(policy) if model is None else model
+        new_model = model_maker(choice, known, rate, visibility.checked_struck(struck), seed)
         by_class = known.costs({} if costs is None else costs)
         method = Method(known, get_sampler(sampler), policy, new_model, by_class, warm_up)
-        table = as_table(table)
-        pool = Pool(Visibility(table, always_show, never_show, exclude), int(seed))
+        pool = Pool(visibility, int(seed))
         self._journal = Journal(MemoryLog(), History(pool.visibility.never_shown))
         super().__init__(table, pool, method, self._journal.history)
 

@@ -10,13 +10,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from cuedrop.audit import Audit
-from cuedrop.errors import checked_row
+from cuedrop.errors import checked_row, unknown_name
 from cuedrop.learning.record.statement import Cues, cues_of
 from cuedrop.plugins import names_a_module
 from cuedrop.projects import settings as options
 from cuedrop.projects.analysis.auditor import Auditor
 from cuedrop.projects.analysis.insights import Insights, curve_table
 from cuedrop.projects.analysis.review import Queue, Review, ReviewRow, describe_row, review
+from cuedrop.projects.analysis.selection import impact_of
 from cuedrop.projects.analysis.summary import Answer, Summary, latest, noted, summarise
 from cuedrop.projects.exchange import lookups, new_rows, outcomes
 from cuedrop.projects.exchange.batches import Arrival, Withdrawal, batches_frame, withdraw
@@ -344,6 +345,14 @@ class Project:
     def predict_proba(self, data: Any) -> NDArray[Any]:
         return self.workspace.snapshot().fitted().predict_proba(data)
 
+    def scorecard(self) -> pl.DataFrame:
+        """Each attribute's points by range or level, the doubt about them, and their source."""
+        return self.workspace.snapshot().fitted().scorecard()
+
+    def explain(self, data: Any, toward: str | None = None) -> pl.DataFrame:
+        """Each row's points, which add up to its score, as `Learner.explain` gives them."""
+        return self.workspace.snapshot().fitted().explain(data, toward)
+
     def labels(self, *, every_query: bool = False) -> pl.DataFrame:
         """One row an answer; with `every_query`, also those skipped, pending or abandoned."""
         return labels_frame(self.workspace.snapshot(), every_query)
@@ -372,12 +381,20 @@ class Project:
         training: PathLike | None = None,
         consensus: PathLike | None = None,
         curve: PathLike | None = None,
+        scorecard: PathLike | None = None,
+        card: PathLike | None = None,
         every_query: bool = False,
+        dialect: str | None = None,
     ) -> None:
-        """Write the files named, all as of one moment, each in the format that its suffix names."""
+        """Write the files named, all as of one moment, each in the format that its suffix names.
+
+        `card` is the model card, in HTML. `dialect` is that of a `model` whose name ends in .sql.
+        """
         paths = {"labels": labels, "predictions": predictions, "model": model}
         paths |= {"training": training, "consensus": consensus, "curve": curve}
-        write_exports(self.workspace.snapshot(), self.workspace.analyst, paths, every_query)
+        paths |= {"scorecard": scorecard, "card": card}
+        snapshot, analyst = self.workspace.snapshot(), self.workspace.analyst
+        write_exports(snapshot, analyst, paths, every_query, dialect)
 
     # How the work is going
 
@@ -387,6 +404,21 @@ class Project:
     def insights(self) -> Insights:
         """Scores, their curve, advice on stopping, the audit and the weights. Slow, but cached."""
         return self.workspace.analyst.insights(self.workspace.snapshot())
+
+    def selection_rates(
+        self, *, annotator: str | None = None, top: int | None = None
+    ) -> pl.DataFrame:
+        """A line for each protected group: how often the model, or a person, selects it.
+
+        With `top`, the model selects so many rows, as a shortlist would.
+        """
+        snapshot = self.workspace.snapshot()
+        impact, person = impact_of(snapshot, snapshot.fitted(), top), None
+        if annotator is not None:
+            people = {str(record.annotator) for record in snapshot.history.opinions()}
+            if (person := snapshot.history.people.spelling(annotator)) not in people:
+                raise unknown_name("annotator", annotator, sorted(people))
+        return impact.to_polars(person)
 
     def curve(self) -> pl.DataFrame:
         """The held-out scores as the answers came in, beside those of the rivals."""
@@ -407,13 +439,20 @@ class Project:
         return latest(noted(snapshot.history), snapshot.setup, limit, offset)
 
     def review(
-        self, queue: Queue = "disputed", *, limit: int | None = None, offset: int = 0
+        self,
+        queue: Queue = "disputed",
+        *,
+        limit: int | None = None,
+        offset: int = 0,
+        reasons: bool = True,
     ) -> Review:
         """Rows on which people differ, or whose answer the model doubts, or that have a ruling.
 
-        A ruling moves its row from the first two queues to the last.
+        A ruling moves its row from the first two queues to the last. Without the model's
+        `reasons`, only the doubted queue needs a model.
         """
-        return review(self.workspace.snapshot(), self.workspace.analyst, queue, limit, offset)
+        snapshot, analyst = self.workspace.snapshot(), self.workspace.analyst
+        return review(snapshot, analyst, queue, limit, offset, reasons)
 
     def rule(self, row: int, label: object | None) -> ReviewRow:
         """Settle a row: the model learns `label` in place of its answers. None withdraws that."""

@@ -24,6 +24,8 @@ _CHANGEABLE = (
     "hiding",
     "model",
     "uses_statements",
+    "struck",
+    "favourable",
     "costs",
     "budget",
     "second_opinion",
@@ -39,7 +41,7 @@ _CHANGEABLE = (
 )
 _FIXED_BY_A_TRIAL = ("sampler", "hiding", "costs", "base_rate", "second_opinion", "overlap")
 _TRIAL_ANSWERS = 400
-_COLUMN_LISTS = ("always_show", "never_show", "exclude", "protected")
+_COLUMN_LISTS = ("always_show", "never_show", "exclude", "protected", "struck")
 
 Share: TypeAlias = Annotated[float, Field(ge=0, le=1, description="a share from 0 to 1")]
 Count: TypeAlias = Annotated[int | None, Field(ge=1, description="a whole number from 1")]
@@ -81,6 +83,8 @@ class Settings:
     never_show: Names = ()
     exclude: Names = ()
     protected: Names = ()
+    favourable: str | None = None
+    struck: Names = ()
     id_column: str | None = None
     group_column: str | None = None
     truth_column: str | None = None
@@ -137,6 +141,8 @@ def resolved(given: Mapping[str, Any], table: Table) -> Settings:
     for name in ("base_rate", "costs"):
         if isinstance(by_class := given.get(name), Mapping):
             values[name] = {match_class(c, classes): one for c, one in by_class.items()} or None
+    if given.get("favourable") is not None:
+        values["favourable"] = match_class(given["favourable"], classes)
     if (mapping := given.get("mapping")) is not None:
         values["mapping"] = meanings_of(mapping, classes) or None
     if not isinstance(sampler := given.get("sampler", "entropy"), str):

@@ -100,6 +100,7 @@ class Setup:
             self.table,
             Classes(settings.classes, settings.ordered),
             **loadable(strategy, self.plugins),
+            struck=settings.struck,
             base_rate=settings.base_rate,
             costs=settings.costs,
             seed=settings.seed,

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
 from cuedrop.cluster import connect
 from cuedrop.errors import CuedropError
 from cuedrop.learning import model_specs
-from cuedrop.scoring.predictions import predictions_frame
+from cuedrop.scoring.predictions import Predicting
 from cuedrop.scoring.tally import Tally
 from cuedrop.tables import ReadOptions, Report, conform, write_batches
 from cuedrop.tables.files.parquet.folders import find_parts
@@ -42,7 +42,7 @@ class _Task(NamedTuple):
 
 
 def score_folder(
-    model: Any, folder: Path, out: Path, options: ReadOptions, scheduler: str | None
+    predicting: Predicting, folder: Path, out: Path, options: ReadOptions, scheduler: str | None
 ) -> Tally:
     """`out` appears whole or not at all: one file if it has a suffix, or else a folder."""
     try:
@@ -63,10 +63,12 @@ def score_folder(
             ]
             tally = Tally()
 
-            for one in _run(tasks, model, scheduler):
+            for one in _run(tasks, predicting, scheduler):
                 tally.add(one)
             if out.suffix:
-                write_batches((rows for task in tasks for rows in Part(task.draft).frames()), out)
+                frames = (rows for task in tasks for rows in Part(task.draft).frames())
+                shortlist = predicting.shortlist
+                write_batches(shortlist.ranked(frames) if shortlist else frames, out)
             else:
                 _arranged(tasks, drafts.with_name("scored")).replace(out)
             return tally
@@ -86,20 +88,21 @@ def _drafts_beside(out: Path) -> Iterator[Path]:
         yield drafts
 
 
-def _run(tasks: Sequence[_Task], model: Any, scheduler: str | None) -> list[Tally]:
+def _run(tasks: Sequence[_Task], predicting: Predicting, scheduler: str | None) -> list[Tally]:
     if scheduler is None:
-        return [_score(task, model) for task in tasks]
+        return [_score(task, predicting) for task in tasks]
     with connect(scheduler, __name__) as cluster:
-        shared = cluster.share(model)
+        shared = cluster.share(predicting)
         futures = [cluster.submit(_score, task, shared) for task in tasks]
         list(cluster.results(futures))  # They finish in any order, and the first failure raises.
         return [future.result() for future in futures]
 
 
-def _score(task: _Task, model: Any) -> Tally:
+def _score(task: _Task, predicting: Predicting) -> Tally:
     """Runs unchanged here and on a worker. Running it twice, after a lost worker, is harmless."""
     part, layout, draft, tally = task.part, task.layout, task.draft, Tally()
     name = part.path if part.delta_version is None else part.path / task.place.parent
+    model, shortlist = predicting.model, predicting.shortlist
     source, specs = ParquetSource(name, part), model_specs(model)
 
     def placed(text: str) -> str:
@@ -115,7 +118,7 @@ def _score(task: _Task, model: Any) -> Tally:
             batch = Batch.numbered(simplified_frame(rows), tally.rows + 1)
             features = conform(read_batch(batch, source, options, specs), specs)[0]
             tally.count(model, features, f"In {name}", part.keys)
-            frame = predictions_frame(layout.arranged(rows), features, model)
+            frame = predicting.frame(layout.arranged(rows), features)
             yield frame if task.keeps_keys else frame.drop(keys)
 
     if not os.path.isdir(draft.parent):  # noqa: PTH112 (Path.is_dir raises where it may not look)
@@ -125,7 +128,7 @@ def _score(task: _Task, model: Any) -> Tally:
         )
     try:
         with one_thread():  # How BLAS splits a product among threads can change its last digit.
-            write_batches(scored(), draft)
+            write_batches([shortlist.best_of(scored())] if shortlist else scored(), draft)
     except CuedropError as error:
         raise CuedropError(placed(str(error))) from error
     if (written := draft.stat()).st_uid != draft.parent.stat().st_uid:

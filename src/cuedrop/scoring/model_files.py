@@ -1,4 +1,4 @@
-"""A model as a JSON or skops file. Loading one runs no code from it."""
+"""A model as a JSON, skops or SQL file. Loading one runs no code from it."""
 
 import json
 import os
@@ -16,15 +16,21 @@ _ZIP = b"PK\x03\x04"
 _FIT_FOR_JSON = re.compile(r"(\.(json|model|txt|v?\d[\d_-]*))?")
 
 
-def save_model(model: Any, path: str | os.PathLike[str]) -> None:
-    """Write the format that the suffix names."""
-    content = model_bytes(model, path)
+def save_model(model: Any, path: str | os.PathLike[str], dialect: str | None = None) -> None:
+    """Write the format that the suffix names. `dialect` names the database, for .sql."""
+    content = model_bytes(model, path, dialect)
     with replacing(path) as draft:
         draft.write_bytes(content)
 
 
-def model_bytes(model: Any, path: str | os.PathLike[str]) -> bytes:
+def model_bytes(model: Any, path: str | os.PathLike[str], dialect: str | None = None) -> bytes:
     suffix = Path(path).suffix.lower()
+    if suffix == ".sql":
+        from cuedrop.scoring.sql import to_sql
+
+        return to_sql(model, dialect).encode()
+    if dialect is not None:
+        raise CuedropError(f"A dialect is for SQL. End the name {path} in .sql, or leave it out.")
     if suffix == ".skops":
         from cuedrop.scoring.skops_files import to_skops
 
@@ -32,7 +38,7 @@ def model_bytes(model: Any, path: str | os.PathLike[str]) -> bytes:
     if not _FIT_FOR_JSON.fullmatch(suffix):
         raise CuedropError(
             f"Cannot write {path}: cuedrop does not export a model as {suffix}. "
-            "End the name in .json, or in .skops for a classifier of your own."
+            "End the name in .json or .sql, or in .skops for a classifier of your own."
         )
     text = json.dumps(model_to_dict(model), indent=1, ensure_ascii=False, allow_nan=False)
     return f"{text}\n".encode()
@@ -43,6 +49,10 @@ def load_model(path: str | os.PathLike[str]) -> Any:
     make_one = "Make one with `cuedrop export PROJECT --model FILE`."
     if is_project_file(Path(path).expanduser()):
         raise CuedropError(f"{path} is a project, and not a cuedrop model. {make_one}")
+    if Path(path).suffix.lower() == ".sql":
+        raise CuedropError(
+            f"{path} is a query for a database. To load a model, export it as .json."
+        )
     try:
         content = Path(path).expanduser().read_bytes()
         if content.startswith(_ZIP):

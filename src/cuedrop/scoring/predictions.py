@@ -7,30 +7,86 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
+from scipy.special import softmax
 
+from cuedrop.errors import require_count
+from cuedrop.evaluation import log_odds
 from cuedrop.learning import model_specs
+from cuedrop.learning.arrays import Floats, Matrix
 from cuedrop.learning.classes import Classes
 from cuedrop.learning.models.shift import encode_finite
 from cuedrop.learning.models.storing.document import CALIBRATION
+from cuedrop.learning.points import points_of, reasons_for
+from cuedrop.scoring.shortlist import Shortlist
 from cuedrop.tables import Table, conform, names
+
+
+class Predicting:
+    """What becomes of each batch. A model that has no reasons to give is refused at once."""
+
+    def __init__(self, model: Any, reasons: int = 0, shortlist: Shortlist | None = None) -> None:
+        require_count("reasons", reasons, least=0)
+        self.model, self.shortlist = model, shortlist
+        self._reasons, self._points = reasons, points_of(model) if reasons else None
+
+    def frame(self, rows: pl.DataFrame, features: Table) -> pl.DataFrame:
+        """The rows with their predictions. For a shortlist, only those that could be on it."""
+        classifier, classes = self.model["classify"], self.model.classes_.tolist()
+        # Not through the pipeline, which would give the same warnings for every batch.
+        encoded = encode_finite(self.model["encode"].encoder, features).astype(np.float64)
+        if self.shortlist is not None:
+            return self._candidates(rows, features, encoded, self.shortlist)
+        chances = classifier.predict_proba(encoded) if len(rows) else np.empty((0, len(classes)))
+        return self._with_scores(rows, features, chances)
+
+    def _candidates(
+        self, rows: pl.DataFrame, features: Table, encoded: Matrix, shortlist: Shortlist
+    ) -> pl.DataFrame:
+        logits = _logits(self.model["classify"], encoded)
+        code = self.model.classes_.tolist().index(shortlist.label)
+        odds = log_odds(logits, code)
+        best = np.argsort(-odds, stable=True)[: shortlist.size]
+        chances = softmax(logits[best], axis=1)
+        frame = self._with_scores(rows[best], features.take(best), chances, code)
+        *others, rank = beside(frame, pl.DataFrame({"rank": odds[best]}))
+        return pl.DataFrame([rank, *others])
+
+    def _with_scores(
+        self, rows: pl.DataFrame, features: Table, chances: Floats, toward: int | None = None
+    ) -> pl.DataFrame:
+        classifier, classes = self.model["classify"], self.model.classes_.tolist()
+        decided = classifier.decide(chances)
+        scores = pl.DataFrame(
+            {"prediction": pl.Series(classes).gather(decided)}
+            | {f"probability_{name}": chances[:, classes.index(name)] for name in classifier.order_}
+        )
+        if calibration := CALIBRATION[classifier.calibrated_]:
+            scores = scores.with_columns(calibration=pl.lit(calibration))
+        if self._points is not None:
+            places = np.array([self._points.classes.index(label) for label in classes])
+            codes = decided if toward is None else np.full(len(rows), toward)
+            scores = scores.hstack(
+                reasons_for(self._points, features, self._reasons, places[codes])
+            )
+        return beside(rows, scores)
 
 
 def predictions_frame(rows: pl.DataFrame, features: Any, model: Any) -> pl.DataFrame:
     """The rows as they came, then each one's prediction and its probabilities."""
-    classifier, classes = model["classify"], model.classes_.tolist()
-    chances = np.empty((0, len(classes)))
-    if len(rows):
-        # Not through the pipeline, which would give the same warnings for every batch.
-        table = conform(features, model_specs(model))[0]
-        encoded = encode_finite(model["encode"].encoder, table)
-        chances = classifier.predict_proba(encoded.astype(np.float64))
-    scores = pl.DataFrame(
-        {"prediction": pl.Series(classes).gather(classifier.decide(chances))}
-        | {f"probability_{name}": chances[:, classes.index(name)] for name in classifier.order_}
-    )
-    if calibration := CALIBRATION[classifier.calibrated_]:
-        scores = scores.with_columns(calibration=pl.lit(calibration))
-    return beside(rows, scores)
+    return Predicting(model).frame(rows, conform(features, model_specs(model))[0])
+
+
+def _logits(classifier: Any, encoded: Matrix) -> Floats:
+    """Shape (rows, classes), in the order of `classes_`."""
+    if not encoded.shape[0]:
+        return np.empty((0, len(classifier.classes_)))
+    if not hasattr(classifier, "coef_"):
+        with np.errstate(divide="ignore"):
+            return np.asarray(np.log(classifier.predict_proba(encoded)))
+    # In a dense product, a row's last digit depends on its place, which would break ties.
+    scores = classifier.decision_function(csr_array(encoded))
+    return np.asarray(scores if scores.ndim == 2 else np.outer(scores, [0, 1]))
 
 
 def with_costs(model: Any, costs: Mapping[str, float]) -> Any:

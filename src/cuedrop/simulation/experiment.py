@@ -42,6 +42,7 @@ def simulate(
     outcomes: int = 0,
     costs: Mapping[Any, float] | None = None,
     metric: str | None = None,
+    top: int | None = None,
     repeats: int = 10,
     queries: int = 350,
     every: int = 1,
@@ -81,6 +82,8 @@ def simulate(
         metric: the score of the areas, gains and curves: "accuracy", "balanced_accuracy",
             "roc_auc", "average_precision", "brier" or "cost". By default accuracy or, with
             costs, cost.
+        top: also give each arm's last model's precision among so many test rows, those that it
+            ranks highest for `positive`, or else for the favourable class or the last.
         repeats: how many random splits. Two or more give intervals.
         queries: how many labels to ask for, up to 80% of the pool.
         every: read the curve at every so many labels, and at the last.
@@ -101,6 +104,7 @@ def simulate(
         warm_up=warm_up,
         outcomes=outcomes,
         costs=costs,
+        top=top,
     )
     require_count("repeats", repeats, least=1)
     for name, count in {"max_rows": max_rows, "workers": workers}.items():

@@ -12,7 +12,7 @@ import numpy as np
 from cuedrop.cues import Codes
 from cuedrop.datasets import SAMPLES
 from cuedrop.errors import CuedropError
-from cuedrop.learning.classes import check_limits
+from cuedrop.learning.classes import check_limits, favoured_class
 from cuedrop.tables import Table, as_table, read_table, source_name
 from cuedrop.tables.target import read_target
 
@@ -29,6 +29,8 @@ class Problem:
     classes: tuple[str, ...]
     labels: Codes
     """Each row's position in `classes`. Of two classes, the second is the positive one."""
+    ranked: int = -1
+    """The position of the class that a shortlist ranks by."""
     unlabelled: int = 0
     """How many rows were left out because their target is a gap."""
     credit: str = ""
@@ -97,12 +99,15 @@ def load_problem(
         if positive is None:  # Otherwise they are merged into two, under names that join theirs.
             check_limits(truth.classes, f"The target {target!r}")
         labelled = np.flatnonzero(truth.codes >= 0)
+        classes = tuple(map(str, truth.classes))
+        favoured = favoured_class(classes, table[target].kind == "ordered")
         return Problem(
             name=name,
             table=table.drop(target, *exclude).take(labelled),
             target=target,
-            classes=tuple(map(str, truth.classes)),
+            classes=classes,
             labels=truth.codes[labelled],
+            ranked=classes.index(favoured) if positive is None else 1,
             unlabelled=len(table) - len(labelled),
             credit=sample.credit if sample else "",
         )

@@ -8,6 +8,7 @@ import typer
 from cuedrop.cli.flags import option
 from cuedrop.cli.parsing import parse_costs
 from cuedrop.cli.reading import Reading
+from cuedrop.cli.terminal import printable
 
 
 def command(
@@ -21,6 +22,16 @@ def command(
             "a folder with the same partitions.",
         ),
     ],
+    reasons: Annotated[int, option("N", "Add each row's N main reasons, in words.")] = 0,
+    top: Annotated[int | None, option("K", "Write only the K best rows, ranked.")] = None,
+    of: Annotated[
+        str | None,
+        option(
+            "CLASS",
+            "The class that --top ranks by. Default: one with a name such as approve or hire, "
+            "or else the last.",
+        ),
+    ] = None,
     scheduler: Annotated[
         str | None, option("ADDRESS", "Score a folder on this Dask cluster.")
     ] = None,
@@ -37,7 +48,7 @@ def command(
 ) -> None:
     """Score new rows, in batches: each row as it came, its prediction and its probabilities."""
     from cuedrop.projects import Project, is_project
-    from cuedrop.scoring import load_model, predict_file, with_costs
+    from cuedrop.scoring import load_model, predict_file, ranked_class, with_costs
 
     if is_project(project):
         with Project.open(project) as opened:
@@ -46,8 +57,22 @@ def command(
         model = load_model(project)
     if cost:
         model = with_costs(model, parse_costs(cost))
-    rows = predict_file(model, data, out, scheduler=scheduler, options=reading.options())
-    print(f"Wrote {out}, rows: {rows:,}")
+    rows = predict_file(
+        model,
+        data,
+        out,
+        reasons=reasons,
+        top=top,
+        top_class=of,
+        scheduler=scheduler,
+        options=reading.options(),
+    )
+    if top is None:
+        print(f"Wrote {out}, rows: {rows:,}")
+    else:
+        label = printable(str(ranked_class(model, of)))
+        print(f"Wrote {out}, rows: the top {min(top, rows):,} of {rows:,}")
+        print(f"Ranked by the probability of “{label}”." + " --of names another class." * (not of))
     if model["classify"].calibrated_ is False:
         print(
             "The probabilities are uncalibrated: they rest on opinions alone. They rank the rows, "

@@ -51,6 +51,8 @@ def _print_queue(review: "Review", queue: str) -> None:
         for line in _lines(item):
             print(f"  {printable(line, len(line))}")
         print()
+    if review.why_no_reasons:
+        print(review.why_no_reasons)
     print(f"Listed {len(review.rows):,} of {review.total:,} {queue} rows.")
     if (listed := review.offset + len(review.rows)) < review.total:
         print(f"For the next ones, add --offset {listed}.")
@@ -72,6 +74,8 @@ def _lines(item: "ReviewRow") -> list[str]:
             f"The model would say {doubt.instead!r}, and gives {doubt.label!r} a probability of "
             f"{doubt.probability:.1%}{'' if doubt.calibrated else ' (uncalibrated)'}."
         )
+    if item.reasons:
+        lines.append(f"The model's reasons for {item.prediction!r}: {'; '.join(item.reasons)}.")
     if item.ruling is not None:
         lines.append(f"You ruled {item.ruling!r}.")
     return lines

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cuedrop.cli.flags import ClassMap, option
+from cuedrop.cli.flags import ClassMap, Favourable, option
 from cuedrop.cli.parsing import parse_base_rate, parse_columns, parse_costs, parse_mapping, split
 from cuedrop.cli.reading import Reading
 from cuedrop.errors import CuedropError
@@ -15,7 +15,7 @@ from cuedrop.errors import CuedropError
 if TYPE_CHECKING:
     from cuedrop.tables import Table
 
-_COLUMN_LISTS = ("always_show", "never_show", "exclude", "protected")
+_COLUMN_LISTS = ("always_show", "never_show", "exclude", "protected", "struck")
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,15 @@ class SettingFlags:
         float | None, option("SHARE", "Share of queries that are rows with a known outcome.")
     ] = None
     protected: Annotated[
-        list[str] | None, option("COLUMNS", "Like --exclude, but scores are broken down by them.")
+        list[str] | None,
+        option("COLUMNS", "Like --exclude, but selection rates and scores are compared by them."),
+    ] = None
+    favourable: Favourable = None
+    struck: Annotated[
+        list[str] | None,
+        option(
+            "COLUMNS", "Show and audit these, but give them no points. '' for none.", "--strike"
+        ),
     ] = None
     always_show: Annotated[list[str] | None, option("COLUMNS", "Never hide these.")] = None
     never_show: Annotated[

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cuedrop.cli.flags import ProjectFile
+from cuedrop.cli.impact import print_rates, print_warning
 from cuedrop.cli.tables import print_table
 from cuedrop.cli.terminal import printable
 
@@ -25,16 +26,15 @@ def command(
     from cuedrop.projects import Project
 
     with Project.open(project) as opened:
-        summary = opened.summary()
-        if not as_json:
-            _print_summary(summary)
-        insights = opened.insights()
+        summary, insights = opened.summary(), opened.insights()
         wants_rate = opened.settings.base_rate is None and not opened.in_trial
     if as_json:
         audit = [] if insights.audit is None else insights.audit.to_dicts()
         found = asdict(insights) | {"audit": audit}
         print(json.dumps({"summary": asdict(summary), "insights": found}, indent=2))
     else:
+        print_warning(insights.impact)
+        _print_summary(summary)
         _print_insights(insights, wants_rate, _rests_on_statements(summary))
 
 
@@ -89,6 +89,8 @@ def _print_insights(insights: "Insights", wants_rate: bool, is_only_stated: bool
         if wants_rate:
             _say("A rough base rate would help: `cuedrop label PROJECT --base-rate CLASS=0.1-0.3`.")
     _say(insights.stopping.advice)
+    if insights.impact is not None:
+        print_rates(insights.impact, "model")
 
 
 def _print_scores(found: "Evaluation") -> None:

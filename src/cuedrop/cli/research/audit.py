@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuedrop.cli.flags import AsJson, ClassMap, option
+from cuedrop.cli.flags import AsJson, ClassMap, Favourable, option
+from cuedrop.cli.impact import print_rates, print_warning
 from cuedrop.cli.parsing import parse_columns, parse_mapping
 from cuedrop.cli.reading import Reading
 from cuedrop.cli.terminal import plain_console, printable
@@ -28,6 +29,10 @@ def command(
     mapping: ClassMap = None,
     hidden: Annotated[str | None, option("COLUMN", "Lists the attributes not shown.")] = None,
     exclude: Annotated[list[str] | None, option("COLUMNS", "Columns that nobody saw.")] = None,
+    protected: Annotated[
+        list[str] | None, option("COLUMNS", "Compare selection rates by these.")
+    ] = None,
+    favourable: Favourable = None,
     out: Annotated[Path | None, option("FILE", "Also write HTML.")] = None,
     as_json: AsJson = False,
     *,
@@ -41,8 +46,12 @@ def command(
 
     check_destinations(out, source=source)
     if is_project(source):
-        if label or annotator or truth or mapping or hidden or exclude or reading != Reading():
-            raise CuedropError(f"{source} is a project, so it takes only --out and --json.")
+        of_a_table = label, annotator, truth, mapping, hidden, exclude, protected, favourable
+        if any(of_a_table) or reading != Reading():
+            raise CuedropError(
+                f"{source} is a project, so it takes only --out and --json. "
+                "`cuedrop status` gives its selection rates."
+            )
         with Project.open(source) as project:
             audit = project.audit()
     else:
@@ -59,12 +68,17 @@ def command(
             hidden=hidden,
             exclude=left_out,
             mapping=parse_mapping(mapping),
+            protected=parse_columns(protected or (), table),
+            favourable=favourable,
         )
     if as_json:
         typer.echo(json.dumps(audit.to_dicts(), indent=2))
     else:
+        print_warning(audit.impact)
         for finding in audit:
             _print(finding)
+        if audit.impact is not None:
+            print_rates(audit.impact, "everyone")
         if audit.disagreements:
             plain_console().print("Where the statements disagree", style="bold")
         for one in audit.disagreements:

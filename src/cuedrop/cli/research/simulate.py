@@ -72,6 +72,9 @@ def command(
             "Default: accuracy or, with --cost, cost.",
         ),
     ] = None,
+    top: Annotated[
+        int | None, option("K", "Also give the precision among the top K test rows.")
+    ] = None,
     repeats: Repeats = 10,
     queries: Queries = 350,
     every: Annotated[int, option("N", "Score every Nth label.")] = 1,
@@ -108,6 +111,7 @@ def command(
             costs=parse_costs(cost) if cost else None,
             model=model,
             metric=metric,
+            top=top,
             repeats=repeats,
             queries=queries,
             every=every,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cuedrop.cli.flags import option
+from cuedrop.cli.tables import print_table
 from cuedrop.cli.terminal import plain_console, printable
 
 if TYPE_CHECKING:
@@ -63,7 +64,20 @@ def print_results(results: "Results") -> None:
             rival = (cell for name in metrics for cell in (f"{score.commonest[name]:.1f}", ""))
             grid.add_row("  the commonest class", *rival, style="italic")
         console.print(f"\nSimulated annotator: {annotator}\n", grid)
+        _print_top(results, annotator)
     console.print(f"\n{_KEY}{_REVEALS * results.has_reveals}\n\n{results.verdict}\n")
+
+
+def _print_top(results: "Results", annotator: str) -> None:
+    scores = (score for score in results.summary if score.annotator == annotator)
+    for (table, label), group in groupby(scores, lambda score: (score.table, score.top_class)):
+        if tops := {score.arm: score.top for score in group if score.top}:
+            first = next(iter(tops.values()))
+            rows = [[arm, f"{top.precision:.1f}"] for arm, top in tops.items()]
+            print_table(
+                [f"{table}, last model", f"% “{label}” in the top {first.k:,}"],
+                [*rows, ["rows picked at random", f"{first.base_rate:.1f}"]],
+            )
 
 
 @contextmanager

@@ -28,6 +28,8 @@ class Term:
     knots: Sequence[float] = ()
     mean: float = 0.0
     scale: float = 1.0
+    shares: Sequence[float] = ()
+    """How much of the table falls in each slot, once a basis has measured that."""
 
     @classmethod
     def fit(cls, column: Column, sample: Indices) -> Self:

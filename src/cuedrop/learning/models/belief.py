@@ -1,5 +1,6 @@
 """What a model makes of the annotators and of the truth. docs/model.md explains the method."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,13 +13,13 @@ from cuedrop.learning.models.fitting import Fitter, LatestFit
 from cuedrop.learning.models.habits.habit import Habit
 from cuedrop.learning.models.habits.habits import Habits, RecentHabit, judge_of
 from cuedrop.learning.models.observations import Observations
-from cuedrop.learning.models.predictors import Predictor, linear_predictor
+from cuedrop.learning.models.predictors import Predictor, coefficients, linear_predictor
 from cuedrop.learning.models.scorer import Scorer
 from cuedrop.learning.models.truth import pooling
-from cuedrop.learning.models.truth.additive import Additive
+from cuedrop.learning.models.truth.additive import Additive, Posterior
 from cuedrop.learning.models.truth.base_rate import BaseRate
 from cuedrop.learning.models.truth.opinion import opinion_of, stated_opinion
-from cuedrop.learning.models.truth.shares import REFERENCE_ROWS, with_shares_of_pool
+from cuedrop.learning.models.truth.shares import REFERENCE_ROWS, shifted_to, with_shares_of_pool
 from cuedrop.learning.models.truth.team import Member, find_swaps, standardised
 from cuedrop.learning.pool import Pool
 
@@ -36,6 +37,7 @@ class Model:
     fitter: Fitter
     classes: Classes
     base_rate: BaseRate | None
+    struck: tuple[str, ...] = ()
     habits: Habits = field(default_factory=Habits)
     latest: LatestFit = field(default_factory=LatestFit)
     opinions: dict[str | None, tuple[object, Floats]] = field(default_factory=dict)
@@ -51,6 +53,7 @@ class Belief:
     def __init__(self, model: Model, observations: Observations) -> None:
         self._model = model
         self._seen = observations
+        self.struck = model.struck
 
     def of(self, annotator: str | None) -> Habit:
         """How this annotator decides, by all their answers."""
@@ -131,10 +134,25 @@ class Belief:
         if not (statements := self._seen.statements.values()):
             return None
         model, rate = self._additive, self._model.base_rate
-        theta = prior.SPREAD * model.unit(
-            np.sum([stated_opinion(one, model) for one in statements], axis=0)
-        )
+        stated = model.unit(np.sum([stated_opinion(one, model) for one in statements], axis=0))
+        theta = prior.SPREAD * model.strike(stated, self.struck)
         return self._scorer_of(theta if rate is None else model.with_shares(theta, rate.middle))
+
+    def spread_of_points(
+        self, name: str, slots: Sequence[int], mixture: Sequence[float], score: int
+    ) -> float | None:
+        """The standard deviation of a mixture of an attribute's points. Only the truth has one."""
+        if not self._model.is_additive or name in self.struck:
+            return None
+        model, span = self._additive, self._additive.shapes.basis.spans[name]
+        by_slot = np.zeros(span.stop - span.start)
+        np.add.at(by_slot, list(slots), mixture)
+        count = model.class_count
+        by_class = np.eye(count)[score] - 1 / count
+        if model.loadings.shape[1] == 1:
+            by_class = (np.eye(count)[-1] - np.eye(count)[0]) / (count - 1)
+        direction = np.outer(by_class, model.shapes.direction_of(name, by_slot))
+        return float(np.sqrt(self._posterior.variance_along(direction)))
 
     def _scorer_of(self, theta: Floats) -> Scorer:
         shapes = self._additive.shapes
@@ -149,12 +167,24 @@ class Belief:
         return np.array(list(map(outcomes.get, seen.rows.tolist(), likeliest)))
 
     @cached_property
+    def _opinion(self) -> Floats:
+        return pooling.pooled(self._team.values(), self._additive, self.struck)
+
+    @cached_property
+    def _posterior(self) -> Posterior:
+        return pooling.corrected(self._opinion, self._additive, *self._known)
+
+    @cached_property
     def _truth(self) -> Floats:
-        model, team, (design, labels) = self._additive, self._team.values(), self._known
-        theta, outcomes = pooling.pooled(team, model), None
-        if len(labels):
-            opinion, outcomes = theta, pooling.corrected(theta, model, design, labels)
+        model, team = self._additive, self._team.values()
+        opinion = theta = self._opinion
+        outcomes = self._posterior if len(self._known[1]) else None
+        if outcomes is not None:
             theta = outcomes.theta
+            if self.struck:  # Outcomes too are fitted with them in view.
+                theta = model.with_shares(
+                    model.shapes.without(theta, self.struck), model.shares(theta)
+                )
             if team and not self._outcomes_are_typical:
                 theta = model.with_shares(theta, model.shares(opinion))
         counts = np.bincount(self._seen.labels, minlength=model.class_count)
@@ -175,6 +205,13 @@ class Belief:
             predictor = model.fitter.fit(seen.design, seen.labels, self.weights, None)
         else:
             predictor = self.fitted
+        if self.struck:
+            theta, rows = coefficients(predictor).copy(), seen.pool.reference[:REFERENCE_ROWS]
+            shares = predictor.probabilities(rows).mean(axis=0)
+            for name in self.struck:
+                theta[:, seen.pool.encoder.spans[name]] = 0
+            predictor = linear_predictor(theta)
+            predictor = shifted_to(shares, predictor, predictor.logits(rows).T)
         known = seen.outcome_count * self.calibrated
         if model.base_rate is None and not 0 < known < len(seen):
             return predictor

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from cuedrop.errors import unknown_name
+from cuedrop.errors import CuedropError, unknown_name
 from cuedrop.learning.classes import Classes
 from cuedrop.learning.models.belief import Model
 from cuedrop.learning.models.fitting import EstimatorFitter, Fitter, LogisticFitter
@@ -14,18 +14,23 @@ MODELS = ("annotator-aware", "logistic", "boosting")
 
 
 def model_maker(
-    choice: object, classes: Classes, base_rate: BaseRate | None, seed: int
+    choice: object, classes: Classes, base_rate: BaseRate | None, struck: tuple[str, ...], seed: int
 ) -> Callable[[], Model]:
     """Check a name or a classifier, and give a function that makes a fresh model of that kind."""
     if isinstance(choice, str) and choice not in MODELS:
         raise unknown_name("model", choice, MODELS)
     fitter: Fitter = LogisticFitter(len(classes))
     if choice == "boosting" or not isinstance(choice, str):
+        if struck:
+            raise CuedropError(
+                "Only a model that adds up points can strike a cue: any other would pass its part "
+                'on to its look-alikes. Use the default model, or model="logistic".'
+            )
         random_state = int(keyed_rng(seed, Purpose.MODEL).integers(2**31))
         classifier = _boosting() if choice == "boosting" else choice
         fitter = EstimatorFitter(classifier, classes, random_state)
     name = choice if isinstance(choice, str) else "own"
-    return partial(Model, name, fitter, classes, base_rate)
+    return partial(Model, name, fitter, classes, base_rate, struck)
 
 
 def _boosting() -> object:

@@ -57,6 +57,10 @@ STATED_WEIGHT, STATED_DOUBT = 1.0, 0.45
 """The spread of each logit that a statement stands for, and that of each weight about it."""
 SPREAD = 1.25
 """Of each logit over the rows. Opinions cannot tell how noisy the world is."""
+LEAST_LEFT = 0.3
+"""What striking leaves of an opinion is not stretched to the full spread from less than this."""
+LOOK_ALIKE = 0.5
+"""The correlation with a struck cue's points from which another must prove its use in full."""
 GOOD_FAITH = 4
 """The log odds that someone means the classes as the others do."""
 AGREEMENT = 12

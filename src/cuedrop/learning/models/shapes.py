@@ -1,6 +1,7 @@
 """The shapes that an attribute's points can take. The model gives each a weight."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from enum import IntEnum
 
 import numpy as np
@@ -39,11 +40,13 @@ class Shapes:
 
     def __init__(self, columns: Sequence[Column], reference: Indices, has_gaps: Flags) -> None:
         self.columns, self.reference = columns, reference
-        self.basis = Basis([Term.fit(column, reference) for column in columns])
-        slots = self.basis.encode(columns, reference)
+        bare = Basis([Term.fit(column, reference) for column in columns])
+        slots = bare.encode(columns, reference)
         self.shares: Floats = np.ravel(slots.mean(axis=0))
-        self._unmet_gaps = self.basis.starts[1:][~has_gaps] - 1
-        by_term = np.split(self.shares, self.basis.starts[1:-1])
+        self._unmet_gaps = bare.starts[1:][~has_gaps] - 1
+        by_term = np.split(self.shares, bare.starts[1:-1])
+        measured = zip(bare.parts, by_term, strict=True)
+        self.basis = Basis([replace(term, shares=own.tolist()) for term, own in measured])
         kinds, blocks = zip(*map(_shapes_of, self.basis.parts, by_term), strict=True)
         self._blocks = dict(zip(self.basis.spans, blocks, strict=True))
         self.kinds = np.concatenate(kinds)
@@ -79,6 +82,22 @@ class Shapes:
                 intercepts += means
         points[:, self._unmet_gaps] = 0
         return np.column_stack([points, intercepts])
+
+    def direction_of(self, name: str, mixture: Floats) -> Floats:
+        """How each weight moves a mixture of the points of an attribute's slots."""
+        own, direction = self.basis.spans[name], np.zeros(len(self) + 1)
+        if self.columns[self.owners[self.places[name][0]]].kind == "category":
+            mixture = mixture - self.shares[own]
+        direction[self.places[name]] = mixture @ self._blocks[name]
+        return direction
+
+    def without(self, theta: Floats, names: Collection[str]) -> Floats:
+        """These attributes give no points, and the mean score stays as it is."""
+        kept, places = theta.copy(), [place for name in names for place in self.places[name]]
+        if places:
+            kept[:, -1] += theta[:, places] @ np.ravel(self.sample[:, places].mean(axis=0))
+            kept[:, places] = 0
+        return kept
 
     def weights_for(self, name: str, points: Floats) -> Floats:
         """The weights of an attribute's shapes that come nearest to these points of its slots."""

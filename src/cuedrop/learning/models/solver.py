@@ -162,7 +162,7 @@ class _ManyClasses(_TwoClasses):
     def curvature(self) -> Floats:
         classes, width = len(self._chances), self.design.shape[1]
         weighted = self.design * np.sqrt(self._weights)[:, None]
-        spread = (self._chances.T[:, :, None] * weighted[:, None, :]).reshape(len(weighted), -1)
+        spread = (self._chances.T[:, :, None] * weighted[:, None, :]).reshape(-1, classes * width)
         hessian: Floats = -(spread.T @ spread)
         own = (spread.T @ weighted).reshape(classes, width, width)
         hessian.reshape(classes, width, classes, width)[range(classes), :, range(classes)] += own

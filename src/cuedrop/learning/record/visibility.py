@@ -26,7 +26,7 @@ class Visibility:
                 f"Column {min(clashes)!r} is in more than one of always_show, never_show and "
                 "exclude. Name it once."
             )
-        self._lists = always, never, excluded
+        self._table, self._lists = table, (always, never, excluded)
         self.columns = tuple(column for column in table.columns if column.name not in excluded)
         self.names = tuple(column.name for column in self.columns)
         self.attributes = tuple(column for column in self.columns if column.is_attribute)
@@ -48,6 +48,17 @@ class Visibility:
     def of(self, table: Table) -> "Visibility":
         """The same rules for a table that has grown."""
         return Visibility(table, *self._lists)
+
+    def checked_struck(self, names: Iterable[str] | None) -> tuple[str, ...]:
+        """Attributes that are to give no points, in the table's order."""
+        struck, attributes = _named(self._table, names), {one.name for one in self.attributes}
+        if others := struck - attributes:
+            raise CuedropError(
+                f"The model does not use the column {min(others)!r}, so there is nothing to strike."
+            )
+        if struck == attributes:
+            raise CuedropError("Every attribute would be struck. Leave the model at least one.")
+        return self._in_order(struck)
 
     def hidden_by(self, mask: tuple[str, ...]) -> tuple[str, ...]:
         """Check a policy's mask, and give all the columns that are hidden under it."""

@@ -8,12 +8,16 @@ import polars as pl
 
 from cuedrop.audit import Audit
 from cuedrop.errors import CuedropError
+from cuedrop.evaluation.impact import Impact
 from cuedrop.learning import Follower
+from cuedrop.learning.points import Points
 from cuedrop.projects.analysis.auditor import Auditor, statements_in
+from cuedrop.projects.analysis.charts import Charts, charts_of
 from cuedrop.projects.analysis.doubts import Doubt, find_doubts
 from cuedrop.projects.analysis.scores.curves import CurvePoint, Stages, curve_frame
 from cuedrop.projects.analysis.scores.held_out import Evaluation, Examiner
 from cuedrop.projects.analysis.scores.stopping import IN_TRIAL, KnownHabits, Stopping, advise
+from cuedrop.projects.analysis.selection import impact_of
 from cuedrop.projects.setup import Snapshot
 
 
@@ -31,6 +35,10 @@ class Insights:
     """None until there is a model, and a held-out outcome."""
     calibrated: bool | None = None
     """False while the probabilities rest on opinions alone; None while there is no model."""
+    impact: Impact | None = None
+    """None unless there is a model, and a protected column."""
+    scorecard: Charts | None = None
+    """Its main lines. None unless there is a model, and it adds up points."""
 
 
 class Analyst:
@@ -56,6 +64,12 @@ class Analyst:
             if self._doubts is None:
                 self._doubts = find_doubts(snapshot, self._learner_of(snapshot))
             return self._doubts
+
+    def points(self, snapshot: Snapshot) -> Points | None:
+        with self._lock:
+            self._forget_what_changed(snapshot)
+            learner = self._learner_of(snapshot)
+            return learner.points if learner.is_fitted else None
 
     def _forget_what_changed(self, snapshot: Snapshot) -> None:
         history = snapshot.history
@@ -93,6 +107,12 @@ class Analyst:
             if model is None
             else examiner.evaluate(model, snapshot.interview_alone()),
             calibrated=None if model is None else learner.calibrated,
+            impact=impact_of(snapshot, learner)
+            if model and snapshot.setup.settings.protected
+            else None,
+            scorecard=charts_of(learner.points, learner.scorecard())
+            if model and snapshot.setup.is_linear
+            else None,
         )
 
     def _learner_of(self, snapshot: Snapshot) -> Follower:

@@ -1,18 +1,24 @@
 """The rows that the owner should look at."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, get_args
 
+import numpy as np
+
 from cuedrop.errors import require_count, unknown_name
+from cuedrop.learning.points import Points, reasons_for
 from cuedrop.learning.record.record import by_latest_change
 from cuedrop.projects.analysis.agreement import Opinion, disputed_rows, opinions_by_row, shared_rows
 from cuedrop.projects.analysis.doubts import Doubt
 from cuedrop.projects.analysis.insights import Analyst
 from cuedrop.projects.record.history import ProjectHistory
 from cuedrop.projects.setup import Setup, Snapshot
+from cuedrop.tables import Table
 
 Queue: TypeAlias = Literal["disputed", "doubted", "ruled"]
+
+_REASONS = 3
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,9 @@ class ReviewRow:
     ruling: str | None
     has_outcome: bool
     doubt: Doubt | None = None
+    prediction: str | None = None
+    """The class for which `reasons` speak. None if the model was not asked, or has no points."""
+    reasons: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -35,10 +44,16 @@ class Review:
     total: int
     offset: int
     rows: tuple[ReviewRow, ...]
+    why_no_reasons: str | None = None
 
 
 def review(
-    snapshot: Snapshot, analyst: Analyst, queue: Queue, limit: int | None, offset: int
+    snapshot: Snapshot,
+    analyst: Analyst,
+    queue: Queue,
+    limit: int | None,
+    offset: int,
+    reasons: bool,
 ) -> Review:
     require_count("offset", offset, least=0)
     if limit is not None:
@@ -56,8 +71,27 @@ def review(
         case _:
             raise unknown_name("queue", queue, get_args(Queue))
     page = rows[offset:][:limit]
-    described = (describe_row(row, snapshot.setup, history, doubts.get(row)) for row in page)
-    return Review(len(rows), offset, tuple(described))
+    described = tuple(describe_row(row, snapshot.setup, history, doubts.get(row)) for row in page)
+    found = Review(len(rows), offset, described)
+    if not (reasons and page):
+        return found
+    if not snapshot.setup.is_linear:
+        return replace(
+            found, why_no_reasons="This model does not add up points, so it gives no reasons."
+        )
+    if (model := analyst.points(snapshot)) is None:
+        return replace(found, why_no_reasons="There is no model yet, so there are no reasons.")
+    return replace(found, rows=_with_reasons(described, model, snapshot.setup.table))
+
+
+def _with_reasons(rows: Sequence[ReviewRow], model: Points, whole: Table) -> tuple[ReviewRow, ...]:
+    table = whole.take(np.array([one.row for one in rows]))
+    decided = model.decide(model.base + model.of(table).sum(axis=0))
+    reasons = reasons_for(model, table, _REASONS, decided).rows()
+    return tuple(
+        replace(row, prediction=str(model.classes[place]), reasons=tuple(filter(None, said)))
+        for row, place, said in zip(rows, decided, reasons, strict=True)
+    )
 
 
 def describe_row(

@@ -37,6 +37,10 @@ def _flat(score: Score) -> dict[str, object]:
         fields[metric], fields[f"{metric}_gain"] = score.areas[metric], score.gains[metric]
         fields[f"final_{metric}"] = score.finals[metric]
         fields[f"commonest_{metric}"] = score.commonest[metric]
+    del fields["top"], fields["top_class"]
+    if top := score.top:
+        fields |= {"top_k": top.k, "top_class": score.top_class}
+        fields |= {"top_precision": top.precision, "top_base_rate": top.base_rate}
     flat: dict[str, object] = {}
     for name, value in fields.items():
         if isinstance(value, Estimate) or name == "effectiveness":

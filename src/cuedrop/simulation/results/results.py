@@ -97,6 +97,7 @@ class Results:
             ],
             "model": _model_name(plan, self.baseline),
             "metric": self.metric,
+            "top": plan.top and int(plan.top),
             "judged_by": self._grid.aspects,
             "outcomes": int(plan.outcomes),
             "disguise": self.problems[0].disguise,

@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 
 from cuedrop.cues import Floats
-from cuedrop.evaluation import METRICS, Estimate, estimate_mean
+from cuedrop.evaluation import METRICS, AtTop, Estimate, estimate_mean
 from cuedrop.evaluation.intervals import estimate_ratio
 from cuedrop.simulation.arms import BASELINE, RANDOM, Arm, find
 from cuedrop.simulation.running.grid import Cell, Grid
@@ -51,6 +51,9 @@ class Score:
     """The scores of the last model."""
     commonest: dict[str, float] = field(hash=False)
     """The scores of always answering the pool's commonest class."""
+    top: AtTop | None = None
+    """The last model's precision among the top rows, if the simulation was given `top`."""
+    top_class: str | None = None
 
 
 def direction(metric: str) -> int:
@@ -110,6 +113,7 @@ class Comparison:
         effectiveness = self._effectiveness(arm)
         positive = [100 * run.mean_probabilities[1] for run in runs]
         two_classes = all(len(run.mean_probabilities) == 2 for run in runs)
+        top, problems = self.grid.plan.top, [self.grid.problems[name] for name in self.tables]
         return Score(
             table=self.tables[0] if len(self.tables) == 1 else ALL_TABLES,
             annotator=self.annotator,
@@ -126,7 +130,23 @@ class Comparison:
             gains=gains,
             finals=finals,
             commonest=self.commonest,
+            top=self._top(arm, top) if top else None,
+            top_class=", ".join(dict.fromkeys(p.classes[p.ranked] for p in problems))
+            if top
+            else None,
         )
+
+    def _top(self, arm: Arm, k: int) -> AtTop:
+        by_table = [
+            np.array([run.top for run in self.runs_of(arm, table)])[
+                :, self.grid.problems[table].ranked
+            ]
+            for table in self.tables
+        ]
+        precisions, base_rates = np.mean(by_table, axis=0).T
+        mean = estimate_mean(precisions)
+        ends = (None if end is None else min(max(end, 0.0), 100.0) for end in (mean.low, mean.high))
+        return AtTop(k, Estimate(mean.value, *ends), float(base_rates.mean()))
 
     def _all_runs(self, arm: Arm) -> list[Run]:
         return [run for table in self.tables for run in self.runs_of(arm, table)]

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
+import numpy as np
+
 from cuedrop.errors import CuedropError
 from cuedrop.evaluation import METRICS
 from cuedrop.simulation.annotators import Team
 from cuedrop.simulation.arms import Arm, baseline_for
 from cuedrop.simulation.problem import Problem, blaming
 from cuedrop.simulation.running.plan import Plan
-from cuedrop.simulation.running.repeat import Run, set_up
+from cuedrop.simulation.running.repeat import Run, set_up, split
 from cuedrop.threads import one_thread
 
 
@@ -58,6 +60,13 @@ class Grid:
                     f"The arm {arm.name!r} cannot use an interview, since only the annotator-aware "
                     "model learns from statements. Give the arm model='annotator-aware'."
                 )
+        if top := self.plan.top:
+            for name, problem in self.problems.items():
+                if top >= (rows := len(split(problem.labels, np.random.default_rng(0))[1])):
+                    raise CuedropError(
+                        f"{name} is tested on {rows:,} rows, so the top {top:,} would be all of "
+                        "them. Give a smaller top."
+                    )
 
     @property
     def baseline(self) -> Arm:

@@ -20,6 +20,7 @@ class Plan:
     warm_up: int = 1
     outcomes: int = 0
     costs: Mapping[Any, float] | None = None
+    top: int | None = None
 
     def __post_init__(self) -> None:
         require_count("queries", self.queries, least=1)
@@ -27,6 +28,8 @@ class Plan:
         require_count("seed", self.seed, least=0)
         require_count("warm_up", self.warm_up, least=1)
         require_count("outcomes", self.outcomes, least=0)
+        if self.top is not None:
+            require_count("top", self.top, least=1)
         if self.costs is not None:
             if not isinstance(self.costs, Mapping):
                 raise CuedropError(

@@ -9,7 +9,7 @@ import numpy as np
 
 from cuedrop.cues import Codes, Floats
 from cuedrop.errors import CuedropError
-from cuedrop.evaluation import score, score_commonest
+from cuedrop.evaluation import log_odds, precision_at, score, score_commonest
 from cuedrop.learning import Learner
 from cuedrop.learning.classes import Classes
 from cuedrop.learning.models.scorer import Rows, Scorer, probabilities_of_each
@@ -46,6 +46,8 @@ class Run:
     """The percentage of the queries on which the annotator asked to see more."""
     hidden: Floats
     """For each of the problem's attributes, the percentage of the queries that hid it."""
+    top: Floats | None = None
+    """(classes, 2), in percent: the last model's precision in the top rows, and the base rate."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -114,7 +116,16 @@ class Repeat:
             wrong=float(100 * wrong / budget),
             revealed=100 * revealed / budget,
             hidden=np.array([100 * hidden[name] / budget for name in self.problem.attributes]),
+            top=self._top(models, test, self.plan.top) if self.plan.top else None,
         )
+
+    def _top(self, models: list[Scorer], test: Rows, k: int) -> Floats:
+        logits: Floats = np.zeros((len(test), len(self.problem.classes)))
+        if models:
+            logits = models[-1].predictor.logits(test.encoded_by(models[-1].reader))
+        codes = range(logits.shape[1])
+        found = (precision_at(log_odds(logits, c), self.test_labels == c, k) for c in codes)
+        return np.array([[100 * one.precision.value, 100 * one.base_rate] for one in found])
 
     def _learner(self, arm: Arm, shares: Floats) -> Learner:
         """With all that the arm knows before its first question."""

@@ -1,6 +1,6 @@
 """Inferring a person's habit from their answers."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 from scipy.special import softmax
@@ -21,6 +21,7 @@ from cuedrop.tables import Column
 
 # A habit is clear long before this many shown values, and the rest would only cost time.
 _MOST_CELLS, _FEWEST_KEPT = 40_000, 200
+_SURE = 0.9
 _MOST_LEVELS_SUMMED = 300
 
 
@@ -91,18 +92,26 @@ class Judge:
         hints: Hints = NO_HINTS,
     ) -> CueOrder:
         """The one-cue explanation alone. Every answer must show an attribute."""
-        bins = self._bins.looking_for(
-            {
-                place: sought_words(
-                    column, rows[shown[:, place]], labels[shown[:, place]], hints.statement
-                )
-                for place, column in enumerate(self._bins.columns)
-                if column.spec.words
-            }
-        )
-        return fit_order(
-            bins, self._rules, Answers(bins.of(rows), shown, labels, class_count), hints
-        )
+        texts = {at: one for at, one in enumerate(self._bins.columns) if one.spec.words}
+
+        def fit(words: Mapping[int, list[int]]) -> CueOrder:
+            bins = self._bins.looking_for(words)
+            answers = Answers(bins.of(rows), shown, labels, class_count)
+            return fit_order(bins, self._rules, answers, hints)
+
+        words = {
+            at: sought_words(one, rows[shown[:, at]], labels[shown[:, at]], hints.statement)
+            for at, one in texts.items()
+        }
+        order, better = fit(words), dict(words)
+        # The answers that an earlier cue decided drown the words of a later one.
+        for at, column in texts.items():
+            is_earlier = (order.ranks < order.ranks[at]) & (order.sureness > _SURE)
+            left = shown[:, at] & ~shown[:, is_earlier].any(axis=1)
+            if 0 < left.sum() < shown[:, at].sum():
+                found = sought_words(column, rows[left], labels[left], hints.statement, least=0)
+                better[at] = found or words[at]
+        return order if better == words else fit(better)
 
     def _summed(self, design: Matrix) -> tuple[Floats, Indices, Indices]:
         """The part of the design that a quick sum reads, and each column's kind and owner."""

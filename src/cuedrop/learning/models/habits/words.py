@@ -10,8 +10,10 @@ from cuedrop.tables import Column
 MOST_WORDS = 3
 
 
-def sought_words(column: Column, rows: Indices, labels: Indices, statement: Pointers) -> list[int]:
-    """The word that best parts the labels, then any that part the rest by more than its price."""
+def sought_words(
+    column: Column, rows: Indices, labels: Indices, statement: Pointers, least: int = 1
+) -> list[int]:
+    """The `least` words that best part the labels, then any that earn their price."""
     mentions, marks = column.mentions[rows], np.eye(labels.max(initial=1) + 1)[labels]
     words: list[int] = []
     stated = [w for cue in statement if cue.attribute == column.name for w in listed(cue.direction)]
@@ -25,7 +27,7 @@ def sought_words(column: Column, rows: Indices, labels: Indices, statement: Poin
         # Of words that always come together, the longest is likeliest to carry the meaning.
         tied = np.flatnonzero(gains >= gains.max() - 1e-9).tolist()
         best = max(tied, key=lambda word: len(column.spec.words[word]))
-        if words and gains[best] <= price_of_a_word(column):
+        if len(words) >= least and gains[best] <= price_of_a_word(column):
             break
         words.append(best)
         marks *= 1 - mentions[:, [best]].toarray()

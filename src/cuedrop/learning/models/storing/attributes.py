@@ -87,6 +87,7 @@ class Points(_Part):
     knots: list[StrictFloat] = []
     mean: StrictFloat = 0.0
     scale: Positive = 1.0
+    shares: list[Annotated[StrictFloat, Field(ge=0)]]
     points: list[list[StrictFloat]]
     gap: list[StrictFloat]
 
@@ -100,10 +101,11 @@ class Points(_Part):
         require(all(a < b for a, b in pairwise(self.knots)), "its knots must rise")
         require(len(self.gap) == len(self.points), "it needs a gap for each row of points")
         require(all(len(row) == size for row in self.points), f"it needs {size} points a row")
+        require(len(self.shares) == size + 1, "it needs a share for each point, and for the gap")
         return self
 
     def build(self) -> Term:
-        return Term(self.spec, self.knots, self.mean, self.scale)
+        return Term(self.spec, self.knots, self.mean, self.scale, self.shares)
 
 
 def _encoding_of(attribute: Any) -> str:

@@ -1,5 +1,6 @@
 """The one fit: a Bayesian logistic regression on the shapes, about a prior mean."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -67,6 +68,20 @@ class Additive:
         """Scaled to a spread of 1."""
         spread = self.spread(theta)
         return np.asarray((theta - theta.mean(axis=0)) / (spread if spread > 1e-6 else 1))
+
+    def strike(self, opinion: Floats, names: Collection[str]) -> Floats:
+        """The other attributes take over its spread, and the classes stay as common.
+
+        The opinion was formed with the struck ones in view, so none of their part is passed on.
+        """
+        if not names or not opinion.any():
+            return opinion
+        rest = self.shapes.without(opinion, names)
+        rest /= max(self.spread(rest), prior.LEAST_LEFT)
+        return (
+            self.with_shares(prior.SPREAD * rest, self.shares(prior.SPREAD * opinion))
+            / prior.SPREAD
+        )
 
     def fit(
         self, design: Matrix, labels: Indices, centre: Floats, usual: float, rounds: int

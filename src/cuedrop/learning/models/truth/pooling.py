@@ -10,20 +10,45 @@ from cuedrop.learning.models import prior
 from cuedrop.learning.models.truth.additive import ROUNDS, Additive, Posterior
 from cuedrop.learning.models.truth.base_rate import BaseRate
 from cuedrop.learning.models.truth.shares import chances_of, settle
-from cuedrop.learning.models.truth.team import Member
+from cuedrop.learning.models.truth.team import Member, standardised
 
 
-def pooled(team: Collection[Member], model: Additive) -> Floats:
+def pooled(team: Collection[Member], model: Additive, struck: Collection[str]) -> Floats:
     """The mean of the opinions by their precision, flattened as far as nobody is trusted."""
     total = np.zeros((model.class_count, len(model.shapes) + 1))
     for member in team:
-        total += member.precision * member.opinion
-    return prior.SPREAD * _anyone_trusted(team) * model.unit(total)
+        total += member.precision * _doubting_look_alikes(member, model, struck)
+    return prior.SPREAD * _anyone_trusted(team) * model.strike(model.unit(total), struck)
+
+
+def _doubting_look_alikes(member: Member, model: Additive, struck: Collection[str]) -> Floats:
+    """An attribute that goes with a struck one keeps its points as far as its own use is proven.
+
+    Otherwise a few lucky answers would let the struck one back in under another name.
+    """
+    if not struck:
+        return member.opinion
+    opinion, habit = member.opinion.copy(), member.habit
+
+    def points(names: Collection[str]) -> Floats:
+        return standardised(model.logits(opinion - model.shapes.without(opinion, names)))
+
+    of_struck = points(struck)
+    for name, sureness in zip(habit.names, habit.order.sureness, strict=True):
+        if name not in struck and habit.answers:
+            likeness = min(
+                1.0, max(float(np.mean(points([name]) * of_struck)), 0) / prior.LOOK_ALIKE
+            )
+            doubt = habit.by_cues * likeness * (1 - sureness**2)
+            opinion += doubt * (model.shapes.without(opinion, [name]) - opinion)
+    return opinion
 
 
 def corrected(opinion: Floats, model: Additive, design: Matrix, labels: Indices) -> Posterior:
     usual = prior.DISTANCE / np.sqrt(len(model.shapes.columns))
     posterior = model.fit(design, labels, opinion, usual, ROUNDS)
+    if not len(labels):
+        return posterior
     # Rows near the boundary cannot show how steep the opinion should be. So it steepens with the
     # correction, which would otherwise drown it on all the other rows.
     known, typical = (design @ opinion.T).var(axis=0).sum(), model.logits(opinion).var(axis=1).sum()

@@ -46,6 +46,11 @@ def with_shares_of_pool(
     if rate is not None:
         variance = 1 / (count * shares * (1 - shares) + 0.01)
         shares = settle(rate, shares, variance, overrule=count > 0)
+    return shifted_to(shares, predictor, logits)
+
+
+def shifted_to(shares: Floats, predictor: Predictor, logits: Floats) -> Predictor:
+    """With these mean probabilities, over the rows of its (classes, rows) `logits`."""
     named, offsets = logits[:, 0] > Multinomial.UNSEEN / 2, np.zeros(len(shares))
     offsets[named] = offsets_for(logits[named], shares[named])
     return predictor.shifted(offsets)

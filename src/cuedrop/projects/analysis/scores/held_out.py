@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from cuedrop import evaluation
-from cuedrop.evaluation import ClassScores, Estimate
+from cuedrop.evaluation import AtTop, ClassScores, Estimate
 from cuedrop.evaluation.curves import AtThreshold, CalibrationBin
 from cuedrop.learning import Scorer
 from cuedrop.learning.arrays import Floats, Indices
@@ -30,8 +30,10 @@ class Evaluation:
     classes: Mapping[str, ClassScores]
     costs: Mapping[str, float]
     calibration: Mapping[str, list[CalibrationBin]]
-    """For each class against the rest, as are `thresholds`."""
+    """For each class against the rest, as are `thresholds` and `top`."""
     thresholds: Mapping[str, list[AtThreshold]]
+    top: Mapping[str, list[AtTop]]
+    """Shortlists of up to half of the rows, so none where there are under ten."""
     groups: Mapping[str, tuple[Group, ...]]
     """For each protected column."""
 
@@ -94,6 +96,7 @@ class Examiner:
             stated, title = interview.probabilities(test.values), RANKERS["interview_alone"]
             scores = evaluation.score(stated, truth, costs=costs)
             rivals.append(self._rival("interview_alone", title, scores, chances, stated))
+        logits = model.predictor.logits(test.values.encoded_by(model.reader))
         return Evaluation(
             verdict=verdict(card, self._metric, rivals),
             rows=card.rows,
@@ -110,9 +113,14 @@ class Examiner:
                 name: evaluation.along_threshold(chances, truth, positive=code, costs=by_class)
                 for code, name in enumerate(test.classes)
             },
+            top={
+                name: evaluation.along_top(logits, truth, positive=code, cases=test.cases)
+                for code, name in enumerate(test.classes)
+            },
             groups={
                 name: score_groups(
-                    self._setup.table[name].take(test.rows),
+                    self._setup.table[name],
+                    test.rows,
                     chances,
                     truth,
                     test.cases,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from cuedrop.evaluation import METRICS, Estimate
 from cuedrop.evaluation.scorecard import Scorecard
+from cuedrop.sentences import listed
 
 # The rivals that rank the rows, and do not just give one class.
 RANKERS = {"outcomes_alone": "the outcomes alone", "interview_alone": "the interview alone"}
@@ -35,12 +36,12 @@ def verdict(card: Scorecard, metric: str, rivals: Sequence[Rival]) -> str:
     """A sentence on the decisions, one on the ranking, and a warning if the rows are few."""
     rows = f"{card.rows:,} held-out row{'s' * (card.rows != 1)}"
     decisions = [_against(card, metric, rival, rival.title) for rival in rivals]
-    sentences = [f"On {rows}, the model {_joined(decisions)}."]
+    sentences = [f"On {rows}, the model {listed(decisions)}."]
     if card.scores["roc_auc"] is not None:
         rankers = [(rivals[0], "guessing")]
         rankers += [(one, RANKERS[one.name]) for one in rivals if one.name in RANKERS]
         rankings = [_against(card, "roc_auc", *ranker) for ranker in rankers]
-        sentences.append(f"At ranking the rows, it {_joined(rankings)}.")
+        sentences.append(f"At ranking the rows, it {listed(rankings)}.")
     if card.rows < _FEW_ROWS or min(one.rows for one in card.classes) < _FEW_OF_A_CLASS:
         which = "So few rows" if card.rows < _FEW_ROWS else "So few rows of the rarest class"
         sentences.append(f"{which} say little: add the outcomes of more random rows.")
@@ -59,7 +60,3 @@ def _against(card: Scorecard, metric: str, rival: Rival, title: str) -> str:
         verb = "does not clearly beat" if difference.value * better > 0 else "does not beat"
     figures = f"{format_score(metric, ours.value)} against {format_score(metric, theirs)}"
     return f"{verb} {title} ({METRICS[metric].title} {figures})"
-
-
-def _joined(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

@@ -1,1 +1,1 @@
-"""The tables that a project writes."""
+"""The tables and the card that a project writes."""

@@ -21,7 +21,9 @@ Export = Literal[
     "consensus.csv", "consensus.xlsx", "consensus.parquet",
     "training.csv", "training.xlsx", "training.parquet",
     "curve.csv", "curve.xlsx", "curve.parquet",
-    "model.json", "model.skops",
+    "scorecard.csv", "scorecard.xlsx", "scorecard.parquet",
+    "model.json", "model.skops", "model.sql",
+    "card.html",
     "backup.cuedrop",
 ]  # fmt: skip
 
@@ -43,12 +45,14 @@ class TableView(BaseModel):
 
 
 @router.get("/export/{file}", response_class=FileResponse)
-def export(file: Export, project: ServedProject, folder: Scratch) -> FileResponse:
-    """Download what `cuedrop export` or `cuedrop backup` writes.
+def export(
+    file: Export, project: ServedProject, folder: Scratch, dialect: str | None = None
+) -> FileResponse:
+    """Download what `cuedrop export` or `cuedrop backup` writes. `dialect` is for model.sql.
 
     The labels also hold each query that has a note but no answer, such as a skipped one.
     """
-    _export(project, folder / file)
+    _export(project, folder / file, dialect)
     return _download(project, folder / file)
 
 
@@ -73,7 +77,7 @@ def lookups_file(
     return _download(project, path)
 
 
-def _export(project: Project, path: Path) -> None:
+def _export(project: Project, path: Path, dialect: str | None) -> None:
     match path.stem:
         case "backup":
             project.backup(path)
@@ -84,7 +88,7 @@ def _export(project: Project, path: Path) -> None:
             write_table(labels, path, numbers=numbers_in(labels, project.workspace.setup))
         case part:
             named: dict[str, Any] = {part: path}
-            project.in_background(Project.export, **named)
+            project.in_background(Project.export, dialect=dialect, **named)
 
 
 def _download(project: Project, path: Path) -> FileResponse:

@@ -8,7 +8,9 @@ from pydantic import BaseModel
 
 from cuedrop.audit import Audit, Finding
 from cuedrop.audit.findings import Disagreement
+from cuedrop.evaluation.impact import Impact
 from cuedrop.projects import Evaluation, Project, Summary
+from cuedrop.projects.analysis.charts import Charts
 from cuedrop.projects.analysis.scores.curves import CurvePoint
 from cuedrop.projects.analysis.scores.stopping import Stopping
 from cuedrop.projects.analysis.summary import Answer
@@ -31,6 +33,8 @@ class InsightsView(BaseModel):
     stopping: Stopping
     evaluation: Evaluation | None
     calibrated: bool | None
+    scorecard: Charts | None
+    impact: Impact | None
 
 
 @router.get("/summary")
@@ -41,7 +45,7 @@ def summary(project: ServedProject) -> Summary:
 
 @router.get("/insights")
 def insights(project: ServedProject) -> InsightsView:
-    """The held-out scores, their curve, advice on stopping, the audit and the weights. Slow."""
+    """Scores, their curve, advice on stopping, the audit, the points and the groups. Slow."""
     found = project.in_background(Project.insights)
     audit = found.audit or Audit(())
     return InsightsView.model_validate(

@@ -18,12 +18,19 @@ class Ruling(BaseModel):
 
 @router.get("/review")
 def review(
-    project: ServedProject, queue: Queue = "disputed", limit: Limit = 50, offset: Offset = 0
+    project: ServedProject,
+    queue: Queue = "disputed",
+    limit: Limit = 50,
+    offset: Offset = 0,
+    reasons: bool = False,
 ) -> Review:
-    """The rows on which people differ, whose answer the model doubts, or that have a ruling."""
-    if queue != "doubted":  # The others need no model, and so need not wait for one.
-        return project.review(queue, limit=limit, offset=offset)
-    return project.in_background(Project.review, queue, limit=limit, offset=offset)
+    """The rows on which people differ, whose answer the model doubts, or that have a ruling.
+
+    The doubted rows, and the model's `reasons`, are slow.
+    """
+    if queue != "doubted" and not reasons:  # These need no model, and so need not wait for one.
+        return project.review(queue, limit=limit, offset=offset, reasons=False)
+    return project.in_background(Project.review, queue, limit=limit, offset=offset, reasons=reasons)
 
 
 @router.post("/rule")

@@ -1,4 +1,4 @@
-// What the owner settles: the base rate, the costs of mistakes, and whether people are interviewed.
+// What the owner settles: the base rate, the costs of mistakes, the favourable class, and whether people are interviewed.
 
 import { Refusal, request } from "../shared/api.js";
 import { byId, fill, html, show } from "../shared/dom.js";
@@ -10,7 +10,8 @@ const inputs = (id) => [...byId(id).querySelectorAll("input")];
 const drawn = {};
 
 /** Fields are filled again only when the saved value has changed, so that typing is never lost. */
-export function drawAssumptions({ classes, base_rate, costs, interview }) {
+export function drawAssumptions({ classes, base_rate, costs, interview, favourable }) {
+  if (drawn.favourable !== favourable) offerFavourable(classes, (drawn.favourable = favourable));
   if (drawn.interview !== interview) byId("interview").checked = drawn.interview = interview;
   show("no-rate", !base_rate);
   const rates = new Map(Object.entries(base_rate ?? {}).map(([name, rate]) => [name, [rate].flat()]));
@@ -21,6 +22,11 @@ export function drawAssumptions({ classes, base_rate, costs, interview }) {
   const saved = new Map(Object.entries(costs ?? {}));
   drawFields("rate-fields", base_rate, classes, (name) => rateFields(name, rates.get(name) ?? []));
   drawFields("cost-fields", costs, classes, (name) => numberField(`Cost of a mistake on ${name}`, saved.get(name) ?? 1, { required: "" }));
+}
+
+function offerFavourable(classes, saved) {
+  fill("favourable", classes.map((name) => html("option", { value: name }, name)));
+  byId("favourable").value = saved;
 }
 
 function drawFields(id, saved, classes, fields) {
@@ -64,5 +70,6 @@ export function handleAssumptions(classes) {
   }
   onSubmit(byId("rate-form"), () => save({ base_rate: typedRates(classes) }));
   onSubmit(byId("cost-form"), () => save({ costs: typedCosts(classes) ?? refuse("Every cost must be above 0.") }));
+  onSubmit(byId("favourable-form"), () => save({ favourable: byId("favourable").value }));
   onSubmit(byId("interview-form"), () => save({ interview: byId("interview").checked }));
 }

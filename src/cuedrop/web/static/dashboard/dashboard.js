@@ -5,8 +5,10 @@ import { byId, fill } from "../shared/dom.js";
 import { followActivity } from "./activity.js";
 import { drawAssumptions, handleAssumptions, typedCosts } from "./assumptions.js";
 import { handleDownloads } from "./downloads.js";
+import { drawImpact } from "./impact.js";
 import { follow, followSummary, refreshAll } from "./live.js";
 import { drawSummary, handleLinks } from "./people.js";
+import { drawPoints, handleStrikes } from "./points.js";
 import { drawProbabilities, offerClasses } from "./probabilities.js";
 import { drawReliance } from "./reliance.js";
 import { followReview } from "./review.js";
@@ -25,6 +27,9 @@ function drawModel() {
     drawProbabilities(insights, classes, typedCosts(classes));
   }
   drawScores(insights, settings);
+  drawPoints(insights, settings);
+  drawImpact(insights, settings);
+  drawReliance(insights, settings);
 }
 
 fill("title", session.title);
@@ -40,7 +45,7 @@ follow(
 follow(
   () => "insights",
   (fresh) => {
-    drawReliance((insights = fresh), classes);
+    insights = fresh;
     drawModel();
   },
 );
@@ -49,8 +54,9 @@ followReview(classes);
 followActivity(() => summary);
 
 handleAssumptions(classes);
+handleStrikes();
 handleLinks();
 handleUploads(classes);
 handleDownloads(() => settings?.model_suffix ?? "json");
-for (const id of ["curve-metric", "watched-class", "threshold", "cost-fields"]) byId(id).oninput = drawModel;
+for (const id of ["curve-metric", "watched-class", "scored-class", "threshold", "cost-fields"]) byId(id).oninput = drawModel;
 refreshAll();

@@ -10,10 +10,12 @@ import { counted, table } from "./parts.js";
 export function handleDownloads(modelSuffix) {
   handleLookups();
   onButton("exports", (button) => {
-    const file = `${button.value}.${{ model: modelSuffix(), backup: "cuedrop" }[button.value] ?? byId("format").value}`;
+    const suffix = button.value === "model" ? modelSuffix() : byId("format").value;
+    const file = button.dataset.file ?? `${button.value}.${suffix}`;
+    const options = file === "model.sql" ? `?dialect=${byId("dialect").value}` : "";
     reportTrouble("");
     button.ariaDisabled = "true";
-    attempt(() => download(`export/${file}`, file)).finally(() => (button.ariaDisabled = "false"));
+    attempt(() => download(`export/${file}${options}`, file)).finally(() => (button.ariaDisabled = "false"));
   });
 }
 

@@ -1,9 +1,9 @@
-// One class against the rest: whether its probabilities are right, and what each threshold costs.
+// One class against the rest: whether its probabilities are right, what each threshold costs, and how good a shortlist is.
 
 import { byId, html } from "../shared/dom.js";
 import { chart, lineLegend, ticksOver } from "./charts.js";
 import { redraw } from "./live.js";
-import { badge, count, counted, muted, percent } from "./parts.js";
+import { badge, count, counted, estimate, muted, percent, table } from "./parts.js";
 
 let placedFor;
 
@@ -19,6 +19,16 @@ export function drawProbabilities({ evaluation, calibrated }, classes, typedCost
   const caution = () => !calibrated && [" ", badge("uncalibrated", "warning")];
   redraw("calibration", calibration(evaluation.calibration[watched], watched, caution()));
   redraw("trade-off", tradeOff(evaluation, watched, classes, typedCosts, caution()));
+  redraw("shortlists", shortlists(evaluation.top[watched], watched));
+}
+
+function shortlists(lists, watched) {
+  if (lists.length === 0) return muted("This needs at least ten held-out rows.");
+  const line = ({ k, precision, base_rate }) => [`Top ${count(k)}`, estimate(precision), percent(base_rate)];
+  return [
+    table("Precision of shortlists", ["Shortlist", `Truly “${watched}”`, "Picked at random"], lists.map(line)),
+    muted(`The held-out rows are ranked by their probability of “${watched}”. A list of the same length from more rows would tend to be purer.`),
+  ];
 }
 
 function calibration(bins, watched, caution) {

@@ -17,17 +17,31 @@ export function followReview(classes) {
   let queue = "disputed";
   let offset = 0;
   let page;
+  let explained = { rows: [] };
+  let isExplaining = false;
 
   const isInQueue = ({ ruling }) => (ruling !== null) === (page.queue === "ruled");
   // A row stays where it is while the owner works here, so that no click lands on another row.
   const isInUse = () => page?.rows.length > 0 && byId("review").matches(":hover, :focus-within");
-  const refresh = follow(() => `review?queue=${queue}&limit=${PAGE_SIZE}&offset=${offset}`, receive, () => !isInUse());
+  const path = () => `review?queue=${queue}&limit=${PAGE_SIZE}&offset=${offset}`;
+  const refresh = follow(path, receive, () => !isInUse());
 
   function receive(fresh) {
     if (!fresh.rows.length && offset > 0) return turnTo(0);
     if (page?.queue === queue && isInUse()) return false;
     page = { ...fresh, queue };
     draw();
+    if (page.rows.length) attempt(explain);
+  }
+
+  /** The reasons need a model, so the rows do not wait for them. One request is out at a time. */
+  async function explain() {
+    if (isExplaining) return;
+    const asked = page;
+    isExplaining = true;
+    explained = await request(`owner/${path()}&reasons=true`).finally(() => (isExplaining = false));
+    if (page.queue) draw();
+    if (page !== asked) await explain();
   }
 
   function draw() {
@@ -35,7 +49,7 @@ export function followReview(classes) {
     const [about, empty] = QUEUES[page.queue];
     const next = page.offset + rows.filter(isInQueue).length;
     const position = pager({ offset: page.offset, shown: rows.length, total, size: PAGE_SIZE, next });
-    redraw("review", rows.length ? [muted(about), ...rows.map((row) => card(row, classes)), position] : muted(empty));
+    redraw("review", rows.length ? [muted(about), ...rows.map((row) => card(row, classes, explained)), position] : muted(empty));
   }
 
   function turnTo(wanted) {
@@ -66,7 +80,7 @@ export function followReview(classes) {
   });
 }
 
-function card(item, classes) {
+function card(item, classes, explained) {
   const { row, values, opinions, ruling, has_outcome, doubt } = item;
   const value = ([name, text]) => html("div", { class: text.length > LONG_VALUE ? "long" : "" }, html("dt", {}, name), html("dd", {}, text || "–"));
   const choice = (label, place) => html("button", { "data-row": row, "data-label": label, "aria-pressed": label === ruling }, swatch(place), label);
@@ -78,7 +92,14 @@ function card(item, classes) {
     html("dl", { class: "values" }, Object.entries(values).map(value)),
     html("ul", {}, opinions.map((opinion) => describeOpinion(opinion, Object.keys(values))), doubt && describeDoubt(doubt)),
     html("div", { class: "controls", role: "group", "aria-label": `Your ruling on ${rowName(item)}` }, "Your ruling", classes.map(choice), withdraw),
+    html("p", { class: "reasons" }, describeReasons(row, explained)),
   );
+}
+
+function describeReasons(row, { rows, why_no_reasons }) {
+  const found = rows.find((one) => one.row === row);
+  if (why_no_reasons || !found) return html("span", { class: "muted" }, why_no_reasons ?? "Working out the model's reasons…");
+  return [html("b", {}, "The model's reasons"), ` for “${found.prediction}”: ${found.reasons.join("; ") || "none stands out"}.`];
 }
 
 function describeOpinion({ annotator, label, hidden }, columns) {

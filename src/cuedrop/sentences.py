@@ -1,0 +1,12 @@
+"""Pieces of English that several reports share."""
+
+from collections.abc import Iterable
+
+
+def listed(parts: Iterable[str]) -> str:
+    """
+    >>> listed(["age"]), listed(["age", "debt", "rent"])
+    ('age', 'age, debt and rent')
+    """
+    *others, last = parts
+    return f"{', '.join(others)} and {last}" if others else last
