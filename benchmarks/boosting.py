@@ -15,7 +15,8 @@ from printing import print_table
 from threadpoolctl import threadpool_limits
 
 from cuedrop import Learner
-from cuedrop.evaluation import score, score_commonest
+from cuedrop.evaluation import score
+from cuedrop.evaluation.rivals import score_constants
 from cuedrop.simulation import load_problem
 from cuedrop.simulation.annotators import ANNOTATORS
 from cuedrop.simulation.running.plan import Plan
@@ -39,7 +40,7 @@ def final_scores(repeat: Repeat, model: str) -> list[float]:
 
 def commonest_scores(repeat: Repeat) -> list[float]:
     shares = np.bincount(repeat.pool_labels) / len(repeat.pool)
-    scores = score_commonest(repeat.test_labels, shares)
+    scores = score_constants(repeat.test_labels, shares)["commonest"]
     return [float(scores[metric]) for metric in METRICS]
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 
-def listed(parts: Iterable[str]) -> str:
+def listed(parts: Iterable[str], joint: str = "and") -> str:
     """
     >>> listed(["age"]), listed(["age", "debt", "rent"])
     ('age', 'age, debt and rent')
     """
     *others, last = parts
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)} {joint} {last}" if others else last

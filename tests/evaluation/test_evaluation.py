@@ -15,9 +15,9 @@ from cuedrop.evaluation import (
     compare,
     evaluate,
     score,
-    score_commonest,
 )
 from cuedrop.evaluation.intervals import estimate_ratio
+from cuedrop.evaluation.rivals import score_constants
 
 
 def world(rows, seed, shift=0.0):
@@ -59,8 +59,9 @@ def test_a_scorecard_has_each_class_and_the_commonest_class_rival():
         zip(precision, recall, rows, strict=True)
     )
     assert card.rows == 200
-    rival = score_commonest(labels, np.array([1 - share, share]), costs=np.array([1, 9]))
-    assert list(rival.values()) == pytest.approx(
+    rivals = score_constants(labels, np.array([1 - share, share]), costs=np.array([1, 9]))
+    assert rivals["cheapest"]["cost"] == pytest.approx(1 - share)
+    assert list(rivals["commonest"].values()) == pytest.approx(
         [1 - share, 0.5, 0.5, share, share * (1 - share), 9 * share]
     )
 

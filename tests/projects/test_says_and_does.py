@@ -96,7 +96,7 @@ def test_a_second_cue_is_judged_where_the_first_was_hidden(start, loans):
         declines = loans["income"][card.row] < 50 if by_income else loans["debt"][card.row] > 0.5
         project.tell(card, "decline" if declines else "approve", annotator="ann")
     assert project.audit()["ann"].says_and_does == (
-        "Names income and debt; decides by income, and with that hidden by debt. "
+        "Names income and debt; decides by income. When that is hidden, they go by debt. "
         "The answers go against the stated direction of debt."
     )
 

@@ -1,4 +1,4 @@
-from cuedrop.reports.figures import drawing, figure_bytes, inline_svg
+from cuedrop.reports.figures import drawing, figure_bytes, picture
 
 AWKWARD = r'$\frac$ <b> "日本"'
 
@@ -10,9 +10,9 @@ def titled(title):
 
 
 def test_a_name_is_text_in_a_figure_and_in_its_description():
-    image = inline_svg(titled(AWKWARD), AWKWARD)
-    assert image.startswith('<img src="data:image/svg+xml;base64,')
-    assert image.endswith(r'alt="$\frac$ &lt;b&gt; &#34;日本&#34;">')
+    image = picture(lambda _: titled(AWKWARD), AWKWARD)
+    assert image.count('"data:image/svg+xml;base64,') == 2
+    assert image.endswith(r'alt="$\frac$ &lt;b&gt; &#34;日本&#34;"></picture>')
 
 
 def test_the_same_figure_gives_the_same_file():

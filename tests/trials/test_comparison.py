@@ -1,6 +1,7 @@
 """The answers here are made up, so that what the comparison should find is known."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -122,3 +123,55 @@ def test_the_result_describes_the_arms_and_the_people():
     page = result.to_html()
     assert "&lt;p0&gt;" in page
     assert "<p0>" not in page
+
+
+def test_to_beat_a_worse_arm_is_no_help_if_a_constant_answer_does_as_well():
+    def says(arm, _, row):
+        return X[row, 0] < 0 if arm == 0 else X[row, 0] < 2 * X[row, 1]
+
+    found = evidence(says, score="accuracy")
+    assert compare_arms(found)[0].verdict == "helped"
+    result = conclude(found)
+    assert max(arm.score for arm in result.arms) < result.commonest
+    assert result.verdict == "unclear"
+    assert "helped" not in result.to_html()
+    assert "did no better than always answering" in result.sentences[0]
+
+
+@pytest.mark.parametrize("score", ["cost", "brier", "accuracy"])
+def test_an_arm_that_learns_gains_whichever_way_the_score_runs(score):
+    assert conclude(evidence(second_is_right, score=score)).arms[1].gain_per_hour > 0
+
+
+def test_an_interval_stays_within_what_is_possible():
+    result = conclude(evidence(second_is_right, answers=16, people=4, design="people", outcomes=8))
+    assert result.comparisons[0].luck_of_answers.margin(0.95) > 1
+    assert -1 <= result.difference.low < result.difference.high == 1
+
+
+def test_each_of_three_arms_is_named_with_its_verdict():
+    found = evidence(second_is_right, arms=3)
+    plan = Plan.of(["none", "adaptive", "rotate"], 120)
+    first, second, _ = conclude(replace(found, plan=plan)).sentences
+    assert first.startswith("Hiding in the arm “adaptive” helped")
+    assert "whether hiding in the arm “rotate” helped or hurt" in second
+
+
+def test_a_trial_meets_the_cheapest_class_and_the_outcomes_alone():
+    costly = Learner(LEARNER.table, LEARNER.classes, hiding="none", costs={"no": 3, "yes": 1})
+    taught = {row: "yes" if X[row, 0] > 0 else "no" for row in range(500, 600)}
+    mostly_yes = np.flatnonzero((TRUTH == 1) | (np.arange(300) % 2 == 0))
+    found = replace(
+        evidence(second_is_right, score="cost"),
+        learners=[costly] * 2,
+        taught=taught,
+        held_out=Rows(HELD_OUT.take(mostly_yes)),
+        labels=TRUTH[mostly_yes],
+    )
+    result, yes = conclude(found), TRUTH[mostly_yes].mean()
+    scores = result.rival_scores
+    assert [scores["commonest"], scores["cheapest"]] == pytest.approx([3 * (1 - yes), yes])
+    assert result.rivals[-1].title == "the 100 taught outcomes alone"
+    assert result.rivals[-1].scores["roc_auc"] > 0.99
+    assert "beats always answering “no”" in str(result)
+    assert "always answering “yes”" not in str(result)

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from cuedrop.errors import CuedropError, unknown_name
 from cuedrop.evaluation import estimate_share
 from cuedrop.evaluation.impact import Impact
-from cuedrop.reports import PALETTE, render, write_file
+from cuedrop.reports import render, write_file
+from cuedrop.reports.figures import class_colour
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -219,7 +220,7 @@ class Audit(Sequence[Finding]):
         return self._render("audit_notebook.html")
 
     def _render(self, template: str) -> str:
-        return render("cuedrop.audit", template, audit=self, palette=PALETTE)
+        return render("cuedrop.audit", template, audit=self, colour=class_colour)
 
 
 _SCHEMA = {

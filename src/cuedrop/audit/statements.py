@@ -170,5 +170,5 @@ def _does(finding: Finding, named: Sequence[str]) -> str:
             used.append(f"{cue.attribute} (or {listed(twins, 'or')}, which goes with it)")
     if finding.verdict == "several-cues":
         return "weighs several attributes" + (f", above all {listed(used, 'and')}" if used else "")
-    fallbacks = f", and with that hidden by {', then '.join(used[1:])}" if used[1:] else ""
+    fallbacks = f". When that is hidden, they go by {', then '.join(used[1:])}" if used[1:] else ""
     return f"decides by {used[0]}{fallbacks}"

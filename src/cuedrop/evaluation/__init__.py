@@ -2,7 +2,7 @@
 
 from cuedrop.evaluation.curves import along_threshold, calibration
 from cuedrop.evaluation.intervals import Estimate, estimate_mean, estimate_share
-from cuedrop.evaluation.metrics import METRICS, decide, score, score_commonest
+from cuedrop.evaluation.metrics import METRICS, decide, score
 from cuedrop.evaluation.scorecard import ClassScores, compare, evaluate
 from cuedrop.evaluation.top import AtTop, along_top, log_odds, precision_at
 
@@ -22,5 +22,4 @@ __all__ = [
     "log_odds",
     "precision_at",
     "score",
-    "score_commonest",
 ]

@@ -25,6 +25,12 @@ class Estimate:
             return 0
         return (self.low > 0) - (self.high < 0)
 
+    def within(self, least: float, most: float) -> "Estimate":
+        """With an interval that reaches no value that is impossible."""
+        if self.low is None or self.high is None:
+            return self
+        return Estimate(self.value, max(self.low, least), min(self.high, most))
+
     def __format__(self, spec: str) -> str:
         """
         >>> f"{Estimate(0.62, -0.1, 1.34)}"

@@ -17,6 +17,11 @@ class Metric:
     meaning: str
     higher_is_better: bool = True
 
+    @property
+    def direction(self) -> int:
+        """What to multiply the score by, so that more is better."""
+        return 1 if self.higher_is_better else -1
+
 
 METRICS = {
     "accuracy": Metric("accuracy", "decisions", "The share of rows that get their true class."),
@@ -119,14 +124,9 @@ def score(
     return {name: np.asarray(scores[name]) for name in wanted}
 
 
-def score_commonest(
-    labels: Codes, shares: Floats, *, costs: Floats | None = None
-) -> dict[str, Floats]:
-    """Score the simplest rival: it always answers the commonest class of `shares`, whatever the
-    costs, and gives those shares as its probabilities.
-    """
-    probabilities = np.broadcast_to(shares, (len(labels), len(shares)))
-    return score(probabilities, labels, costs=costs, decisions=decide(probabilities))
+def metric_for_decisions(losses: Floats) -> str:
+    """Their cost where mistakes differ in cost, and otherwise their accuracy."""
+    return "cost" if np.ptp(losses[losses > 0]) else "accuracy"
 
 
 def _mean_of_defined(by_class: Floats) -> Floats:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cuedrop.evaluation import METRICS
 from cuedrop.trials.comparison import JUDGED_AT, counts_at
 from cuedrop.trials.evidence import Evidence
 
@@ -36,7 +37,7 @@ class ArmResult:
     """The median."""
     hours: float
     gain_per_hour: float | None
-    """The change of the score from the curve's first point to its last, over `hours`."""
+    """How much better the curve's last point is than its first, over `hours`."""
 
 
 def describe_arm(evidence: Evidence, arm: int) -> ArmResult:
@@ -47,6 +48,7 @@ def describe_arm(evidence: Evidence, arm: int) -> ArmResult:
     curve = dict(zip(counts, scores, strict=True))
     seconds = [record.remarks.seconds for record in answers if record.remarks.seconds is not None]
     hours = sum(min(record.remarks.seconds or 0, LONGEST_SECONDS) for record in records) / 3600
+    gain = METRICS[evidence.plan.score].direction * (curve[len(answers)] - curve[0])
     never_shown = set(evidence.never_shown)
     return ArmResult(
         name=evidence.plan.arms[arm].name,
@@ -60,5 +62,5 @@ def describe_arm(evidence: Evidence, arm: int) -> ArmResult:
         curve=tuple(Point(*point) for point in curve.items()),
         seconds_per_answer=float(np.median(seconds)) if seconds else None,
         hours=hours,
-        gain_per_hour=(curve[len(answers)] - curve[0]) / hours if hours else None,
+        gain_per_hour=gain / hours if hours else None,
     )

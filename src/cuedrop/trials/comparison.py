@@ -70,7 +70,7 @@ def compare_arms(evidence: Evidence) -> tuple[Comparison, ...]:
     of_rows = _luck_of_rows(evidence, [own[_SPARSE] for own in models], rng)
     control, *others = (_luck_of_answers(evidence, arm, curves[arm], rng) for arm in arms)
     return tuple(
-        _judge(plan, arm, scores[arm] - scores[0], rows, control and own and control + own)
+        _judge(evidence, arm, scores[arm] - scores[0], rows, control and own and control + own)
         for arm, rows, own in zip(arms[1:], of_rows, others, strict=True)
     )
 
@@ -79,12 +79,16 @@ def counts_at(shares: Sequence[float], answers: int) -> list[int]:
     return [round(share * answers) for share in shares]
 
 
-def _judge(plan: Plan, arm: int, value: float, rows: Luck, answers: Luck | None) -> Comparison:
-    difference = Estimate(value)
+def _judge(
+    evidence: Evidence, arm: int, value: float, rows: Luck, answers: Luck | None
+) -> Comparison:
+    plan, difference = evidence.plan, Estimate(value)
     if answers:
         margin = (rows + answers).margin(plan.level)
-        difference = Estimate(value, value - margin, value + margin)
-    sign = difference.sign if METRICS[plan.score].higher_is_better else -difference.sign
+        difference = Estimate(value, value - margin, value + margin).within(
+            -evidence.span, evidence.span
+        )
+    sign = difference.sign * METRICS[plan.score].direction
     verdict: Verdict = "helped" if sign > 0 else "hurt" if sign < 0 else "unclear"
     return Comparison(plan.arms[arm].name, difference, verdict, rows, answers)
 

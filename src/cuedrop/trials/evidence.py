@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cuedrop.cues import Codes, Floats
-from cuedrop.evaluation import score
+from cuedrop.evaluation import METRICS, score
+from cuedrop.evaluation.metrics import metric_for_decisions
+from cuedrop.evaluation.rivals import Rival, meet_rivals, outcomes_alone
 from cuedrop.learning import Follower, Record
 from cuedrop.learning.models.scorer import Rows
 from cuedrop.learning.record.history import History
@@ -57,12 +59,37 @@ class Evidence:
                 seen = 1 + np.bincount(learner.observations.labels, minlength=len(learner.classes))
                 yield np.tile(seen / seen.sum(), (len(self.labels), 1))
 
-    def score_of_interview(self) -> float | None:
-        """Of the statements of all who answered, with equal weights. None if they name nothing."""
+    def rivals_of(self, chances: Floats) -> tuple[Rival, ...]:
+        """As these held-out probabilities meet them. The interview is that of all who answered."""
+        learner = self.learners[0]
         answers = [record for record in self.records if record.status == "answered"]
-        journal = _journal_with(self._statements_of(answers))
-        model = self.learners[0].following(journal.history).belief.interview
-        return None if model is None else float(self.score(model.probabilities(self.held_out)))
+        stated = learner.following(_journal_with(self._statements_of(answers)).history)
+        models = {
+            "outcomes_alone": outcomes_alone(learner, self.taught),
+            "interview_alone": stated.belief.interview,
+        }
+        return meet_rivals(
+            chances,
+            self.labels,
+            classes=learner.classes,
+            costs=self.costs,
+            cases=self.cases,
+            metric=self.decided_by,
+            models={name: one.probabilities(self.held_out) for name, one in models.items() if one},
+            taught=len(self.taught),
+        )
+
+    @property
+    def decided_by(self) -> str:
+        """The score by which decisions are judged."""
+        is_own = METRICS[self.plan.score].judges == "decisions"
+        return self.plan.score if is_own else metric_for_decisions(self.costs)
+
+    @property
+    def span(self) -> float:
+        """From the worst that the main score can be to the best."""
+        spans = {"cost": float(self.costs.max()), "brier": 1 + (len(self.costs) > 2)}
+        return spans.get(self.plan.score, 1)
 
     @property
     def costs(self) -> Floats:

@@ -1,13 +1,15 @@
 """A trial's result: only its progress while it runs, and all its findings afterwards."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from cuedrop.evaluation import Estimate, score_commonest
+from cuedrop.evaluation import METRICS, Estimate, score
+from cuedrop.evaluation.rivals import Rival, plain_scores
+from cuedrop.evaluation.verdict import toughest_constant, verdict
 from cuedrop.reports import write_file
 from cuedrop.trials.arms import ArmResult, describe_arm
 from cuedrop.trials.comparison import Comparison, Verdict, compare_arms
@@ -15,7 +17,7 @@ from cuedrop.trials.evidence import Evidence
 from cuedrop.trials.plan import Plan
 from cuedrop.trials.reliance import Reliance, measure_reliance
 from cuedrop.trials.report import report_html
-from cuedrop.trials.wording import interview_sentences, verdict_sentence
+from cuedrop.trials.wording import arm_sentences, unheard_statements, write_score
 
 
 @dataclass(frozen=True)
@@ -30,10 +32,24 @@ class TrialResult:
     """Of each later arm with the first."""
     arms: tuple[ArmResult, ...] = ()
     people: tuple[Reliance, ...] = ()
-    commonest: float | None = None
-    """The score of always answering the commonest class."""
-    interview: float | None = None
-    """The score of the people's statements alone, with equal weights. None if they name nothing."""
+    rivals: tuple[Rival, ...] = ()
+    """As the best arm's final model met them."""
+    findings: tuple[str, ...] = ()
+    """The verdict on each later arm, and on the best arm beside its rivals, in plain words."""
+
+    @property
+    def rival_scores(self) -> dict[str, float]:
+        """The main score of each rival, by its name."""
+        return {one.name: one.scores[self.plan.score] or 0.0 for one in self.rivals}
+
+    @property
+    def commonest(self) -> float | None:
+        return self.rival_scores.get("commonest")
+
+    @property
+    def interview(self) -> float | None:
+        """The score of the people's statements alone. None if they name nothing."""
+        return self.rival_scores.get("interview_alone")
 
     @property
     def verdict(self) -> Verdict:
@@ -47,13 +63,10 @@ class TrialResult:
 
     @property
     def sentences(self) -> list[str]:
-        """The verdict on each later arm, and then the interview alone, in plain words."""
         if not self.comparisons:
             counts = f"{self.answers:,} of its {self.plan.answers:,} answers are in"
             return [f"The trial is running: {counts}, and the arms are compared only when all are."]
-        pairs = zip(self.plan.arms[1:], self.comparisons, strict=True)
-        verdicts = [verdict_sentence(self.plan, *pair) for pair in pairs]
-        return [*verdicts, *interview_sentences(self.plan, self.arms, self.interview)]
+        return list(self.findings)
 
     def __str__(self) -> str:
         return " ".join(self.sentences)
@@ -64,12 +77,14 @@ class TrialResult:
             "verdict": self.verdict,
             "summary": str(self),
             "difference": difference,
+            "commonest": self.commonest,
+            "interview": self.interview,
             **asdict(self),
         }
 
     def to_html(self) -> str:
         """The report: one page that needs no other file."""
-        return report_html(self.plan, self.arms, self.commonest, self.interview, result=self)
+        return report_html(self.plan, self.arms, self.rivals, result=self)
 
     def save(self, path: str | PathLike[str]) -> None:
         write_file(Path(path), self.to_html())
@@ -77,14 +92,35 @@ class TrialResult:
 
 def conclude(evidence: Evidence) -> TrialResult:
     plan, labels, costs = evidence.plan, evidence.labels, evidence.costs
-    shares = np.bincount(labels, minlength=len(costs)) / len(labels)
+    better = METRICS[plan.score].direction
+    arms = tuple(describe_arm(evidence, arm) for arm in range(len(plan.arms)))
+    best = int(np.argmax([better * arm.score for arm in arms]))
+    answers = evidence.answers(best)
+    [final] = evidence.predictions(best, answers, [len(answers)])
+    rivals = evidence.rivals_of(final)
+    constant = toughest_constant(rivals, plan.score)
+    comparisons, findings = [], []
+    for place, comparison in enumerate(compare_arms(evidence), 1):
+        # To be better than a bad arm is no help, if one answer for every row does as well.
+        is_useless = better * (arms[place].score - (constant.scores[plan.score] or 0)) <= 1e-9
+        if is_useless and comparison.verdict == "helped":
+            comparison = replace(comparison, verdict="unclear")
+        comparisons.append(comparison)
+        findings.append(
+            arm_sentences(plan, place, comparison, arms, constant if is_useless else None)
+        )
+    subject = (
+        f"On {len(labels):,} held-out rows, the final model of the best arm, “{arms[best].name}”,"
+    )
+    scores = plain_scores(score(final, labels, costs=costs))
+    findings.append(verdict(subject, scores, rivals, evidence.decided_by, write_score))
     return TrialResult(
         plan=plan,
         answers=plan.answers,
         outcomes=len(labels),
-        comparisons=compare_arms(evidence),
-        arms=tuple(describe_arm(evidence, arm) for arm in range(len(plan.arms))),
+        comparisons=tuple(comparisons),
+        arms=arms,
         people=measure_reliance(evidence),
-        commonest=float(score_commonest(labels, shares, costs=costs)[plan.score]),
-        interview=evidence.score_of_interview(),
+        rivals=rivals,
+        findings=(*findings, *unheard_statements(plan, arms)),
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cuedrop.evaluation import METRICS, Estimate
+from cuedrop.evaluation.rivals import Rival
 from cuedrop.trials.arms import ArmResult
 from cuedrop.trials.comparison import Comparison
 from cuedrop.trials.plan import Arm, Plan
@@ -47,45 +48,54 @@ def level_of(plan: Plan) -> str:
     return f"{100 * plan.level:.3g}%"
 
 
-def verdict_sentence(plan: Plan, arm: Arm, comparison: Comparison) -> str:
-    control, scale, difference = plan.arms[0], Scale(plan.score), comparison.difference
-    change = _change(control, arm)
+def write_score(metric: str, value: float) -> str:
+    return Scale(metric).plain(value)
+
+
+def arm_sentences(
+    plan: Plan,
+    place: int,
+    comparison: Comparison,
+    arms: Sequence[ArmResult],
+    unbeaten: Rival | None,
+) -> str:
+    """A later arm against the first. `unbeaten` is a constant answer that does as well as it."""
+    control, arm = plan.arms[0], plan.arms[place]
+    scale, difference = Scale(plan.score), comparison.difference
+    change = _change(control, arm, is_named=len(plan.arms) > 2)
     finding = f"{change[0].upper()}{change[1:]} {comparison.verdict}"
     if comparison.verdict == "unclear":
         finding = f"It cannot be told whether {change} helped or hurt"
     interval = f"{level_of(plan)} interval {scale.interval(difference)}"
     if difference.low is None:
         interval = "an arm has too few answers for an interval"
-    return (
-        f"{finding}: the arm “{arm.name}” scored {scale.plain(abs(difference.value))} {scale.unit} "
-        f"{'below' if difference.value < 0 else 'above'} the arm “{control.name}” ({interval})."
-    )
+    size, side = scale.plain(abs(difference.value)), "below" if difference.value < 0 else "above"
+    figures = f"{size} {scale.unit} {side} the arm “{control.name}” ({interval})."
+    said = f"{finding}: the arm “{arm.name}” scored {figures}"
+    if unbeaten is None:
+        return said
+    ours, theirs = map(scale.plain, (arms[place].score, unbeaten.scores[plan.score] or 0))
+    useless = f"The arm “{arm.name}” did no better than {unbeaten.title}"
+    is_ahead = difference.sign == METRICS[plan.score].direction
+    then = f"So it means little that it scored {figures}" if is_ahead else said
+    return f"{useless} ({scale.title} {ours} against {theirs}). {then}"
 
 
-def interview_sentences(
-    plan: Plan, arms: Sequence[ArmResult], interview: float | None
-) -> Iterator[str]:
+def unheard_statements(plan: Plan, arms: Sequence[ArmResult]) -> Iterator[str]:
     for planned, arm in zip(plan.arms, arms, strict=True):
         if planned.uses_statements and not arm.statements:
             yield (
                 f"Nobody in the arm “{arm.name}” named a cue before their first answer, so the "
                 "trial says nothing about the statements."
             )
-    if interview is not None:
-        scale, sign = Scale(plan.score), 1 if METRICS[plan.score].higher_is_better else -1
-        best = max(arms, key=lambda arm: sign * arm.score)
-        yield (
-            f"The interview alone, with equal weights and no answers, scored "
-            f"{scale.plain(interview)} in {scale.title}, against {scale.plain(best.score)} for the "
-            f"best arm, “{best.name}”."
-        )
 
 
-def _change(control: Arm, arm: Arm) -> str:
-    """It is named after one part only if the arms differ in no other."""
+def _change(control: Arm, arm: Arm, *, is_named: bool) -> str:
+    """It is called after one part only if the arms differ in no other."""
+    which = f" in the arm “{arm.name}”" * is_named
     if control.uses_statements != arm.uses_statements:
         if control.strategy == arm.strategy:
-            return "using the statements" if arm.uses_statements else "ignoring the statements"
+            return f"{'using' if arm.uses_statements else 'ignoring'} the statements{which}"
     elif control.hiding == "none" != arm.hiding and control.sampler == arm.sampler:
-        return "hiding"
+        return f"hiding{which}"
     return f"changing from “{control.name}” to “{arm.name}”"

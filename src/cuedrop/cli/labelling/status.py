@@ -95,7 +95,7 @@ def _print_insights(insights: "Insights", wants_rate: bool, is_only_stated: bool
 
 def _print_scores(found: "Evaluation") -> None:
     from cuedrop.evaluation import METRICS
-    from cuedrop.projects.analysis.scores.rivals import format_score
+    from cuedrop.evaluation.verdict import format_score
 
     def cell(metric: str, score: "Estimate | float | None") -> str:
         return "-" if score is None else format_score(metric, score)

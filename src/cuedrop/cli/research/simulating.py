@@ -61,8 +61,9 @@ def print_results(results: "Results") -> None:
                 cells.append(f"{score.wrong_labels:.0f}%" * arm.asks)
                 cells += [f"{score.revealed:.0f}%" * arm.hides] * results.has_reveals
                 grid.add_row(Padding.indent(printable(score.arm, 80), 2), *cells)
-            rival = (cell for name in metrics for cell in (f"{score.commonest[name]:.1f}", ""))
-            grid.add_row("  the commonest class", *rival, style="italic")
+            for rival, own in score.constants.items():
+                cells = [cell for name in metrics for cell in (f"{own[name]:.1f}", "")]
+                grid.add_row(f"  the {rival} class", *cells, style="italic")
         console.print(f"\nSimulated annotator: {annotator}\n", grid)
         _print_top(results, annotator)
     console.print(f"\n{_KEY}{_REVEALS * results.has_reveals}\n\n{results.verdict}\n")
@@ -90,4 +91,6 @@ def resumable() -> Iterator[None]:
 
 
 def _briefly(gain: "Estimate") -> str:
-    return f"{gain.value:+.1f}" + ("" if gain.high is None else f" ±{gain.high - gain.value:.1f}")
+    if gain.low is None or gain.high is None:
+        return f"{gain.value:+.1f}"
+    return f"{gain.value:+.1f} ±{max(gain.high - gain.value, gain.value - gain.low):.1f}"

@@ -5,17 +5,27 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cuedrop.learning import error_probability
-from cuedrop.reports.figures import BLUE, GREY, INK, PALETTE, VERMILION, drawing
+from cuedrop.reports.figures import (
+    BLUE,
+    GREY,
+    INK,
+    PALETTE,
+    VERMILION,
+    add_legend,
+    drawing,
+    side_by_side,
+)
 from cuedrop.simulation.paper.replication import PAPERS_ANGLE, Replication
-from cuedrop.simulation.results.figures import WIDTH, add_legend, half_widths
+from cuedrop.simulation.results.figures import half_widths
 
 _BREAK_EVEN = 22.5
 
 
-def geometry_figure() -> Figure:
+def geometry_figure(width: float) -> Figure:
     """The paper's Fig. 2: why a row near an axis is at risk, and where the rule fires."""
-    with drawing(WIDTH, 4.1) as figure:
-        boundaries, risks = figure.subplots(1, 2)
+    down, across = side_by_side(width, 2)
+    with drawing(width, 1 + 3.1 * down) as figure:
+        boundaries, risks = figure.subplots(down, across)
         _draw_boundaries(boundaries)
         _draw_risks(figure, risks)
     return figure
@@ -39,7 +49,7 @@ def _draw_boundaries(axes: Axes) -> None:
     axes.set(xlim=(0, 1.35), ylim=(-0.12, 0.95), xticks=[], yticks=[], aspect="equal")
     axes.spines["bottom"].set_visible(False)
     axes.set(xlabel="A, distance from its median", ylabel="B, distance from its median")
-    axes.set_title("Rows between the boundaries are mislabelled")
+    axes.set_title("Where rows are mislabelled")
 
 
 def _draw_risks(figure: Figure, axes: Axes) -> None:
@@ -63,29 +73,30 @@ def _draw_risks(figure: Figure, axes: Axes) -> None:
     axes.set_title("Where the rule hides")
 
 
-def equation_figure(replication: Replication) -> Figure:
+def equation_figure(replication: Replication, width: float) -> Figure:
     """Eq. 1 against a Monte Carlo, and the error that is left after hiding."""
     rates = replication.error_rates
     angles = [rate.angle for rate in rates]
-    with drawing(WIDTH, 3.4) as figure:
+    with drawing(width, 3.4) as figure:
         axes = figure.subplots()
         axes.plot(angles, [rate.equation for rate in rates], color=INK, label="eq. 1")
         shown, hidden = [r.both_shown for r in rates], [r.nearer_hidden for r in rates]
         axes.plot(angles, shown, "o", color=BLUE, label="Monte Carlo, both shown")
         axes.plot(angles, hidden, "s:", color=VERMILION, label="Monte Carlo, nearer one hidden")
-        _mark_angle(axes, _BREAK_EVEN, f"break-even, {_BREAK_EVEN}° ", "right")
-        _mark_angle(axes, PAPERS_ANGLE, f" the paper's {PAPERS_ANGLE:g}°", "left")
+        _mark_angle(axes, _BREAK_EVEN, f"break-even \n{_BREAK_EVEN}° ", "right")
+        _mark_angle(axes, PAPERS_ANGLE, f" the paper's\n {PAPERS_ANGLE:g}°", "left")
         axes.set(xlabel="angle from the nearer axis (degrees)", ylabel="chance of a wrong label")
         axes.grid(axis="y")
         add_legend(figure, axes)
     return figure
 
 
-def sweep_figure(replication: Replication) -> Figure:
+def sweep_figure(replication: Replication, width: float) -> Figure:
     """Drop-out's gain, and how often it fires, as its angle widens."""
     angles = replication.angles
-    with drawing(WIDTH, 3.6) as figure:
-        gain, firing = figure.subplots(1, 2, width_ratios=[3, 2])
+    down, across = side_by_side(width, 2)
+    with drawing(width, 1 + 2.6 * down) as figure:
+        gain, firing = figure.subplots(down, across, width_ratios=[3, 2][:across])
         for problem, colour, marker in zip(
             replication.results.problems, PALETTE, "osD^", strict=False
         ):
@@ -109,4 +120,4 @@ def sweep_figure(replication: Replication) -> Figure:
 
 def _mark_angle(axes: Axes, angle: float, text: str, side: str) -> None:
     axes.axvline(angle, color=GREY, linestyle="dashed", linewidth=0.8)
-    axes.text(angle, 0.47, text, ha=side)
+    axes.text(angle, 0.5, text, ha=side, va="top")

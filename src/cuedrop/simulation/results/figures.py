@@ -2,22 +2,34 @@
 
 from collections.abc import Sequence
 from itertools import product
-from math import ceil
+from math import ceil, nan
+from textwrap import fill
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cuedrop.evaluation import METRICS, Estimate, estimate_mean
+from cuedrop.cues import Codes
+from cuedrop.evaluation import METRICS, Estimate
 from cuedrop.evaluation.intervals import half_width
-from cuedrop.reports.figures import GREY, INK, PALETTE, drawing
+from cuedrop.reports.figures import (
+    GREY,
+    INK,
+    PAGE,
+    PALETTE,
+    add_legend,
+    drawing,
+    legend_of,
+    shortened,
+    side_by_side,
+)
 from cuedrop.simulation.arms import RANDOM, Arm
-from cuedrop.simulation.results.summary import Comparison
+from cuedrop.simulation.results.summary import Comparison, gain_of
 from cuedrop.simulation.running.grid import Grid
 
-WIDTH = 9.5
 _DASHES = ("solid", "dashed", "dashdot", "dotted")
 _ARMS_A_PANEL = 4
+_FEWEST_FOR_BANDS = 5  # Those of fewer repeats would fill the chart.
 _MARKERS = "osD^v"
 
 
@@ -56,7 +68,7 @@ def _rivals(grid: Grid, arms: Sequence[Arm]) -> dict[Arm, Arm]:
     return rivals
 
 
-def curves_figure(comparison: Comparison) -> Figure:
+def curves_figure(comparison: Comparison, width: float) -> Figure:
     """A panel a table: the mean score against labels. Many arms are spread over several panels."""
     grid, styles = comparison.grid, arm_styles(comparison)
     references = [grid.baseline, *_rivals(grid, grid.arms)]
@@ -64,15 +76,18 @@ def curves_figure(comparison: Comparison) -> Figure:
     size = ceil(len(others) / ceil(len(others) / _ARMS_A_PANEL)) if others else 1
     groups = [others[first : first + size] for first in range(0, len(others), size)] or [[]]
     panels = list(product(comparison.tables, groups))
-    if len(groups) == 1:
+    if width < PAGE:
+        across = 1
+    elif len(groups) == 1:
         across = min(len(panels), 3 if len(panels) > 6 else 2)
     else:
         across = 3 if len(groups) % 3 == 0 else 2
     down, firsts = ceil(len(panels) / across), dict[str, Axes]()
     # Where each column of panels holds the same arms, one legend at its foot is enough.
     legends = 0 if len(groups) == 1 else across if across == len(groups) else len(panels)
-    height = down * (4.2, 2.9, 2.4)[across - 1] + ceil(legends / across) * 0.2 * (size + 2)
-    with drawing(WIDTH, 0.5 + height) as figure:
+    panel = {PAGE: 4.2, PAGE / 3: 2.4}.get(width / across, 2.9)
+    lines = ceil(legends / across) * (size + 2) or (len(grid.arms) if width < PAGE else 0)
+    with drawing(width, 0.5 + down * panel + 0.2 * lines) as figure:
         for number, (table, group) in enumerate(panels):
             axes = figure.add_subplot(down, across, number + 1, sharey=firsts.get(table))
             firsts.setdefault(table, axes)
@@ -86,7 +101,7 @@ def curves_figure(comparison: Comparison) -> Figure:
                     "bbox_to_anchor": (-0.05, -0.25),
                     "fontsize": 8,
                 }
-                axes.legend(*_legend_of(axes), **below)
+                axes.legend(*legend_of(axes), **below)
         if not legends:
             add_legend(figure, axes)
     return figure
@@ -101,12 +116,11 @@ def _draw_curves(
     for arm, style in styles.items():
         style = style | {"marker": style["marker"] if len(labels) <= 20 else ""}
         axes.plot(labels, curves[arm].mean(axis=0), **style, label=arm.name, linewidth=1.4, ms=4)
-    rival = one_table.commonest[metric]
-    axes.plot(labels, [rival] * len(labels), ":", color=GREY, label="the commonest class")
+    _draw_constant(axes, one_table, labels)
     axes.set(title=shortened(table), xlabel="labels asked for")
     axes.grid(axis="y")
     axes.margins(x=0.01, y=0.1)
-    if bands and one_table.grid.repeats > 1:
+    if bands and one_table.grid.repeats >= _FEWEST_FOR_BANDS:
         axes.set_ylim(axes.get_ylim())  # the first labels' wide bands would flatten the curves
         for arm, style in styles.items():
             if arm.is_interview_alone:  # Its band never narrows, and would cover the others.
@@ -117,44 +131,50 @@ def _draw_curves(
             )
 
 
-def gains_figure(comparison: Comparison) -> Figure:
+def _draw_constant(axes: Axes, one_table: Comparison, labels: Codes) -> None:
+    """The constant answer to beat. Far from the curves it would flatten them, and is written."""
+    name, level = one_table.toughest_constant(one_table.grid.metric)
+    low, high = axes.dataLim.intervaly
+    is_near = low - (high - low) <= level <= high + (high - low) or low == high
+    line = [level if is_near else nan] * len(labels)
+    axes.plot(labels, line, ":", color=GREY, label="the best constant answer")
+    if not is_near:
+        y, side, arrow = (0.02, "bottom", "↓") if level < low else (0.98, "top", "↑")
+        said = f"always the {name} class: {level:.1f} {arrow}"
+        axes.text(0.99, y, said, transform=axes.transAxes, ha="right", va=side, fontsize=8.5)
+
+
+def gains_figure(comparison: Comparison, width: float) -> Figure:
     """A row an arm: its gain in ranking and in decisions, and a tick for each of several tables."""
     grid, styles = comparison.grid, arm_styles(comparison)
     arms = [arm for arm in grid.arms if arm is not grid.baseline]
     tables = [comparison.on(table) for table in comparison.tables if len(comparison.tables) > 1]
-    with drawing(WIDTH, 1.0 + 0.3 * len(arms)) as figure:
-        panels = figure.subplots(1, len(grid.aspects), sharey=True)
+    down, across = side_by_side(width, len(grid.aspects))
+    names = [fill(shortened(arm.name, 50), 50 if down == 1 else 20) for arm in arms]
+    line = 0.15 * (1 + max(name.count("\n") + 1 for name in names))
+    with drawing(width, down * (1.0 + line * len(arms))) as figure:
+        panels = figure.subplots(down, across, sharey=True)
         for axes, (aspect, metric) in zip(panels, grid.aspects.items(), strict=True):
             for row, arm in enumerate(arms):
                 each = [one.lead(arm, grid.baseline, metric).mean() for one in tables]
                 axes.plot(each, [row] * len(each), "|", color=GREY, markersize=9)
-                gain = estimate_mean(comparison.lead(arm, grid.baseline, metric))
+                gain = gain_of(comparison.lead(arm, grid.baseline, metric), metric)
                 style = {"color": styles[arm.name]["color"], "fmt": styles[arm.name]["marker"]}
                 axes.errorbar([gain.value], [row], xerr=half_widths([gain]), **style)
             axes.axvline(0, color=INK, linewidth=0.8)
-            axes.set_yticks(range(len(arms)), [shortened(arm.name, 50) for arm in arms])
+            axes.set_yticks(range(len(arms)), names)
             axes.tick_params(axis="y", length=0)
             axes.grid(axis="y")
             axes.spines["left"].set_visible(False)
             axes.set_title(f"{aspect.capitalize()}: {METRICS[metric].title}")
-            axes.set(ylim=(len(arms) - 0.5, -0.5), xlabel="loss (−) or gain (+), in points")
+            axes.set(ylim=(len(arms) - 0.5, -0.5), xlabel="loss (−) or gain (+)")
     return figure
 
 
-def half_widths(means: Sequence[Estimate]) -> list[float]:
-    return [0.0 if mean.high is None else mean.high - mean.value for mean in means]
-
-
-def add_legend(figure: Figure, axes: Axes) -> None:
-    handles, names = _legend_of(axes)
-    longest = max(map(len, names), default=0)
-    figure.legend(handles, names, loc="outside upper center", ncols=min(5, 160 // (longest + 7)))
-
-
-def _legend_of(axes: Axes) -> tuple[list[Any], list[str]]:
-    handles, names = axes.get_legend_handles_labels()
-    return handles, [shortened(name, 55) for name in names]
-
-
-def shortened(name: str, most: int = 30) -> str:
-    return name if len(name) <= most else f"{name[: most - 1]}…"
+def half_widths(means: Sequence[Estimate]) -> list[list[float]]:
+    """How far each interval reaches down, and then up."""
+    ends = [[mean.low for mean in means], [mean.high for mean in means]]
+    return [
+        [0 if end is None else abs(end - mean.value) for mean, end in zip(means, side, strict=True)]
+        for side in ends
+    ]

@@ -37,6 +37,7 @@ def _flat(score: Score) -> dict[str, object]:
         fields[metric], fields[f"{metric}_gain"] = score.areas[metric], score.gains[metric]
         fields[f"final_{metric}"] = score.finals[metric]
         fields[f"commonest_{metric}"] = score.commonest[metric]
+    fields["cheapest_cost"] = score.cheapest["cost"]
     del fields["top"], fields["top_class"]
     if top := score.top:
         fields |= {"top_k": top.k, "top_class": score.top_class}

@@ -4,14 +4,15 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import polars as pl
-from matplotlib.figure import Figure
 
 from cuedrop.evaluation import METRICS
-from cuedrop.reports import figure_bytes, inline_svg, render, write_file
+from cuedrop.reports import figure_bytes, picture, render, write_file
+from cuedrop.reports.figures import PAGE, Chart
 from cuedrop.simulation.results.figures import arm_styles, curves_figure, gains_figure
 from cuedrop.simulation.results.summary import Comparison
 from cuedrop.tables import write_table
@@ -33,7 +34,7 @@ class Report:
         folder: Path,
         document: dict[str, Any],
         template: str = "simulation.html",
-        more_figures: Mapping[str, Figure] | None = None,
+        more_charts: Mapping[str, Chart] | None = None,
         **more_context: object,
     ) -> Path:
         """Write everything into `folder`, the numbers first, and give the page's path."""
@@ -43,25 +44,26 @@ class Report:
         for old in folder.glob("figures/*"):
             if _OWN_FIGURE.fullmatch(old.name):
                 old.unlink()
-        svgs = {}
-        for name, figure in {**self._figures(), **(more_figures or {})}.items():
+        charts, svgs = {**self._charts(), **(more_charts or {})}, {}
+        for name, chart in charts.items():
+            figure = chart(PAGE)
             svgs[name] = figure_bytes(figure, "svg")
             write_file(folder / "figures" / f"{name}.svg", svgs[name])
             write_file(folder / "figures" / f"{name}.png", figure_bytes(figure, "png"))
-        write_file(folder / "report.html", self._render(template, svgs, **more_context))
+        write_file(folder / "report.html", self._render(template, charts, svgs, **more_context))
         return folder / "report.html"
 
     def fragment(self) -> str:
         """The verdict, the curves and the summary, for a notebook's cell."""
-        return self._render("simulation_notebook.html", self._figures())
+        return self._render("simulation_notebook.html", self._charts(), {})
 
-    def _figures(self) -> dict[str, Figure]:
-        figures = {}
-        for comparison in self.comparisons:
-            figures[self._stem("curves", comparison.annotator)] = curves_figure(comparison)
-            if len(comparison.grid.arms) > 1:
-                figures[self._stem("gains", comparison.annotator)] = gains_figure(comparison)
-        return figures
+    def _charts(self) -> dict[str, Chart]:
+        charts: dict[str, Chart] = {}
+        for one in self.comparisons:
+            charts[self._stem("curves", one.annotator)] = partial(curves_figure, one)
+            if len(one.grid.arms) > 1:
+                charts[self._stem("gains", one.annotator)] = partial(gains_figure, one)
+        return charts
 
     def _stem(self, kind: str, annotator: str | None) -> str:
         """A figure's file name, which tells several annotators apart."""
@@ -71,9 +73,12 @@ class Report:
         words = "-".join(re.findall(r"[a-z0-9]+", annotator.lower()))[:40]
         return f"{kind}-{annotators.index(annotator) + 1}-{words}"
 
-    def _render(self, template: str, figures: Mapping[str, Figure | bytes], **more: object) -> str:
+    def _render(
+        self, template: str, charts: Mapping[str, Chart], svgs: Mapping[str, bytes], **more: object
+    ) -> str:
         def image(kind: str, description: str, annotator: str | None = None) -> str:
-            return inline_svg(figures[self._stem(kind, annotator)], description)
+            stem = self._stem(kind, annotator)
+            return picture(charts[stem], description, svgs.get(stem))
 
         styles = arm_styles(self.comparisons[0])
         return render(

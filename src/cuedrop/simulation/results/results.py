@@ -12,6 +12,7 @@ import polars as pl
 from cuedrop import __version__
 from cuedrop.errors import CuedropError, unknown_name
 from cuedrop.simulation.arms import Arm
+from cuedrop.simulation.glossary import explain
 from cuedrop.simulation.problem import Problem
 from cuedrop.simulation.results.frames import curves_frame, hidden_frame, summary_frame
 from cuedrop.simulation.results.summary import Comparison, Score
@@ -133,7 +134,14 @@ class Results:
         from cuedrop.simulation.results.report import Report
 
         frames = {part: self.to_polars(part) for part in get_args(Part)}
-        return Report(self._comparisons, frames, {"results": self, "settings": self.settings})
+        parts = [arm.parts for arm in self.arms if arm.asks]
+        names = explain(
+            annotators=self.annotators,
+            policies=[one["hiding"] for one in parts if one["hiding"] != "none"],
+            samplers=[one["sampler"] for one in parts],
+        )
+        context = {"results": self, "settings": self.settings, "names": names}
+        return Report(self._comparisons, frames, context)
 
     def __repr__(self) -> str:
         return f"<Results of {len(self._grid.cells())} runs. {self.verdict}>"

@@ -10,6 +10,8 @@ import numpy as np
 from cuedrop.cues import Floats
 from cuedrop.evaluation import METRICS, AtTop, Estimate, estimate_mean
 from cuedrop.evaluation.intervals import estimate_ratio
+from cuedrop.evaluation.rivals import CONSTANTS, Rival
+from cuedrop.evaluation.verdict import toughest_constant
 from cuedrop.simulation.arms import BASELINE, RANDOM, Arm, find
 from cuedrop.simulation.running.grid import Cell, Grid
 from cuedrop.simulation.running.repeat import Run
@@ -49,16 +51,24 @@ class Score:
     gains: dict[str, Estimate] = field(hash=False)
     finals: dict[str, float] = field(hash=False)
     """The scores of the last model."""
-    commonest: dict[str, float] = field(hash=False)
-    """The scores of always answering the pool's commonest class."""
+    constants: dict[str, dict[str, float]] = field(hash=False)
+    """The scores of always giving the `commonest` class and, if it is another, the `cheapest`."""
     top: AtTop | None = None
     """The last model's precision among the top rows, if the simulation was given `top`."""
     top_class: str | None = None
 
+    @property
+    def commonest(self) -> dict[str, float]:
+        return self.constants["commonest"]
 
-def direction(metric: str) -> int:
-    """What to multiply a score by, so that more is better."""
-    return 1 if METRICS[metric].higher_is_better else -1
+    @property
+    def cheapest(self) -> dict[str, float]:
+        return self.constants.get("cheapest", self.commonest)
+
+
+def gain_of(leads: Floats, metric: str) -> Estimate:
+    """The mean of each repeat's lead. Only a cost can change by more than 100 points."""
+    return estimate_mean(leads).within(*(-inf, inf) if metric == "cost" else (-100, 100))
 
 
 @dataclass(frozen=True)
@@ -90,11 +100,35 @@ class Comparison:
 
     def lead(self, arm: Arm, other: Arm, metric: str) -> Floats:
         """How much better the arm's area is than the other's, in each repeat."""
-        return np.asarray(direction(metric) * (self.areas(arm, metric) - self.areas(other, metric)))
+        return np.asarray(
+            METRICS[metric].direction * (self.areas(arm, metric) - self.areas(other, metric))
+        )
 
     @property
-    def commonest(self) -> dict[str, float]:
-        return _means([run.commonest for run in self._all_runs(self.grid.baseline)])
+    def constants(self) -> dict[str, Floats]:
+        """(METRICS, repeats) of the commonest class, and of the cheapest if it is ever another."""
+        runs = [self.runs_of(self.grid.baseline, table) for table in self.tables]
+        scores = {"commonest": [[run.commonest for run in own] for own in runs]}
+        if any(run.cheapest is not None for own in runs for run in own):
+            scores["cheapest"] = [
+                [run.commonest if run.cheapest is None else run.cheapest for run in own]
+                for own in runs
+            ]
+        return {name: np.mean(by_table, axis=0).T for name, by_table in scores.items()}
+
+    def rivals_of(self, arm: Arm) -> list[Rival]:
+        """The constant answers, as the arm met them along its curve."""
+        rivals = []
+        for name, scores in self.constants.items():
+            pairs = zip(METRICS, scores, strict=True)
+            differences = {m: estimate_mean(self.areas(arm, m) - own) for m, own in pairs}
+            rivals.append(Rival(name, CONSTANTS[name], _means(list(scores.T)), differences))
+        return rivals
+
+    def toughest_constant(self, metric: str) -> tuple[str, float]:
+        """Its name and its score."""
+        rival = toughest_constant(self.rivals_of(self.grid.baseline), metric)
+        return rival.name, rival.scores[metric] or 0.0
 
     def on(self, table: str) -> "Comparison":
         return replace(self, tables=[table])
@@ -108,7 +142,7 @@ class Comparison:
         runs, baseline = self._all_runs(arm), self.grid.baseline
         areas = _means([run.scores.mean(axis=1) for run in runs])
         finals = _means([run.scores[:, -1] for run in runs])
-        gains = {metric: estimate_mean(self.lead(arm, baseline, metric)) for metric in METRICS}
+        gains = {metric: gain_of(self.lead(arm, baseline, metric), metric) for metric in METRICS}
         needed = median(self._labels_needed(arm, table) for table in self.tables)
         effectiveness = self._effectiveness(arm)
         positive = [100 * run.mean_probabilities[1] for run in runs]
@@ -129,7 +163,7 @@ class Comparison:
             areas=areas,
             gains=gains,
             finals=finals,
-            commonest=self.commonest,
+            constants={name: _means(list(own.T)) for name, own in self.constants.items()},
             top=self._top(arm, top) if top else None,
             top_class=", ".join(dict.fromkeys(p.classes[p.ranked] for p in problems))
             if top
@@ -138,15 +172,12 @@ class Comparison:
 
     def _top(self, arm: Arm, k: int) -> AtTop:
         by_table = [
-            np.array([run.top for run in self.runs_of(arm, table)])[
-                :, self.grid.problems[table].ranked
-            ]
-            for table in self.tables
+            np.array([run.top for run in self.runs_of(arm, name)])[:, problem.ranked]
+            for name, problem in self.grid.problems.items()
+            if name in self.tables
         ]
         precisions, base_rates = np.mean(by_table, axis=0).T
-        mean = estimate_mean(precisions)
-        ends = (None if end is None else min(max(end, 0.0), 100.0) for end in (mean.low, mean.high))
-        return AtTop(k, Estimate(mean.value, *ends), float(base_rates.mean()))
+        return AtTop(k, estimate_mean(precisions).within(0, 100), float(base_rates.mean()))
 
     def _all_runs(self, arm: Arm) -> list[Run]:
         return [run for table in self.tables for run in self.runs_of(arm, table)]
@@ -154,7 +185,7 @@ class Comparison:
     def _labels_needed(self, arm: Arm, table: str) -> float:
         metric = self.grid.metric
         own, baseline = (
-            direction(metric) * self.curves(one, table, metric).mean(axis=0)
+            METRICS[metric].direction * self.curves(one, table, metric).mean(axis=0)
             for one in (arm, self.grid.baseline)
         )
         reached = self.runs_of(arm, table)[0].labels[own >= baseline[-1] - 1e-9] * arm.asks
@@ -174,7 +205,7 @@ class Comparison:
         edge = self.lead(entropy, random, metric)
         ratio = estimate_ratio(100 * self.lead(arm, entropy, metric), edge)
         if ratio is None:
-            found = in_words(estimate_mean(edge), metric)
+            found = in_words(gain_of(edge, metric), metric)
             return f"entropy is not clearly better than random, against which it has {found}"
         is_reference = arm is random or arm is entropy
         return "other arms are measured against this one" if is_reference else ratio

@@ -1,18 +1,20 @@
 """A few plain sentences: did hiding help here, and does the model beat its simple rivals?"""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from operator import attrgetter
 
 import numpy as np
 
-from cuedrop.evaluation import METRICS, Estimate, estimate_mean
+from cuedrop.evaluation import METRICS, Estimate
+from cuedrop.evaluation.rivals import CONSTANTS
+from cuedrop.evaluation.verdict import verdict as against_rivals
+from cuedrop.sentences import listed
 from cuedrop.simulation.arms import Arm, find
-from cuedrop.simulation.results.summary import Comparison, direction, in_words
+from cuedrop.simulation.results.summary import Comparison, gain_of, in_words
 
-_LISTED_AT_MOST = 2
 _UNCLEAR = "did not clearly change"
-_RIVAL = "always answering the commonest class"
 
 
 @dataclass(frozen=True)
@@ -116,7 +118,7 @@ def _leads(
 
 def _effect(comparison: Comparison, name: str, pairs: Sequence[tuple[Arm, Arm]]) -> Effect:
     gains = {
-        metric: estimate_mean(np.mean([comparison.lead(*pair, metric) for pair in pairs], axis=0))
+        metric: gain_of(np.mean([comparison.lead(*pair, metric) for pair in pairs], 0), metric)
         for metric in METRICS
     }
     return Effect(name, comparison.annotator, gains[comparison.grid.metric], len(pairs), gains)
@@ -140,7 +142,7 @@ def _changes(effects: Sequence[Effect], aspects: Mapping[str, str]) -> str:
             objects[verb] += [f"the {aspect}{cases}"] * bool(count)
         objects[_UNCLEAR] += [f"the {aspect}"] * (not any(signs))
     clauses = (
-        f"{verb} {_joined(names, 'or' if verb == _UNCLEAR else 'and')}"
+        f"{verb} {listed(names, 'or' if verb == _UNCLEAR else 'and')}"
         for verb, names in objects.items()
         if names
     )
@@ -148,59 +150,53 @@ def _changes(effects: Sequence[Effect], aspects: Mapping[str, str]) -> str:
 
 
 def _evidence(effects: Sequence[Effect], aspects: Mapping[str, str]) -> str:
+    """The figures of one effect. Of several, only the largest clear loss and gain."""
     annotators = list(dict.fromkeys(effect.annotator for effect in effects))
-    if len(effects) <= _LISTED_AT_MOST and len(annotators) == 1:
-        found = "; ".join(
-            f"{effect.hiding} gave "
-            + _joined([in_words(effect.gains[m], m) for m in aspects.values()])
-            for effect in effects
-        )
-    else:
-        spans = (_span(effects, m, len(annotators) > 1) for m in aspects.values())
-        found = "the results ran " + "; and ".join(spans)
     who = "simulated annotators"
     if len(annotators) == 1:
         who = f"the simulated {annotators[0]} {'team' if '+' in annotators[0] else 'annotator'}"
     averaged = ", averaged over the samplers and base rates" * any(e.settings > 1 for e in effects)
-    return f"With {who}{averaged}, {found}."
+    cases = [(effect, metric) for effect in effects for metric in aspects.values()]
 
+    def said(effect: Effect, metrics: Iterable[str]) -> str:
+        by = f" with {effect.annotator}" * (len(annotators) > 1)
+        return f"{effect.hiding}{by} gave {listed(in_words(effect.gains[m], m) for m in metrics)}"
 
-def _span(effects: Sequence[Effect], metric: str, name_annotators: bool) -> str:
-    worst, *_, best = sorted(effects, key=lambda effect: effect.gains[metric].value)
-    low, high = (
-        f"{in_words(one.gains[metric], metric)} for {one.hiding}"
-        + f" with {one.annotator}" * name_annotators
-        for one in (worst, best)
-    )
-    return f"from {low} to {high}"
+    if len(effects) == 1:
+        return f"With {who}{averaged}, {said(effects[0], aspects.values())}."
+    cases.sort(key=lambda case: case[0].gains[case[1]].value)
+    losses, gains = ([(e, m) for e, m in cases if e.gains[m].sign == sign] for sign in (-1, 1))
+    extremes = [f"at worst {said(effect, [metric])}" for effect, metric in losses[:1]]
+    extremes += [f"at best {said(effect, [metric])}" for effect, metric in gains[-1:]]
+    return f"With {who}{averaged}, {'; '.join(extremes) or 'any difference could be luck'}."
 
 
 def _beside_rival(
     comparisons: Sequence[Comparison], arms: Sequence[Arm], metric: str
 ) -> tuple[bool, str]:
-    """Whether any of these arms decides better than the commonest class, and that in words."""
+    """Whether any of these arms decides better than a constant answer, and that in words.
 
-    def areas(views: Sequence[Comparison]) -> list[float]:
-        return sorted(float(view.areas(arm, metric).mean()) for view in views for arm in arms)
+    The words are of the weakest arm or, if even the best is no better, of the best.
+    """
 
-    def wins(views: Sequence[Comparison]) -> list[bool]:
-        rival = views[0].commonest[metric]
-        return [direction(metric) * (area - rival) > 1e-9 for area in areas(views)]
+    def lead(view: Comparison, arm: Arm) -> float:
+        area = float(view.areas(arm, metric).mean())
+        return round(METRICS[metric].direction * (area - view.toughest_constant(metric)[1]), 9)
 
-    found, won = areas(comparisons), wins(comparisons)
-    span = " to ".join(dict.fromkeys(f"{area:.1f}" for area in (found[0], found[-1])))
-    figures = (
-        f"mean {METRICS[metric].title}{' with hiding' * arms[0].hides} was {span}, against "
-        f"{comparisons[0].commonest[metric]:.1f}"
-    )
-    if not any(won):
-        return False, f"The decisions were no better than {_RIVAL} here: {figures}."
-    lost_on = [t for t in comparisons[0].tables if not any(wins([c.on(t) for c in comparisons]))]
-    doubts = [f"in {won.count(False)} of {len(won)} cases"] * (not all(won))
-    doubts += [f"on {_joined(lost_on)}"] if lost_on else []
-    but = f", which did at least as well {_joined(doubts)}" if doubts else ""
-    return True, f"The {figures} for {_RIVAL}{but}."
-
-
-def _joined(parts: Sequence[str], joint: str = "and") -> str:
-    return f"{', '.join(parts[:-1])} {joint} {parts[-1]}" if len(parts) > 1 else "".join(parts)
+    cases = sorted(product(comparisons, arms), key=lambda case: lead(*case))
+    wins = sum(lead(*case) > 0 for case in cases)
+    view, arm = cases[0 if wins else -1]
+    subject = f"Along its curve, {arm.name}"
+    if len(cases) > 1:
+        by = f" with {view.annotator}" * (len(comparisons) > 1)
+        subject = f"The {'weakest' if wins else 'best'} case, {arm.name}{by},"
+    scores = {metric: float(view.areas(arm, metric).mean())}
+    said = against_rivals(subject, scores, view.rivals_of(arm), metric, lambda _, x: f"{x:.1f}")
+    if not wins:
+        constant = CONSTANTS[view.toughest_constant(metric)[0]]
+        return False, f"The decisions were no better than {constant} here. {said}"
+    if wins < len(cases):
+        said += f" A constant answer does as well in {len(cases) - wins} of {len(cases)} cases."
+    if lost := [t for t in view.tables if all(lead(one.on(t), arm) <= 0 for one, arm in cases)]:
+        said += f" On {listed(lost)}, the decisions were no better than a constant answer."
+    return True, said

@@ -9,7 +9,8 @@ import numpy as np
 
 from cuedrop.cues import Codes, Floats
 from cuedrop.errors import CuedropError
-from cuedrop.evaluation import log_odds, precision_at, score, score_commonest
+from cuedrop.evaluation import log_odds, precision_at, score
+from cuedrop.evaluation.rivals import score_constants
 from cuedrop.learning import Learner
 from cuedrop.learning.classes import Classes
 from cuedrop.learning.models.scorer import Rows, Scorer, probabilities_of_each
@@ -38,6 +39,8 @@ class Run:
     """(METRICS, points), in percent."""
     commonest: Floats
     """(METRICS,): the scores of always answering the pool's commonest class."""
+    cheapest: Floats | None = None
+    """The same for the class that costs least, where that is another."""
     mean_probabilities: Floats
     """The last model's mean probability of each class."""
     wrong: float
@@ -102,16 +105,20 @@ class Repeat:
             if model := learner.belief.interview if arm.is_interview_alone else learner.snapshot():
                 models.append(model)
         test, costs = Rows(self.test), learner.losses
-        commonest = np.array(list(score_commonest(self.test_labels, shares, costs=costs).values()))
+        constants = {
+            name: 100 * np.array(list(own.values()))
+            for name, own in score_constants(self.test_labels, shares, costs).items()
+        }
         if models:
-            scores = self._score(models, test, costs)
+            scores = 100 * self._score(models, test, costs)
             shares = models[-1].probabilities(test).mean(axis=0, dtype=np.float64)
         else:  # An interview in which nothing was named.
-            scores = np.tile(commonest[:, None], len(points))
+            scores = np.tile([*constants.values()][-1][:, None], len(points))
         return Run(
             labels=np.array(points),
-            scores=100 * scores,
-            commonest=100 * commonest,
+            scores=scores,
+            commonest=constants["commonest"],
+            cheapest=constants.get("cheapest"),
             mean_probabilities=shares,
             wrong=float(100 * wrong / budget),
             revealed=100 * revealed / budget,

@@ -8,10 +8,11 @@ import polars as pl
 
 from cuedrop import evaluation
 from cuedrop.errors import CuedropError
+from cuedrop.evaluation.rivals import plain_scores
 from cuedrop.learning import Record, Scorer
 from cuedrop.learning.arrays import Indices
 from cuedrop.projects.analysis.auditor import statements_in
-from cuedrop.projects.analysis.scores.held_out import Evaluation, KnownRows, plain_scores
+from cuedrop.projects.analysis.scores.held_out import Evaluation, KnownRows
 from cuedrop.projects.setup import Setup, Snapshot
 
 _MOST_POINTS = 24

@@ -1,20 +1,23 @@
 """A model's scores on the held-out outcomes, beside the rivals that need no answers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from cuedrop import evaluation
 from cuedrop.evaluation import AtTop, ClassScores, Estimate
 from cuedrop.evaluation.curves import AtThreshold, CalibrationBin
+from cuedrop.evaluation.metrics import metric_for_decisions
+from cuedrop.evaluation.rivals import Rival, constant_answers, meet_rivals, outcomes_alone
+from cuedrop.evaluation.scorecard import Scorecard
+from cuedrop.evaluation.verdict import verdict
 from cuedrop.learning import Scorer
-from cuedrop.learning.arrays import Floats, Indices
-from cuedrop.learning.models.fitting import LogisticFitter
+from cuedrop.learning.arrays import Indices
 from cuedrop.projects.analysis.scores.groups import Group, score_groups
-from cuedrop.projects.analysis.scores.rivals import RANKERS, Rival, verdict
 from cuedrop.projects.setup import Setup, Snapshot
+
+_FEW_ROWS, _FEW_OF_A_CLASS = 30, 10
 
 
 @dataclass(frozen=True)
@@ -55,17 +58,12 @@ class KnownRows:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def constant_answers(self) -> list[int]:
-        """The commonest class and, where costs make it another, the cheapest to answer always."""
-        commonest, cheapest = int(self.sizes.argmax()), int((self.sizes @ self.costs).argmin())
-        return list(dict.fromkeys([commonest, cheapest]))
-
     def unbeaten_answer(self, model: Scorer) -> str | None:
         """A class such that always answering it does as well as the model, if there is one."""
         if not len(self):
             return None
         decided = evaluation.decide(model.probabilities(self.values), self.costs)
-        for answer in self.constant_answers():
+        for answer in constant_answers(self.sizes / len(self), self.costs).values():
             if self.costs[self.truth, answer].sum() <= self.costs[self.truth, decided].sum():
                 return self.classes[answer]
         return None
@@ -78,8 +76,8 @@ class Examiner:
         self._setup = snapshot.setup
         self.held_out = KnownRows(snapshot.setup, snapshot.history.outcomes.held_out)
         self.taught = KnownRows(snapshot.setup, snapshot.history.outcomes.taught)
-        of_mistakes = self.held_out.costs[self.held_out.costs > 0]
-        self._metric = "cost" if np.ptp(of_mistakes) else "accuracy"
+        self._metric = metric_for_decisions(self.held_out.costs)
+        self._outcomes_alone = outcomes_alone(self._setup.learner, snapshot.history.outcomes.taught)
 
     def evaluate(self, model: Scorer, interview: Scorer | None) -> Evaluation | None:
         if not len(test := self.held_out):
@@ -87,22 +85,24 @@ class Examiner:
         chances, truth, costs = model.probabilities(test.values), test.truth, test.costs
         by_class = np.array(list(self._setup.learner.costs.values()))
         card = evaluation.evaluate(chances, truth, costs=costs, cases=test.cases)
-        rivals = [self._constant_rival(chances, answer) for answer in test.constant_answers()]
-        if (alone := self._outcomes_alone) is not None:
-            title = f"the {len(self.taught):,} taught outcomes alone"
-            scores = evaluation.score(alone, truth, costs=costs)
-            rivals.append(self._rival("outcomes_alone", title, scores, chances, alone))
-        if interview is not None:
-            stated, title = interview.probabilities(test.values), RANKERS["interview_alone"]
-            scores = evaluation.score(stated, truth, costs=costs)
-            rivals.append(self._rival("interview_alone", title, scores, chances, stated))
+        models = {"outcomes_alone": self._outcomes_alone, "interview_alone": interview}
+        rivals = meet_rivals(
+            chances,
+            truth,
+            classes=test.classes,
+            costs=costs,
+            cases=test.cases,
+            metric=self._metric,
+            models={name: one.probabilities(test.values) for name, one in models.items() if one},
+            taught=len(self.taught),
+        )
         logits = model.predictor.logits(test.values.encoded_by(model.reader))
         return Evaluation(
-            verdict=verdict(card, self._metric, rivals),
+            verdict=_verdict(card, self._metric, rivals),
             rows=card.rows,
             metric=self._metric,
             scores=card.scores,
-            rivals=tuple(rivals),
+            rivals=rivals,
             classes=dict(zip(test.classes, card.classes, strict=True)),
             costs=dict(zip(test.classes, by_class.tolist(), strict=True)),
             calibration={
@@ -131,34 +131,12 @@ class Examiner:
             },
         )
 
-    @cached_property
-    def _outcomes_alone(self) -> Floats | None:
-        """The probabilities from plain logistic regression on the taught outcomes."""
-        taught, ones = self.taught, np.ones(len(self.taught))
-        if np.count_nonzero(taught.sizes) < 2:
-            return None
-        features = self._setup.learner.encode(self._setup.table)
-        design = np.column_stack([features[taught.rows], ones])
-        model = LogisticFitter(len(taught.classes)).fit(design, taught.truth, ones, None)
-        return model.probabilities(features[self.held_out.rows])
 
-    def _constant_rival(self, chances: Floats, answer: int) -> Rival:
-        test = self.held_out
-        shares = np.broadcast_to(test.sizes / len(test), chances.shape)
-        always = np.full(len(test), answer)
-        scores = evaluation.score(shares, test.truth, costs=test.costs, decisions=always)
-        name = "commonest" if answer == test.sizes.argmax() else "cheapest"
-        title = f"always answering “{test.classes[answer]}”"
-        return self._rival(name, title, scores, chances, np.eye(len(test.classes))[always])
-
-    def _rival(
-        self, name: str, title: str, scores: Mapping[str, Floats], ours: Floats, theirs: Floats
-    ) -> Rival:
-        test = self.held_out
-        lead = evaluation.compare(ours, theirs, test.truth, costs=test.costs, cases=test.cases)
-        differences = {metric: lead[metric] for metric in (self._metric, "roc_auc")}
-        return Rival(name, title, plain_scores(scores), differences)
-
-
-def plain_scores(scores: Mapping[str, Floats]) -> dict[str, float | None]:
-    return {name: None if np.isnan(value) else float(value) for name, value in scores.items()}
+def _verdict(card: Scorecard, metric: str, rivals: Sequence[Rival]) -> str:
+    subject = f"On {card.rows:,} held-out row{'s' * (card.rows != 1)}, the model"
+    scores = {name: None if one is None else one.value for name, one in card.scores.items()}
+    said = verdict(subject, scores, rivals, metric)
+    if card.rows < _FEW_ROWS or min(one.rows for one in card.classes) < _FEW_OF_A_CLASS:
+        which = "So few rows" if card.rows < _FEW_ROWS else "So few rows of the rarest class"
+        said += f" {which} say little: add the outcomes of more random rows."
+    return said

@@ -6,10 +6,10 @@ from importlib.metadata import version
 from platform import python_version
 
 from cuedrop.evaluation import METRICS
+from cuedrop.evaluation.verdict import format_score
 from cuedrop.learning import Follower
 from cuedrop.projects.analysis.charts import charts_of
 from cuedrop.projects.analysis.insights import Insights
-from cuedrop.projects.analysis.scores.rivals import format_score
 from cuedrop.projects.analysis.summary import summarise
 from cuedrop.projects.exchange.exports.card.discretion import FEWEST_CASES, Discretion
 from cuedrop.projects.record import clock
