@@ -1,4 +1,4 @@
-"""Hiring: an unfair cue is found and struck, and a shortlist is drawn up. See docs/hiring.md.
+"""Hiring: an unfair cue is found and struck, and a shortlist is drawn up. See docs/points.md.
 
 The applicants are made up, and the recruiter is simulated.
 """

@@ -1,4 +1,4 @@
-"""Triage, from the interview to the model card. See docs/triage.md.
+"""Triage, from the interview to the model card. See docs/labelling.md.
 
 The visits are made up, and the two nurses are simulated.
 """

@@ -16,7 +16,7 @@ from typer.main import get_command
 from cuedrop.cli import build_app
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 _PART = re.compile(r"^## (\S+)\n(.*?)(?=^## |\Z)", re.S | re.M)
 
 

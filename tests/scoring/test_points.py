@@ -1,4 +1,4 @@
-"""The default model's JSON, read as docs/scoring.md says and without cuedrop."""
+"""The default model's JSON, read as docs/internals/model-file.md says and without cuedrop."""
 
 import json
 

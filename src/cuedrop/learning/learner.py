@@ -27,7 +27,7 @@ class Learner(Follower):
     """Active learning that chooses which row to ask about and which attributes to hide.
 
     What it does next depends only on its table, its settings and its records. It is not
-    thread-safe. See docs/api.md for the settings.
+    thread-safe. See docs/reference.md for the settings.
 
     >>> loans = {"income": [12, 55, 31, 78], "home": ["rent", "own", "rent", "own"]}
     >>> learner = Learner(loans, classes=["no", "yes"])

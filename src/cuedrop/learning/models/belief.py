@@ -1,4 +1,4 @@
-"""What a model makes of the annotators and of the truth. docs/model.md explains the method."""
+"""What a model makes of the annotators and of the truth. See docs/internals/model.md."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""What the model takes for granted before any answer. docs/model.md says where each number enters.
+"""What the model takes for granted before any answer. docs/internals/model.md has the method.
 
 They were chosen with simulated annotators, on the development half of the suite.
 """

@@ -8,7 +8,7 @@ Details: TypeAlias = Mapping[str, Any]
 
 
 class Event(NamedTuple):
-    """One thing that happened. docs/file-format.md lists the kinds and their details."""
+    """One thing that happened. docs/internals/file-format.md lists the kinds and details."""
 
     position: int
     """Its place in the log, from 1."""

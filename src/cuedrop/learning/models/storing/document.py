@@ -1,4 +1,4 @@
-"""A model as plain JSON data, so that it can be stored without pickle. See docs/scoring.md."""
+"""A model as plain JSON data, which needs no pickle. See docs/internals/model-file.md."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
