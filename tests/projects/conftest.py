@@ -41,6 +41,14 @@ def start(tmp_path, loans):
 
 
 @pytest.fixture
+def trial(start, loans, truth):
+    """Start a trial in which the outcomes of the first 100 loans are known."""
+    data = {**loans, "repaid": truth[:100] + [None] * 200}
+    plan = {"trial": ["none", "rotate"], "trial_answers": 24, "holdout": 1.0}
+    return lambda **settings: start(**{"data": data, "truth_column": "repaid", **plan, **settings})
+
+
+@pytest.fixture
 def label(truth):
     """Give so many right answers, and return their cards."""
 

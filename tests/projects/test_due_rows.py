@@ -1,9 +1,11 @@
 from collections import Counter
+from contextlib import suppress
+from random import Random
 
 import pytest
 
 from cuedrop import CuedropError
-from cuedrop.projects import DoneError
+from cuedrop.projects import ConflictError, DoneError
 from cuedrop.tables import as_table
 
 ROWS = [3, 14, 15, 92, 65, 35, 89, 79]
@@ -68,3 +70,53 @@ def test_a_share_of_the_rows_can_have_the_overlap(start, label):
     for person, count in (("ann", 20), ("bo", 5), ("cy", 5)):
         label(project, count, person)
     assert Counter(Counter(project.labels()["row"]).values()) == {1: 15, 3: 5}
+
+
+def test_a_trials_arms_share_the_overlap(trial, label, loans, truth):
+    """Both arms have to choose among the same four rows, which can take twelve answers."""
+    data = {**loans, "repaid": truth[:296] + [None] * 4}
+    project = trial(data=data, overlap=3, trial_answers=12)
+    for person in "abcdefghijkl":
+        label(project, 1, person)
+    assert Counter(project.labels()["row"]) == dict.fromkeys(range(296, 300), 3)
+
+
+@pytest.mark.parametrize("is_skipped", [False, True])
+def test_a_row_that_was_given_up_is_taken_back_only_while_it_has_room(
+    start, label, wait, is_skipped
+):
+    project = start(overlap=3)
+    label(project, 1, "cy")
+    ann, bo = (project.ask(annotator=person) for person in ("ann", "bo"))
+    if is_skipped:
+        project.skip(ann, annotator="ann")
+        project.skip(bo, annotator="bo")
+    wait(60)
+    assert label(project, 1, "di")[0].row == ann.row == bo.row
+    project.tell(ann, "approve", annotator="ann")
+    with pytest.raises(ConflictError, match="enough other people"):
+        project.tell(bo, "approve", annotator="bo")
+    if is_skipped:
+        with pytest.raises(ConflictError, match="enough other people"):
+            project.retract(bo, annotator="bo")
+    assert project.labels()["row"].to_list() == [ann.row] * 3
+
+
+@pytest.mark.parametrize("in_trial", [False, True])
+def test_no_order_of_skips_undoing_and_waiting_gives_a_row_a_fourth_answer(
+    start, trial, wait, in_trial
+):
+    project = trial(overlap=3, trial_answers=200) if in_trial else start(overlap=3)
+    rng, cards = Random(0), {person: [] for person in "abcde"}
+    for _ in range(250):
+        person = rng.choice("abcde")
+        cards[person].append(project.ask(annotator=person))
+        card, luck = rng.choice(cards[person][-3:]), rng.random()
+        with suppress(ConflictError):
+            if luck < 0.6:
+                project.tell(card, "approve", annotator=person)
+            elif luck < 0.9:
+                (project.skip if luck < 0.75 else project.retract)(card, annotator=person)
+            else:
+                wait(60)
+    assert max(Counter(project.labels()["row"]).values()) == 3

@@ -9,14 +9,6 @@ from cuedrop.projects import DoneError, Project
 from cuedrop.projects.exchange.shared_queue import SharedQueue
 
 
-@pytest.fixture
-def trial(start, loans, truth):
-    """Start a trial in which the outcomes of the first 100 loans are known."""
-    data = {**loans, "repaid": truth[:100] + [None] * 200}
-    plan = {"trial": ["none", "rotate"], "trial_answers": 24, "holdout": 1.0}
-    return lambda **settings: start(data=data, **{**plan, "truth_column": "repaid", **settings})
-
-
 def run(*arguments):
     with pytest.raises(SystemExit) as stopped:
         main(list(map(str, arguments)))

@@ -9,6 +9,7 @@ from cuedrop.learning.record.history import History
 from cuedrop.learning.record.journal import Journal
 from cuedrop.learning.record.log import MemoryLog
 from cuedrop.trials import Assigner, Plan
+from cuedrop.trials.places import Places
 
 ROWS = 400
 
@@ -18,15 +19,15 @@ def run(plan, turns, status="answered"):
     table = {"x": np.arange(ROWS) % 17, "y": np.arange(ROWS) % 5}
     learners = [Learner(table, ["no", "yes"], hiding=arm.hiding) for arm in plan.arms]
     journal = Journal(MemoryLog(), History())
-    assigner = Assigner(plan, learners, journal.history)
+    assigner, places = Assigner(plan, learners, journal.history), Places(plan, journal.history)
     for person in turns:
-        if (arm := assigner.arm_for(person)) is not None:
+        if (arm := places.arm_for(person)) is not None:
             asked = journal.ask(assigner.propose(person, arm))
             if status == "skipped":
                 journal.skip(asked.id)
             else:
                 journal.answer(asked.id, "yes" if asked.row % 17 > 8 else "no")
-    return journal.history.records(), assigner
+    return journal.history.records(), places
 
 
 def arms_of(records, person):
@@ -53,8 +54,8 @@ def test_the_seed_alone_fixes_a_persons_arms():
 
 
 def test_the_first_arm_is_as_likely_as_its_chance_says():
-    _, assigner = run(Plan.of(["none", "none"], 40), [])
-    assert 170 < sum(assigner.arm_for(f"person {n}") for n in range(400)) < 230
+    _, places = run(Plan.of(["none", "none"], 40), [])
+    assert 170 < sum(places.arm_for(f"person {n}") for n in range(400)) < 230
 
 
 def test_skipping_leads_to_no_other_arm():

@@ -83,3 +83,29 @@ def test_the_panel_shows_the_interview_alone_and_which_arm_is_in_use(serve, new_
     expect(section).to_contain_text("Going on with adaptive+interview")
     section.get_by_role("button", name="Go on with adaptive", exact=True).click()
     expect(section.get_by_role("button", name="Go on with adaptive+interview")).to_be_visible()
+
+
+def test_a_stuck_trial_says_what_it_needs_and_can_be_abandoned(serve, page, loans):
+    outcomes = ["approve" if income >= MIDDLE_INCOME else "decline" for income in loans["income"]]
+    plan = {"trial": ["none", "rotate"], "trial_answers": 16, "holdout": 1.0, "budget": 4}
+    served = serve({**loans, "repaid": outcomes[:80] + [None] * 120}, truth_column="repaid", **plan)
+    project = served.project
+    for _ in range(4):
+        project.tell(project.ask(annotator="Ann"), "approve", annotator="Ann")
+    assert served.client("Ann").post("/api/owner/trial/abandon", json={}).status_code == 403
+
+    page.goto(served.link("owner"))
+    page.goto(f"{served.server.address}/dashboard")
+    section = page.get_by_role("region", name="The trial")
+    expect(section.locator(".notice")).to_contain_text("3 more people, or a higher --budget")
+    expect(page.locator("#stopping")).to_contain_text("trial")
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    section.get_by_role("button", name="Abandon the trial").click()
+    assert project.in_trial
+
+    page.once("dialog", lambda dialog: dialog.accept())
+    section.get_by_role("button", name="Abandon the trial").click()
+    expect(section).to_contain_text("abandoned with 4 of its 16 answers")
+    expect(section.locator("button, table, svg, .notice")).to_have_count(0)
+    expect(page.locator("#stopping")).not_to_contain_text("trial")
+    assert not project.in_trial

@@ -44,10 +44,10 @@ from cuedrop.projects.labelling.progress import (
 from cuedrop.projects.labelling.rulings import set_ruling
 from cuedrop.projects.record.people import OWNER
 from cuedrop.projects.settings import Settings
-from cuedrop.projects.trial import settings_of_arm
+from cuedrop.projects.trial import abandon, settings_of_arm
 from cuedrop.projects.workspace import Workspace
 from cuedrop.tables import Spellings, Table, warn
-from cuedrop.trials import TrialResult
+from cuedrop.trials.standing import Standing
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -140,9 +140,14 @@ class Project:
         with self.workspace.store.reading() as history:
             return history.trial.is_running
 
-    def trial(self) -> TrialResult:
-        """The trial's progress while it runs, and its result once the planned answers are in."""
+    def trial(self) -> Standing:
+        """While the trial runs, its progress and what it `needs`. Afterwards, its stored result."""
         return self.workspace.trial()
+
+    def abandon_trial(self) -> None:
+        """End the trial for good, with no verdict. The project keeps its answers, and goes on."""
+        with self.workspace.writing() as (journal, _):
+            abandon(journal)
 
     def go_on_with(self, arm: str) -> None:
         """After the trial, ask as this arm did."""

@@ -166,13 +166,18 @@ def check_changes(current: Settings, wanted: Settings, *, in_trial: bool) -> Non
         if in_trial and (name in _FIXED_BY_A_TRIAL or needs_it) and value != getattr(wanted, name):
             raise CuedropError(
                 f"The setting {name} is {value!r}, and cannot change while the trial runs. "
-                "Change it once all of the trial's answers are in."
+                "Change it once the trial has finished, or abandon the trial."
             )
         if name not in _CHANGEABLE and value != getattr(wanted, name):
             raise CuedropError(
                 f"The setting {name} is {value!r}, and cannot change once a project has begun. "
                 "Leave it out, or start a new project."
             )
+
+
+def same_budget(one: Settings, other: Settings) -> bool:
+    """Spot checks are paid for out of the budget."""
+    return (one.budget, one.spot_checks) == (other.budget, other.spot_checks)
 
 
 def own_classifier(model: object) -> object:

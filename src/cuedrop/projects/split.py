@@ -73,10 +73,10 @@ def settle(journal: ProjectJournal, setup: Setup) -> None:
     for row, label in labels.items():
         if sides[side := side_of(row)].get(row) != label:
             changes[side][row] = label
+    if related != history.related:  # First, since the outcomes may be all that a trial waits for.
+        journal.set_related(related)
     if (unknown := history.outcomes.known().keys() - labels) or any(changes.values()):
         journal.set_outcomes(unknown, **changes)
-    if related != history.related:
-        journal.set_related(related)
 
 
 def _held_out(setup: Setup, history: ProjectHistory, came: Floats, picked: Floats) -> Flags:

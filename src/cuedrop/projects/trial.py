@@ -1,23 +1,56 @@
-"""A project's randomised trial: whether it can start, its result, and going on afterwards."""
+"""A project's randomised trial: its progress, its evidence, abandoning it, and going on."""
 
-from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 
 from cuedrop.errors import CuedropError, unknown_name
 from cuedrop.projects.record.history import ProjectHistory
+from cuedrop.projects.record.journal import ProjectJournal
+from cuedrop.projects.record.trial import can_score_on
 from cuedrop.projects.settings import Settings
 from cuedrop.projects.setup import Snapshot
-from cuedrop.trials import Arm, Evidence, Plan, TrialResult
+from cuedrop.projects.trial_needs import needs_of, too_few_outcomes
+from cuedrop.trials import Arm, Evidence, Plan, TrialResult, conclude
 from cuedrop.trials.plan import model_for
+from cuedrop.trials.standing import Standing, to_json
 
-_FEWEST_OF_A_CLASS = 2
+
+def progress_of_trial(history: ProjectHistory, rows: int, gone: Collection[str]) -> Standing:
+    """Of one that has not finished. The people who are `gone` can answer no more."""
+    so_far = TrialResult(_plan(history), len(history.trial.counted), len(history.outcomes.held_out))
+    if not history.trial.is_abandoned:
+        needs = list(needs_of(history, rows, gone))
+        return Standing.of(so_far, "running", so_far.sentences, needs)
+    said = (
+        f"The trial was abandoned with {so_far.answers:,} of its {so_far.plan.answers:,} answers "
+        "in, so its arms are not compared. The project goes on as an ordinary one."
+    )
+    return Standing.of(so_far, "abandoned", [said])
 
 
-def progress_of_trial(history: ProjectHistory) -> TrialResult:
-    return TrialResult(_plan(history), history.trial.answers, len(history.outcomes.held_out))
+def result_to_store(end: Snapshot, without: Sequence[int]) -> dict[str, Any]:
+    """`without` are the batches that were withdrawn after the trial had ended."""
+    remarks = [
+        f"Batch {batch} was withdrawn after the trial ended, and this result leaves it out."
+        for batch in without
+    ]
+    return to_json(conclude(_evidence_in(end)), remarks)
+
+
+def abandon(journal: ProjectJournal) -> None:
+    _plan(journal.history)
+    if journal.history.trial.ended_at is not None:
+        raise CuedropError("The trial has finished, so it cannot be abandoned. Its result stands.")
+    if journal.history.trial.is_running:
+        journal.abandon_trial()
+
+
+def unassign_barred(journal: ProjectJournal) -> None:
+    """No arm learns from a row that was withdrawn, or whose case is held out."""
+    records = (record for row in journal.history.barred for record in journal.history.about(row))
+    journal.unassign(sorted(record.id for record in records if record.question.arm is not None))
 
 
 def settings_of_arm(history: ProjectHistory, name: str) -> dict[str, Any]:
@@ -25,7 +58,9 @@ def settings_of_arm(history: ProjectHistory, name: str) -> dict[str, Any]:
     plan = _plan(history)
     arms = {arm.name: arm for arm in plan.arms}
     if history.trial.is_running:
-        raise CuedropError("The trial is still running. Choose an arm once all its answers are in.")
+        raise CuedropError(
+            "The trial is still running. Choose an arm once it has finished, or abandon it."
+        )
     if name not in arms:
         raise unknown_name("arm", name, arms)
     changes = {**_asking(plan, arms[name]), "model": arms[name].model}
@@ -45,30 +80,6 @@ def _asking(plan: Plan, arm: Arm) -> dict[str, Any]:
     return {"hiding": arm.hiding, "sampler": arm.sampler, **tried}
 
 
-def check_can_start(history: ProjectHistory, rows: int) -> None:
-    """Refuse a trial that could never be judged, or never end."""
-    settings, held_out = history.settings, history.outcomes.held_out
-    free = int(history.open_to(None, rows).sum())
-    if (plan := settings.plan) is None:
-        return
-    _require_outcomes(held_out)
-    if plan.uses_statements and not settings.interview:
-        raise CuedropError(
-            "An arm of the trial uses the statements, but the interview is switched off, so nobody "
-            "would be asked for one. Leave the interview on, or take +interview off the arm."
-        )
-    if both := {*held_out, *history.barred}.intersection(settings.fixed_rows):
-        raise CuedropError(
-            f"Row {min(both)} is one of the fixed rows, but its outcome is held out, so an answer "
-            "about it would teach no arm. Take the rows with known outcomes off the list."
-        )
-    if not settings.fixed_rows and free * settings.overlap < plan.answers_an_arm:
-        raise CuedropError(
-            f"Each arm needs {plan.answers_an_arm:,} answers, but only {free:,} rows are without "
-            "a known outcome. Plan fewer answers with --trial-answers, or give more rows."
-        )
-
-
 def _plan(history: ProjectHistory) -> Plan:
     if (plan := history.trial.plan) is None:
         raise CuedropError(
@@ -78,19 +89,12 @@ def _plan(history: ProjectHistory) -> Plan:
     return plan
 
 
-def _require_outcomes(held_out: Mapping[int, Hashable]) -> None:
-    if sum(count >= _FEWEST_OF_A_CLASS for count in Counter(held_out.values()).values()) < 2:
-        raise CuedropError(
-            f"A trial compares its arms on held-out known outcomes, and needs {_FEWEST_OF_A_CLASS} "
-            f"or more of each of two classes, but {len(held_out):,} outcomes are held out in all. "
-            "Name a column of known outcomes with --truth (truth_column= in Python), and hold "
-            "them out with --holdout 1."
-        )
-
-
-def evidence_in(end: Snapshot) -> Evidence:
+def _evidence_in(end: Snapshot) -> Evidence:
     history, settings, learners = end.history, end.setup.settings, end.setup.arm_learners
-    _require_outcomes(held_out := history.outcomes.held_out)
+    if not can_score_on(held_out := history.outcomes.held_out):
+        raise CuedropError(
+            f"Too many of the trial's outcomes are withdrawn. {too_few_outcomes(history)}"
+        )
     rows = sorted(held_out)
     labels = np.array([settings.classes.index(held_out[row]) for row in rows], np.intp)
     in_arms = (record for record in history.records() if record.question.arm is not None)

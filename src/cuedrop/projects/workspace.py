@@ -1,8 +1,9 @@
 """An open project: its file, and what is kept in memory so that it is not worked out twice."""
 
+import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,21 +11,26 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from cuedrop.errors import CuedropError
 from cuedrop.projects import settings as options
 from cuedrop.projects.analysis.insights import Analyst
+from cuedrop.projects.errors import StorageError
 from cuedrop.projects.labelling.chooser import Chooser
+from cuedrop.projects.labelling.invitations import Invitations
 from cuedrop.projects.labelling.shortlist import draw_up
 from cuedrop.projects.record.history import ProjectHistory
 from cuedrop.projects.record.journal import ProjectJournal
 from cuedrop.projects.setup import Setup, Snapshot, check_with_a_learner
 from cuedrop.projects.split import settle
+from cuedrop.projects.storage.checking import understanding
 from cuedrop.projects.storage.store import Store
 from cuedrop.projects.strategies import load_given
-from cuedrop.projects.trial import evidence_in, progress_of_trial
+from cuedrop.projects.trial import progress_of_trial, result_to_store, unassign_barred
+from cuedrop.projects.trial_needs import check_budget
 from cuedrop.projects.worker import Worker, result_of
 from cuedrop.tables import Table
 from cuedrop.tables.voiding import extended_with_voids
-from cuedrop.trials import TrialResult, conclude
+from cuedrop.trials.standing import Standing
 
 T = TypeVar("T")
 
@@ -41,7 +47,6 @@ class Workspace:
         self.store = Store(path)
         self.classifier, self.plugins = classifier, plugins
         self.analyst = Analyst()
-        self._trials: dict[tuple[int, ...], TrialResult] = {}
         self._worker = self._new_worker()
         self._history: ProjectHistory | None = None
         self._batches = 0
@@ -82,10 +87,18 @@ class Workspace:
         """One transaction. The table is loaded before it, so that no other process waits."""
         _ = self.setup
         with self.store.writing() as journal:
-            was_in_trial = journal.history.trial.is_running
-            yield journal.rehearsing(journal.history) if dry_run else journal, self.setup
-            if was_in_trial and not journal.history.trial.is_running:
+            history, trial = journal.history, journal.history.trial
+            was_in_trial, barred, grounds = trial.is_running, history.barred, trial.grounds
+            yield journal.rehearsing(history) if dry_run else journal, self.setup
+            if trial.is_running and history.barred != barred:
+                unassign_barred(journal)
+            if was_in_trial and not trial.is_running:
                 settle(journal, self.setup)  # Outcomes for the trial's own rows have waited.
+            is_result_due = trial.grounds != grounds
+        if is_result_due:
+            # The block's work is saved, and must not seem to fail. `trial` tries again, and tells.
+            with suppress(CuedropError):
+                self._store_result(*self._conclude())
 
     def chooser(self) -> Chooser:
         """It follows the file, so use it only inside `writing`."""
@@ -109,20 +122,33 @@ class Workspace:
             if wanted != setup.settings or own is not self.classifier:
                 check_with_a_learner(setup.table, wanted, own)
                 journal.configure(wanted)
+            if journal.history.trial.is_running and not options.same_budget(setup.settings, wanted):
+                check_budget(journal.history)
             if own is not self.classifier or plugins != self.plugins:
                 self.classifier, self.plugins = own, plugins
                 self._worker.stop()
                 self._worker = self._new_worker()
 
-    def trial(self) -> TrialResult:
-        """The arms are compared once, as they stood when the last planned answer came in."""
+    def trial(self) -> Standing:
+        """A result is stored when the trial ends. Failing that, it is when it is first read."""
         with self.store.reading() as history:
-            if (end := history.trial.ended_at) is None:
-                return progress_of_trial(history)
-            withdrawn = tuple(one.number for one in history.batches.every if one.withdrawn_at)
-        if withdrawn not in self._trials:
-            self._trials[withdrawn] = conclude(evidence_in(self._snapshot_at(end, withdrawn)))
-        return self._trials[withdrawn]
+            if history.trial.result is not None:
+                with understanding(self.store.path, "its trial's result"):
+                    return Standing.from_json(history.trial.result)
+            if history.trial.ended_at is None:
+                invited = Invitations(self.store).people()
+                gone = [name for name, has_link in invited.items() if not has_link]
+                return progress_of_trial(history, len(self.setup.table), gone)
+        result, without = self._conclude()
+        try:
+            self._store_result(result, without)
+        except StorageError as error:
+            warnings.warn(
+                f"The trial's result is not stored, so a later release may differ. {error}",
+                stacklevel=3,
+            )
+            return Standing.from_json(result)
+        return self.trial()
 
     def in_background(self, job: Callable[["Workspace"], T]) -> T:
         """Do slow work in a second process, so that no annotator waits.
@@ -143,10 +169,25 @@ class Workspace:
     def _start_a_shortlist(self) -> Future[list[int]]:
         return self._worker.submit(lambda workspace: draw_up(workspace.snapshot()))
 
+    def _conclude(self) -> tuple[dict[str, Any], tuple[int, ...]]:
+        """The result, and the batches that it leaves out. It takes seconds, so holds no lock."""
+        with self.store.reading() as history:
+            end, without = history.trial.grounds
+        assert end is not None
+        return result_to_store(self._snapshot_at(end, without), without), without
+
+    def _store_result(self, result: dict[str, Any], without: tuple[int, ...]) -> None:
+        """Unless another process has stored one meanwhile, or withdrawn a batch."""
+        with self.store.writing() as journal:
+            if journal.history.trial.result is None and journal.history.trial.without == without:
+                journal.conclude_trial(result)
+
     def _snapshot_at(self, position: int, without: Collection[int]) -> Snapshot:
         """The project as it stood then, had these batches never come."""
         journal = ProjectJournal.rehearsing(self.store.history_at(position))
         history = journal.history
+        with self.store.reading() as now:
+            history.batches.list_earlier(now.batches, position)
         taken_back = [one for one in history.batches.standing if one.number in without]
         for batch in taken_back:
             journal.withdraw(batch.number)

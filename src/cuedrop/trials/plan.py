@@ -117,6 +117,11 @@ class Plan:
         return ceil(self.answers / len(self.arms))
 
     @property
+    def fewest_a_person(self) -> int:
+        """With blocks, it takes this many answers to have worked in every arm."""
+        return self.block * len(self.arms) if self.design == "blocks" else 1
+
+    @property
     def most_a_person(self) -> int:
         """Where people are randomised whole, so that no arm is filled by too few of them."""
         return ceil(self.answers_an_arm / FEWEST_PEOPLE)

@@ -18,6 +18,7 @@ from cuedrop.simulation.annotators.protocol import SEE_MORE
 from cuedrop.simulation.interviews import cues_behind, get_interview
 from cuedrop.trials.assignment import Assigner
 from cuedrop.trials.evidence import Evidence
+from cuedrop.trials.places import Places
 from cuedrop.trials.plan import Plan
 
 
@@ -53,9 +54,9 @@ def rehearse(
             cues = cues_behind(answer, table, truth)
             stated = get_interview(interview).of(cues, table, problem.classes, rng)
             journal.state(person, learners[0].checked_statement(stated))
-    assigner = Assigner(plan, learners, history)
+    assigner, places = Assigner(plan, learners, history), Places(plan, history)
     for person in islice(cycle(people), plan.answers * len(people)):
-        if history.query_count < plan.answers and (arm := assigner.arm_for(person)) is not None:
+        if history.query_count < plan.answers and (arm := places.arm_for(person)) is not None:
             query = Query.of(journal.ask(assigner.propose(person, arm)), table.columns)
             if (code := people[person](query.shown, query.row)) == SEE_MORE:
                 code = people[person](

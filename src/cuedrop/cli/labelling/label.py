@@ -108,6 +108,8 @@ def _serve(project: "Project", server: "Server", browser: bool) -> None:
             f"add such as --base-rate {shlex.quote(project.settings.classes[-1])}=0.05-0.15.",
             file=sys.stderr,
         )
+    if project.in_trial and (trial := project.trial()).needs:
+        print(trial, file=sys.stderr)
     project.invitations.set_address(server.address)  # for an `invite` that follows at once
     with _until_stopped():
         print(

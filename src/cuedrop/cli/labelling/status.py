@@ -28,13 +28,17 @@ def command(
     with Project.open(project) as opened:
         summary, insights = opened.summary(), opened.insights()
         wants_rate = opened.settings.base_rate is None and not opened.in_trial
+        trial = opened.trial() if opened.in_trial else None
     if as_json:
         audit = [] if insights.audit is None else insights.audit.to_dicts()
         found = asdict(insights) | {"audit": audit}
-        print(json.dumps({"summary": asdict(summary), "insights": found}, indent=2))
+        running = {"trial": trial.to_dict()} if trial else {}
+        print(json.dumps({"summary": asdict(summary), "insights": found, **running}, indent=2))
     else:
         print_warning(insights.impact)
         _print_summary(summary)
+        if trial:
+            _say(str(trial))
         _print_insights(insights, wants_rate, _rests_on_statements(summary))
 
 

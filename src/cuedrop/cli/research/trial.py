@@ -1,4 +1,4 @@
-"""`cuedrop trial`: the result of a project's trial, and going on with one of its arms."""
+"""`cuedrop trial`: a trial's progress or result, abandoning it, and going on with an arm."""
 
 import json
 import shlex
@@ -22,13 +22,20 @@ def command(
     go_on_with: Annotated[
         str | None, option("ARM", "After the trial, ask as this arm did.")
     ] = None,
+    abandon: Annotated[
+        bool, option(None, "End the trial for good, with no verdict.", "--abandon")
+    ] = False,
 ) -> None:
-    """Say whether hiding helped, once all of the trial's answers are in."""
+    """Say what the trial still needs or, once all of its answers are in, whether hiding helped."""
     from cuedrop.projects import Project
 
     if out is not None and out.suffix.lower() not in (".html", ".htm"):
         raise CuedropError(f"The report is an HTML page. Name it with .html, not {out.name!r}.")
     with Project.open(project) as opened:
+        if abandon and go_on_with is not None:
+            raise CuedropError("Give --abandon or --go-on-with. Abandon first, and then choose.")
+        if abandon:
+            opened.abandon_trial()
         result = opened.trial()
         if go_on_with is not None:
             opened.go_on_with(go_on_with)
@@ -45,6 +52,8 @@ def command(
         print(json.dumps(result.to_dict(), indent=2))
         return
     print(*(printable(sentence, 1000) for sentence in result.sentences), sep="\n")
+    if result.needs:
+        print(f"\nTo give it up: cuedrop trial {shlex.quote(str(project))} --abandon")
     if result.arms:
         _print_arms(result)
         if go_on_with is None:

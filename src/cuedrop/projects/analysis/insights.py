@@ -77,7 +77,7 @@ class Analyst:
         answers = [record.trail.position for record in history.answers()]
         # A mask that someone could not answer tells of their habit too.
         refused = [r.id for r in history.records() if r.revealed or r.status == "skipped"]
-        said = answers, refused, statements_in(snapshot)
+        said = answers, refused, statements_in(snapshot), history.trial.is_running
         if grounds != self._grounds:
             self._examiner, self._auditor = Examiner(snapshot), Auditor(in_steps=True)
             self._learner, self._position = snapshot.learner(), history.position

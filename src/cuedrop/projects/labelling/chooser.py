@@ -15,6 +15,7 @@ from cuedrop.projects.record.history import ProjectHistory
 from cuedrop.projects.setup import Setup
 from cuedrop.projects.strategies import require_all
 from cuedrop.trials import Assigner
+from cuedrop.trials.assignment import seen_elsewhere
 
 
 class Chooser:
@@ -50,7 +51,7 @@ class Chooser:
         arm = self._arm_for(person)
         row = spot_check = spot_check_due(history, person)
         if row is None:
-            barred = set() if arm is None else self._assigner.seen_elsewhere(person, arm)
+            barred = set() if arm is None else seen_elsewhere(history, person, arm)
             row = self._due_rows.next_for(person, barred)
         question = self._propose(person, arm, row)
         if spot_check is not None:  # It looks like the arm's other questions, but counts for none.
@@ -85,14 +86,14 @@ class Chooser:
     def _arm_for(self, person: str) -> int | None:
         if not self._history.trial.is_running:
             return None
-        if (arm := self._assigner.arm_for(person)) is None:
+        if (arm := self._history.arm_for(person)) is None:
             raise DoneError("Your part in this study is done.", "budget")
         return arm
 
     def _propose(self, person: str, arm: int | None = None, row: int | None = None) -> Question:
         try:
             if arm is not None:
-                return self._assigner.propose(person, arm, row)
+                return self._assigner.propose(person, arm, row, self._due_rows.full())
             return self._learner.propose(person, row=row)[0]
         except PoolExhaustedError:
             raise DoneError("No row is left to ask about.", "pool") from None

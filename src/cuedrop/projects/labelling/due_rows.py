@@ -8,8 +8,7 @@ import numpy as np
 
 from cuedrop.projects.errors import DoneError
 from cuedrop.projects.record.history import ProjectHistory
-
-_ASKED_OF_PEOPLE = ("direct", "queue")
+from cuedrop.projects.record.people import ASKED_OF_PEOPLE
 
 
 class DueRows:
@@ -31,10 +30,19 @@ class DueRows:
         had = self._had[person] | barred
         return self._of_the_list(person, had) if settings.fixed_rows else self._to_share(had)
 
+    def full(self) -> set[int]:
+        """The rows that have gone to as many people as an overlap asks for."""
+        if (overlap := self._history.settings.overlap) == 1:
+            return set()
+        self._catch_up()
+        return set().union(*(rows for n, rows in self._by_opinions.items() if n >= overlap))
+
     def _of_the_list(self, person: str, had: Set[int]) -> int:
-        settings = self._history.settings
+        history, settings = self._history, self._history.settings
         rng = np.random.default_rng([settings.seed, crc32(person.encode())])
         order: list[int] = rng.permutation(settings.fixed_rows).tolist()
+        if history.trial.is_running:  # An outcome that came since may have held a row out.
+            order = list(filter(history.may_learn_from, order))
         if (row := next((row for row in order if row not in had), None)) is None:
             raise DoneError(f"You have seen all {len(order):,} rows of the list.", "pool")
         return row
@@ -64,8 +72,7 @@ class DueRows:
             for record in records:
                 self._had[record.annotator].add(row)
             if history.outcomes.of(row) is None and row not in history.barred:
-                statuses = [r.status for r in records if r.origin in _ASKED_OF_PEOPLE]
-                self._by_opinions[len(statuses) - statuses.count("skipped")].add(row)
-                if "answered" in statuses:
+                self._by_opinions[history.opinions_due(row)].add(row)
+                if any(r.status == "answered" and r.origin in ASKED_OF_PEOPLE for r in records):
                     self._answered.add(row)
         self._changes_seen = len(history.changed_rows)

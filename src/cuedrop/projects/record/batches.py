@@ -72,6 +72,12 @@ class Batches(Copyable):
         self.every[place] = replace(self.every[place], withdrawn_at=event.at)
         self._find_withdrawn_rows()
 
+    def list_earlier(self, later: "Batches", position: int) -> None:
+        """An upgrade lists batches long after they came. Take in those that had by `position`."""
+        for batch in later.every[len(self.every) :]:
+            as_then = batch if batch.position <= position else replace(batch, rows=(), outcomes={})
+            self.every.append(replace(as_then, withdrawn_at=None))
+
     def _find_withdrawn_rows(self) -> None:
         gone = [batch for batch in self.every if batch.withdrawn_at]
         rows = {row for batch in gone for span in batch.rows for row in span}

@@ -9,9 +9,10 @@ from cuedrop.learning.record.outcomes import Outcomes
 from cuedrop.learning.record.record import Record, by_latest_change
 from cuedrop.projects.record.batches import Batches
 from cuedrop.projects.record.lookups import Lookups
-from cuedrop.projects.record.people import OWNER, Consent, People
+from cuedrop.projects.record.people import ASKED_OF_PEOPLE, OWNER, Consent, People
 from cuedrop.projects.record.trial import TrialProgress
 from cuedrop.projects.settings import Settings, from_json
+from cuedrop.trials.places import Places
 
 _FIRST_SPLIT = 2  # Its position. It follows the first settings.
 
@@ -28,6 +29,28 @@ class ProjectHistory(History):
         self.people = People()
         self.lookups = Lookups()
         self.trial = TrialProgress()
+
+    @property
+    def budget_in_trial(self) -> int | None:
+        """What spot checks leave of a person's budget."""
+        if (budget := self.settings.budget) is None:
+            return None
+        known = len(self.outcomes.taught) + len(self.outcomes.held_out)
+        return budget - min(int(budget * self.settings.spot_checks + 1e-9), known)
+
+    @property
+    def places(self) -> Places:
+        assert self.trial.plan is not None
+        return Places(self.trial.plan, self, self.budget_in_trial, host=OWNER)
+
+    def arm_for(self, person: str) -> int | None:
+        """The arm in which this person may answer in the running trial, if there is one."""
+        return self.places.arm_for(person) if self.trial.missing > 0 else None
+
+    def opinions_due(self, row: int) -> int:
+        """How many people have answered this row when asked, or hold it now."""
+        asked = (record for record in self.about(row) if record.origin in ASKED_OF_PEOPLE)
+        return sum(record.status in ("pending", "answered") for record in asked)
 
     def has_consented(self, person: str) -> bool:
         text, given = self.settings.consent, self.people.consents.get(person)
@@ -70,6 +93,7 @@ class ProjectHistory(History):
                 self.lookups.picked_at.setdefault(record.row, event.position)
             if record.origin == "direct":
                 self._keep_seen(record)
+        self.trial.end_if_complete(event.position, self.outcomes.held_out)
         return is_news
 
     def _apply_to_all(self, event: Event) -> None:
@@ -77,7 +101,7 @@ class ProjectHistory(History):
             case "configured":
                 self.settings = from_json(event.details)
                 self.never_shown = self.settings.never_show
-                if self.trial.ended_at is None:
+                if not self.trial.is_over:
                     self.trial.plan = self.settings.plan
             case "rows-added":
                 self.added_batches.append(event.details["rows"])
@@ -87,6 +111,15 @@ class ProjectHistory(History):
                 self.batches.add(event)
             case "withdrawn":
                 self.batches.withdraw(event)
+                self.trial.lose(self.batches.every[event.details["batch"] - 1])
+            case "unassigned":
+                for record in [self[query] for query in event.details["queries"]]:
+                    question = record.question._replace(arm=None, chance=None)
+                    self._replace(replace(record, question=question))
+            case "trial-abandoned":
+                self.trial.is_abandoned = True
+            case "trial-concluded":
+                self.trial.result = event.details
             case "related":
                 self.related = frozenset(event.details["rows"])
             case "consented":
@@ -105,7 +138,7 @@ class ProjectHistory(History):
 
     def _replace(self, record: Record) -> None:
         self.people.track(self[record.id], record)
-        self.trial.track(self[record.id], record, self.statements)
+        self.trial.track(record, self.statements)
         super()._replace(record)
 
     def _keep_seen(self, changed: Record) -> None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import datetime
+from typing import Any
 
-from cuedrop.errors import CuedropError
+from cuedrop.errors import ConflictError, CuedropError
 from cuedrop.learning.record.journal import Journal
 from cuedrop.learning.record.log import Log, MemoryLog
 from cuedrop.learning.record.outcomes import rows_by_class
@@ -66,11 +67,49 @@ class ProjectJournal(Journal[ProjectHistory]):
     def consent(self, person: str) -> None:
         self._write("consented", annotator=person)
 
+    def unassign(self, queries: Sequence[int]) -> None:
+        """Take these queries out of the trial's arms. Their answers serve the project alone."""
+        if queries:
+            self._write("unassigned", queries=queries)
+
+    def abandon_trial(self) -> None:
+        self._write("trial-abandoned")
+
+    def conclude_trial(self, result: Mapping[str, Any]) -> None:
+        self._write("trial-concluded", **result)
+
+    def answer(self, query: int, label: Hashable, **remarks: Any) -> Record:
+        """While a page stood open, others may have filled its row, or its arm."""
+        history, record = self.history, self.history[query]
+        self._check_room_for(record)
+        is_new_to_an_arm = record.question.arm is not None and record.status != "answered"
+        if history.trial.is_running and is_new_to_an_arm:
+            arm = history.arm_for(str(record.annotator))
+            is_whole = history.settings.trial_design == "people"
+            if arm is None or (is_whole and arm != record.question.arm):
+                self.unassign([query])
+        return super().answer(query, label, **remarks)
+
+    def retract(self, query: int) -> Record:
+        if (record := self.history[query]).status == "skipped":
+            self._check_room_for(record)
+        return super().retract(query)
+
     def note(self, query: int, text: str) -> Record:
         if len(text) > MAX_NOTE:
             raise CuedropError(f"A note holds up to {MAX_NOTE:,} characters. Shorten it.")
         # Half an emoji, which JSON can carry, would make every later export fail.
         return super().note(query, text.strip().encode(errors="replace").decode())
+
+    def _check_room_for(self, record: Record) -> None:
+        """A row that was skipped or left is taken back only within the overlap."""
+        history, overlap = self.history, self.history.settings.overlap
+        is_given_up = record.origin == "direct" and record.status in ("skipped", "released")
+        is_shared = overlap > 1 and history.outcomes.of(record.row) is None
+        if is_given_up and is_shared and history.opinions_due(record.row) >= overlap:
+            raise ConflictError(
+                "That row has since gone to enough other people, so it takes no more answers."
+            )
 
     def _now(self) -> datetime:
         return clock.now()

@@ -14,6 +14,7 @@ from cuedrop.tables.names import fold
 
 OWNER = "owner"
 ASKED_IN_PERSON: tuple[Origin, ...] = ("practice", "direct")
+ASKED_OF_PEOPLE: tuple[Origin, ...] = ("direct", "queue")
 _LONGEST_NAME = 100
 _NAMING_DETAILS = {"annotator", "by"}
 

@@ -1,34 +1,67 @@
-"""How far a project's trial has come."""
+"""How far a project's trial has come, and the result that it came to."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Hashable, Mapping
 
 from cuedrop.learning.record.copying import Copyable
+from cuedrop.learning.record.log import Details
 from cuedrop.learning.record.record import Record
 from cuedrop.learning.record.statement import Statement
+from cuedrop.projects.record.batches import Batch
 from cuedrop.trials import Plan
+
+FEWEST_OF_A_CLASS = 2
+
+
+def can_score_on(held_out: Mapping[int, Hashable]) -> bool:
+    return sum(count >= FEWEST_OF_A_CLASS for count in Counter(held_out.values()).values()) >= 2
 
 
 class TrialProgress(Copyable):
-    """It stands still once the last planned answer is in."""
+    """It stands still once the trial has ended or is abandoned."""
 
     def __init__(self) -> None:
         self.plan: Plan | None = None
-        self.answers = 0
-        self.ended_at: int | None = None  # The position of that answer in the log.
+        self.counted: set[int] = set()  # The queries whose answers count in an arm.
         # Each as it stood at its author's first answer. A later one could carry what they learned
         # in one arm into another, and would no longer be an interview alone.
         self.statements: dict[str | None, Statement] = {}
+        self.ended_at: int | None = None  # The position at which the arms could first be compared.
+        self.is_abandoned = False
+        self.without: tuple[int, ...] = ()  # Batches that it rested on, and that were withdrawn.
+        self.result: Details | None = None  # As it is stored.
+
+    @property
+    def is_over(self) -> bool:
+        return self.ended_at is not None or self.is_abandoned
 
     @property
     def is_running(self) -> bool:
-        return self.plan is not None and self.ended_at is None
+        return self.plan is not None and not self.is_over
 
-    def track(
-        self, earlier: Record, record: Record, stated: Mapping[str | None, Statement]
-    ) -> None:
-        if self.plan and self.ended_at is None and record.question.arm is not None:
-            self.answers += (record.status == "answered") - (earlier.status == "answered")
-            if record.status == "answered":
-                self.statements.setdefault(record.annotator, stated.get(record.annotator, ()))
-            if self.answers == self.plan.answers:
-                self.ended_at = record.trail.position
+    @property
+    def missing(self) -> int:
+        """How many of the planned answers are still to come."""
+        return self.plan.answers - len(self.counted) if self.plan else 0
+
+    @property
+    def grounds(self) -> tuple[int | None, tuple[int, ...]]:
+        """A new result is due whenever these change."""
+        return self.ended_at, self.without
+
+    def track(self, record: Record, stated: Mapping[str | None, Statement]) -> None:
+        if not self.is_running:
+            return
+        self.counted.discard(record.id)
+        if record.status == "answered" and record.question.arm is not None:
+            self.counted.add(record.id)
+            self.statements.setdefault(record.annotator, stated.get(record.annotator, ()))
+
+    def end_if_complete(self, position: int, held_out: Mapping[int, Hashable]) -> None:
+        if self.is_running and self.missing <= 0 and can_score_on(held_out):
+            self.ended_at = position
+
+    def lose(self, withdrawn: Batch) -> None:
+        """A result does not outlast the rows or outcomes that it rests on."""
+        if withdrawn.kind != "opinions" and withdrawn.position <= (self.ended_at or 0):
+            self.without, self.result = (*self.without, withdrawn.number), None

@@ -54,12 +54,12 @@ def _later_facts(records: Sequence[Record], snapshot: Snapshot) -> list[pl.Serie
     """The columns that only some projects have. They come last, so that no other moves."""
     columns = []
     if plan := snapshot.setup.settings.plan:
-        places = (record.question.arm for record in records)
+        # An answer that came after the trial's last was asked by an arm, but counts in none.
+        counted = snapshot.history.trial.counted
+        places = [r.question.arm if r.label is None or r.id in counted else None for r in records]
         arms = [None if place is None else plan.arms[place].name for place in places]
-        columns.append(pl.Series("arm", arms, pl.String))
-        columns.append(
-            pl.Series("chance", [record.question.chance for record in records], pl.Float64)
-        )
+        chances = [r.question.chance if arm else None for r, arm in zip(records, arms, strict=True)]
+        columns += [pl.Series("arm", arms, pl.String), pl.Series("chance", chances, pl.Float64)]
     ratings = [record.remarks.confidence for record in records]
     if snapshot.setup.settings.confidence or any(ratings):
         columns.append(pl.Series("confidence", ratings, pl.Int64))

@@ -1,4 +1,4 @@
-"""A project's trial: its result, its report, and the arm to go on with."""
+"""A project's trial: its result, its report, abandoning it, and the arm to go on with."""
 
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from cuedrop.projects import Project
 from cuedrop.projects.trial import arms_in_use
 from cuedrop.trials import TrialResult
-from cuedrop.trials.comparison import Verdict
+from cuedrop.trials.standing import State
 from cuedrop.trials.wording import Scale
 from cuedrop.web.routes.context import ServedProject
 
@@ -15,8 +15,10 @@ router = APIRouter(prefix="/trial")
 
 
 class TrialView(BaseModel):
-    verdict: Verdict
+    verdict: State
     sentences: list[str]
+    needs: list[str]
+    """Those of the sentences that say what a running trial lacks."""
     score: str
     """The main score's name, in words."""
     factor: int
@@ -41,6 +43,7 @@ def trial(project: ServedProject) -> TrialView | None:
     return TrialView(
         verdict=result.verdict,
         sentences=result.sentences,
+        needs=list(result.needs),
         score=scale.title,
         factor=scale.factor,
         result=result,
@@ -53,6 +56,13 @@ def report(project: ServedProject) -> HTMLResponse:
     """Download what `cuedrop trial --out` writes."""
     headers = {"Content-Disposition": 'attachment; filename="trial.html"'}
     return HTMLResponse(project.in_background(Project.trial).to_html(), headers=headers)
+
+
+@router.post("/abandon")
+def abandon(project: ServedProject) -> TrialView | None:
+    """End the trial for good, with no verdict."""
+    project.abandon_trial()
+    return trial(project)
 
 
 @router.post("/go-on")

@@ -1,11 +1,11 @@
-// A project's trial: its progress while it runs, and then its verdict, its arms and its report.
+// A project's trial: its progress and needs while it runs, and then its verdict, its arms and its report.
 
 import { request } from "../shared/api.js";
 import { byId, html, show } from "../shared/dom.js";
 import { chart, lineLegend, ticksOver } from "./charts.js";
 import { download } from "./downloads.js";
-import { attempt, follow, onButton, redraw } from "./live.js";
-import { badge, bar, capitalised, classColour, count, counted, legend, muted, table } from "./parts.js";
+import { attempt, follow, onButton, redraw, refreshAll } from "./live.js";
+import { badge, bar, capitalised, classColour, count, counted, legend, muted, table, warning } from "./parts.js";
 
 export function followTrial() {
   let exists = true;
@@ -14,8 +14,9 @@ export function followTrial() {
     (trial) => (exists = trial !== null) && drawTrial(trial),
     () => exists,
   );
-  onButton("trial", ({ dataset: { arm } }) =>
+  onButton("trial", ({ dataset: { arm, key } }) =>
     attempt(async () => {
+      if (key === "abandon") return abandon();
       if (arm === undefined) return download("trial/report.html", "trial.html");
       await request("owner/trial/go-on", { body: { arm } });
       await refresh();
@@ -23,18 +24,31 @@ export function followTrial() {
   );
 }
 
+async function abandon() {
+  if (!confirm("Abandon the trial? Its answers stay, but its arms will never be compared. This cannot be undone.")) return;
+  await request("owner/trial/abandon", { body: {} });
+  await refreshAll();
+}
+
 function drawTrial(trial) {
-  const { plan, answers, outcomes } = trial.result;
-  const names = plan.arms.map(({ name }) => name);
+  const names = trial.result.plan.arms.map(({ name }) => name);
   redraw(
     "trial",
     html("h2", { id: "trial-heading" }, `The trial: ${names.join(" against ")}`),
-    ...trial.sentences.map((sentence) => html("p", {}, sentence)),
-    ...(trial.verdict === "running" ? [bar(answers / plan.answers)] : findings(trial, names)),
-    muted(`The main score is the ${trial.score} on ${counted(outcomes, "held-out row")}.`),
+    ...trial.sentences.map((sentence) => (trial.needs.includes(sentence) ? warning(sentence) : html("p", {}, sentence))),
+    trial.verdict === "running" && progress(trial),
+    trial.result.arms.length > 0 && [...findings(trial, names), mainScore(trial)],
   );
   byId("trial").setAttribute("aria-labelledby", "trial-heading");
   show("trial", true);
+}
+
+const mainScore = ({ score, result }) => muted(`The main score is the ${score} on ${counted(result.outcomes, "held-out row")}.`);
+
+function progress(trial) {
+  const { answers, plan } = trial.result;
+  const button = html("button", { "data-key": "abandon" }, "Abandon the trial");
+  return [bar(answers / plan.answers), mainScore(trial), html("p", { class: "controls" }, button)];
 }
 
 function findings({ result, score, factor, going_on_with }, names) {
