@@ -136,6 +136,16 @@ def test_a_pool_that_ran_out_needs_rows(trial, label, loans, truth):
     assert needs(project) == ""
 
 
+def test_fixed_rows_that_come_to_be_held_out_are_not_counted_on(trial, label, truth):
+    project = trial(trial_design="people", fixed_rows=range(100, 104))
+    label(project, 2)
+    project.add_outcomes({"row": range(100, 104), "y": truth[100:104]}, label="y")
+    assert "at least 11 more people" in needs(project)
+    other = trial(name="other", trial_design="people", fixed_rows=range(100, 104))
+    other.add_outcomes({"row": range(100, 104), "y": truth[100:104]}, label="y")
+    assert needs(other).endswith("The fixed rows cannot change, so it cannot finish.")
+
+
 def test_a_trial_waits_for_outcomes_that_it_can_be_scored_on(trial, label, truth):
     project = trial()
     project.add_outcomes({"row": range(100), "y": ["approve"] * 100}, label="y")

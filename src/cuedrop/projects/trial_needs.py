@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, count
+from itertools import accumulate
 from math import ceil
 
 from cuedrop.errors import CuedropError
@@ -105,20 +105,21 @@ def _needs_of_team(supply: "_Supply", team: Collection[str], *, is_new: bool) ->
         gaps[place] -= min(gaps[place], offer.answers)
     if (short := missing - (room - sum(gaps))) <= 0:
         return
-    newcomers = [supply.offer_in(arm, _NEWCOMER) for arm in range(len(plan.arms))]
-    each = max(offer.answers for offer in newcomers)
-    if not each:
-        yield "No row is left that a new person could be asked. " + (
+    fresh = [supply.offer_in(arm, _NEWCOMER).answers for arm in range(len(plan.arms))]
+    offered = zip(gaps, fresh if plan.design == "people" else [max(fresh)], strict=True)
+    parts = [min(each, left) for gap, each in offered if each for left in range(gap, 0, -each)]
+    if sum(parts) < short:
+        yield "No row is left for the missing answers, even if new people come. " + (
             "The fixed rows cannot change, so it cannot finish."
             if history.settings.fixed_rows
             else f"It needs more rows. {_ADD_ROWS}"
         )
         return
-    parts = sorted((min(each, left) for gap in gaps for left in range(gap, 0, -each)), reverse=True)
-    people = next(n for n, total in zip(count(1), accumulate(parts)) if total >= short)
+    totals = accumulate(sorted(parts, reverse=True))
+    people = 1 + sum(total < short for total in totals)
     if is_new:
         if people > 1:
-            yield f"It needs answers from at least {people:,} people: each can give {each:,}."
+            yield f"It needs answers from at least {people:,} people: each can give {max(parts):,}."
         return
     limits = {offer.limit for offer in offers}
     ways = [f"answers from at least {_some(people, 'more person', 'more people')}"]
