@@ -48,7 +48,8 @@ def test_an_arm_without_the_interview_neither_asks_nor_learns_by_a_statement(tri
     for project in (silent, stated):
         label(project, 24)
     assert heard == [{}] * 48
-    assert replace(stated.trial(), interview=None, arms=()) == replace(silent.trial(), arms=())
+    without_rivals = {"arms": (), "rivals": (), "findings": ()}
+    assert replace(stated.trial(), **without_rivals) == replace(silent.trial(), **without_rivals)
     assert curves(stated) == curves(silent)
     assert "interview" not in silent.trial().to_html()
     assert stated.trial().interview < 0.5
@@ -64,7 +65,7 @@ def test_the_interview_alone_is_scored_on_the_held_out_rows(trial, label, loans,
     assert result.interview == pytest.approx(by_age, abs=0.005)
     assert [arm.curve[0].score for arm in result.arms] == pytest.approx([0.5, by_age], abs=0.005)
     assert "sing the statements" in result.sentences[0]
-    assert f"no answers, scored {100 * result.interview:.1f}" in result.sentences[1]
+    assert result.sentences[1].endswith(f"against {100 * result.interview:.1f}).")
     assert '<th scope="row">The interview alone</th>' in result.to_html()
     assert "the interview alone" in cli("trial", project.path).out
 

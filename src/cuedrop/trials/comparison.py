@@ -23,7 +23,7 @@ from cuedrop.learning import Record
 from cuedrop.trials.evidence import Evidence
 from cuedrop.trials.plan import Plan
 
-Verdict: TypeAlias = Literal["running", "helped", "hurt", "unclear"]
+Verdict: TypeAlias = Literal["running", "abandoned", "helped", "hurt", "unclear"]
 
 JUDGED_AT = tuple(twentieth / 20 for twentieth in range(12, 21))
 # Measuring luck takes many refits, so it reads only two of those points: 70% and 90%.

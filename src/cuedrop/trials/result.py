@@ -1,12 +1,16 @@
 """A trial's result: only its progress while it runs, and all its findings afterwards."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from pydantic import ConfigDict, TypeAdapter
 
+from cuedrop import __version__
 from cuedrop.evaluation import METRICS, Estimate, score
 from cuedrop.evaluation.rivals import Rival, plain_scores
 from cuedrop.evaluation.verdict import toughest_constant, verdict
@@ -22,7 +26,12 @@ from cuedrop.trials.wording import arm_sentences, unheard_statements, write_scor
 
 @dataclass(frozen=True)
 class TrialResult:
-    """Scores run from 0 to 1. While the trial runs, all but its first three fields are empty."""
+    """Scores run from 0 to 1. Nothing is compared until the trial has finished.
+
+    A finished one is stored in its project, so a field that is added later needs a default.
+    """
+
+    __pydantic_config__ = ConfigDict(ser_json_inf_nan="strings")
 
     plan: Plan
     answers: int
@@ -36,6 +45,18 @@ class TrialResult:
     """As the best arm's final model met them."""
     findings: tuple[str, ...] = ()
     """The verdict on each later arm, and on the best arm beside its rivals, in plain words."""
+    needs: tuple[str, ...] = ()
+    """While the trial runs, what it lacks in order to finish, in plain words."""
+    is_abandoned: bool = False
+    version: str = __version__
+    """Of the cuedrop that worked it out."""
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> Self:
+        return TypeAdapter(cls).validate_python(stored)
+
+    def to_stored(self) -> dict[str, Any]:
+        return dict(json.loads(TypeAdapter(TrialResult).dump_json(self)))
 
     @property
     def rival_scores(self) -> dict[str, float]:
@@ -53,8 +74,10 @@ class TrialResult:
 
     @property
     def verdict(self) -> Verdict:
-        """Of the second arm against the first: running, helped, hurt or unclear."""
-        return self.comparisons[0].verdict if self.comparisons else "running"
+        """Of the second arm against the first: helped, hurt or unclear, if they were compared."""
+        if self.comparisons:
+            return self.comparisons[0].verdict
+        return "abandoned" if self.is_abandoned else "running"
 
     @property
     def difference(self) -> Estimate | None:
@@ -63,13 +86,21 @@ class TrialResult:
 
     @property
     def sentences(self) -> list[str]:
-        if not self.comparisons:
-            counts = f"{self.answers:,} of its {self.plan.answers:,} answers are in"
-            return [f"The trial is running: {counts}, and the arms are compared only when all are."]
-        return list(self.findings)
+        if self.comparisons:
+            return list(self.findings)
+        counts = f"{self.answers:,} of its {self.plan.answers:,} answers"
+        if self.is_abandoned:
+            return [
+                f"The trial was abandoned with {counts} in, so its arms are not compared. "
+                "The project goes on as an ordinary one."
+            ]
+        said = (
+            f"The trial is running: {counts} are in, and the arms are compared only when all are."
+        )
+        return [said, *self.needs]
 
     def __str__(self) -> str:
-        return " ".join(self.sentences)
+        return "\n".join(self.sentences)
 
     def to_dict(self) -> dict[str, Any]:
         difference = self.difference and asdict(self.difference)

@@ -1,11 +1,11 @@
-// A project's trial: its progress while it runs, and then its verdict, its arms and its report.
+// A project's trial: its progress and needs while it runs, and then its verdict, its arms and its report.
 
 import { request } from "../shared/api.js";
 import { byId, html, show } from "../shared/dom.js";
 import { chart, lineLegend, ticksOver } from "./charts.js";
 import { download } from "./downloads.js";
-import { attempt, follow, onButton, redraw } from "./live.js";
-import { badge, bar, capitalised, classColour, count, counted, legend, muted, table } from "./parts.js";
+import { attempt, follow, onButton, redraw, refreshAll } from "./live.js";
+import { badge, bar, capitalised, classColour, count, counted, legend, muted, table, warning } from "./parts.js";
 
 export function followTrial() {
   let exists = true;
@@ -14,8 +14,9 @@ export function followTrial() {
     (trial) => (exists = trial !== null) && drawTrial(trial),
     () => exists,
   );
-  onButton("trial", ({ dataset: { arm } }) =>
+  onButton("trial", ({ dataset: { arm, key } }) =>
     attempt(async () => {
+      if (key === "abandon") return abandon();
       if (arm === undefined) return download("trial/report.html", "trial.html");
       await request("owner/trial/go-on", { body: { arm } });
       await refresh();
@@ -23,18 +24,31 @@ export function followTrial() {
   );
 }
 
+async function abandon() {
+  if (!confirm("Abandon the trial? Its answers stay, but its arms will never be compared. This cannot be undone.")) return;
+  await request("owner/trial/abandon", { body: {} });
+  await refreshAll();
+}
+
 function drawTrial(trial) {
-  const { plan, answers, outcomes } = trial.result;
-  const names = plan.arms.map(({ name }) => name);
+  const names = trial.result.plan.arms.map(({ name }) => name);
   redraw(
     "trial",
     html("h2", { id: "trial-heading" }, `The trial: ${names.join(" against ")}`),
-    ...trial.sentences.map((sentence) => html("p", {}, sentence)),
-    ...(trial.verdict === "running" ? [bar(answers / plan.answers)] : findings(trial, names)),
-    muted(`The main score is the ${trial.score} on ${counted(outcomes, "held-out row")}.`),
+    ...trial.sentences.map((sentence) => (trial.needs.includes(sentence) ? warning(sentence) : html("p", {}, sentence))),
+    trial.verdict === "running" && progress(trial),
+    trial.result.arms.length > 0 && [...findings(trial, names), mainScore(trial)],
   );
   byId("trial").setAttribute("aria-labelledby", "trial-heading");
   show("trial", true);
+}
+
+const mainScore = ({ score, result }) => muted(`The main score is the ${score} on ${counted(result.outcomes, "held-out row")}.`);
+
+function progress(trial) {
+  const { answers, plan } = trial.result;
+  const button = html("button", { "data-key": "abandon" }, "Abandon the trial");
+  return [bar(answers / plan.answers), mainScore(trial), html("p", { class: "controls" }, button)];
 }
 
 function findings({ result, score, factor, going_on_with }, names) {
@@ -48,32 +62,31 @@ function findings({ result, score, factor, going_on_with }, names) {
     count(arm.skips),
   ];
   const headings = ["Arm", capitalised(score), "Answers", "Seconds an answer", "Reveals", "Skips"];
-  const rivals = [
-    ["The interview alone", result.interview],
-    ["Always the commonest class", result.commonest],
-  ].flatMap(([name, value]) => (value === null ? [] : [[name, format(value), ...Array(4).fill("")]]));
+  const rivals = result.rivals.map(({ name, title, scores }) => ({ name, title, level: scores[result.plan.score] }));
+  const rivalLines = rivals.map(({ title, level }) => [capitalised(title), format(level), ...Array(4).fill("")]);
+  const drawn = rivals.filter(({ name }) => name.endsWith("_alone"));
   const choice = (name) =>
     going_on_with.includes(name) ? badge(`Going on with ${name}`) : html("button", { "data-arm": name }, `Go on with ${name}`);
   const drawing = html(
     "div",
     {},
-    curves(result, capitalised(score), (value) => format(value, 0)),
+    curves(result.arms, drawn, capitalised(score), (value) => format(value, 0)),
     legend(names),
-    result.interview !== null && lineLegend([["interview_alone", "the interview alone"]]),
+    drawn.length > 0 && lineLegend(drawn.map(({ name, title }) => [name, title])),
   );
   return [
-    html("div", { class: "finding" }, drawing, table("The trial's arms", headings, [...result.arms.map(line), ...rivals], names)),
+    html("div", { class: "finding" }, drawing, table("The trial's arms", headings, [...result.arms.map(line), ...rivalLines], names)),
     html("p", { class: "controls" }, html("button", {}, "Download the trial's report"), names.map(choice)),
   ];
 }
 
-function curves({ arms, interview }, title, format) {
-  const levels = interview === null ? [] : [interview];
+function curves(arms, rivals, title, format) {
+  const levels = rivals.map(({ level }) => level);
   const points = arms.flatMap(({ curve }) => curve);
   const across = { title: "Answers in the arm", ticks: ticksOver(points.map(({ answers }) => answers), 1), format: count };
   const up = { title, ticks: ticksOver([...points.map(({ score }) => score), ...levels]), format };
   return chart({ label: `${title} of each arm, as its answers came in`, across, up }, ({ line, guide }) => [
-    ...levels.map((level) => guide([[0, level], [across.ticks.at(-1), level]], "interview_alone")),
+    ...rivals.map(({ name, level }) => guide([[0, level], [across.ticks.at(-1), level]], name)),
     ...arms.map(({ curve }, place) => {
       const drawn = line(curve.map(({ answers, score }) => [answers, score]));
       drawn.style.stroke = classColour(place);
