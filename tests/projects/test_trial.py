@@ -132,7 +132,8 @@ def test_the_command_prints_the_verdict_and_writes_the_report(trial, label, tmp_
     label(project, 24)
     assert run("trial", project.path, "--out", tmp_path / "r.html", "--go-on-with", "none") == 0
     assert capsys.readouterr().out.startswith(str(project.trial()))
-    assert str(project.trial()) in (tmp_path / "r.html").read_text("utf-8")
+    report = (tmp_path / "r.html").read_text("utf-8")
+    assert all(sentence in report for sentence in project.trial().sentences)
     assert project.settings.hiding == "none"
 
 
