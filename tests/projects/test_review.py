@@ -58,6 +58,35 @@ def test_a_ruling_replaces_the_answers_until_it_is_withdrawn(disputed, loans, tr
     assert trained_on() == ["approve"]
 
 
+@pytest.mark.parametrize(("holdout", "side"), [(0, "taught"), (1, "held out"), (1, "set aside")])
+def test_a_true_outcome_outranks_a_ruling_and_takes_no_new_one(
+    start, truth, label, cli, holdout, side
+):
+    project = start(holdout=holdout)
+    rows = [card.row for card in label(project, 20)]
+    opine(project, "Ann", {row: truth[row] for row in rows})
+    opine(project, "Bo", {row: OTHER[truth[row]] for row in rows})
+    for row in rows:
+        project.rule(row, OTHER[truth[row]])
+    project.add_outcomes({"row": range(300), "y": truth}, label="y")
+    consensus = project.consensus()
+    assert consensus["label"].to_list() == consensus["outcome"].to_list() == truth
+    assert "ruling" not in project.training_set()["origin"]
+
+    row = next(row for row in rows if consensus["split"][row] == side)
+    said = f"The true outcome is {truth[row]!r}, which counts instead of your ruling."
+    assert said in cli("review", project.path, "--queue", "ruled").out
+    assert project.rule(row, None).outcome == truth[row]
+    for ruling in OTHER:
+        with pytest.raises(CuedropError, match=f"its true outcome is “{truth[row]}”"):
+            project.rule(row, ruling)
+    assert [project.review(queue).total for queue in ("disputed", "settled")] == [0, 20]
+
+    project.withdraw(project.batches()["batch"][-1])
+    assert [item.row for item in project.review().rows] == [row]
+    assert set(project.training_set().filter(origin="ruling")["row"]) == set(rows) - {row}
+
+
 def test_rulings_are_nobodys_labelling(disputed, truth):
     def work():
         summary = disputed.summary()

@@ -368,7 +368,7 @@ class Project:
         return training_table(snapshot, snapshot.fitted())
 
     def consensus(self) -> pl.DataFrame:
-        """Every row of the table, in order, with what its answers add up to, and any ruling."""
+        """Every row of the table, in order, with its consensus, and any ruling and outcome."""
         snapshot = self.workspace.snapshot()
         return consensus_frame(snapshot, snapshot.learner())
 
@@ -448,8 +448,8 @@ class Project:
     ) -> Review:
         """Rows on which people differ, or whose answer the model doubts, or that have a ruling.
 
-        A ruling moves its row from the first two queues to the last. Without the model's
-        `reasons`, only the doubted queue needs a model.
+        A ruling moves its row from the first two queues to the last. A disputed row whose outcome
+        is known is `"settled"`. Without `reasons`, only the doubted queue needs a model.
         """
         snapshot, analyst = self.workspace.snapshot(), self.workspace.analyst
         return review(snapshot, analyst, queue, limit, offset, reasons)

@@ -115,13 +115,12 @@ def test_the_training_set_trains_the_same_model_elsewhere(start, loans, label):
 def test_the_training_set_has_taught_outcomes_and_rulings_but_nothing_held_out(start, truth, label):
     project = start()
     cards = label(project, 20)
-    project.add_outcomes({"row": range(300), "y": truth}, label="y")
-    sides = project.predictions()["split"]
-    ruled = next(card.row for card in cards if sides[card.row] == "taught")
-    project.rule(ruled, "approve")
-    training = project.training_set()
-    assert set(training["row"]) == set((sides == "taught").arg_true())
-    assert training.filter(row=ruled)["origin"].to_list() == ["outcome", "ruling"]
+    project.rule(ruled := cards[0].row, "approve")
+    others = [row for row in range(300) if row != ruled]
+    project.add_outcomes({"row": others, "y": [truth[row] for row in others]}, label="y")
+    sides, training = project.predictions()["split"], project.training_set()
+    assert set(training["row"]) == {ruled, *(sides == "taught").arg_true()}
+    assert training.filter(row=ruled)["origin"].to_list() == ["ruling"]
     assert set(training["home"]) == {"own", "rent", "other"}
 
 

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 def command(
     project: ProjectFile,
     queue: Annotated[
-        Literal["disputed", "doubted", "ruled"], typer.Option(help="Which rows to list.")
+        Literal["disputed", "doubted", "ruled", "settled"],
+        typer.Option(help="Which rows to list. Settled ones are disputed, but have an outcome."),
     ] = "disputed",
     limit: Annotated[int | None, typer.Option(min=1, help="List at most this many.")] = None,
     offset: Annotated[int, typer.Option(min=0, help="Leave out this many at the start.")] = 0,
@@ -28,7 +29,8 @@ def command(
 ) -> None:
     """List the disputed or doubted rows, or rule on one.
 
-    The model learns a ruling in place of the row's answers, which are kept.
+    The model learns a ruling in place of the row's answers, which are kept. A row whose true
+    outcome is known needs no ruling.
     """
     if (rule is not None) + withdraw != (row is not None):
         raise CuedropError("To rule, give --row N with either --rule CLASS or --withdraw.")
@@ -55,8 +57,10 @@ def _print_queue(review: "Review", queue: str) -> None:
         print(review.why_no_reasons)
     print(f"Listed {len(review.rows):,} of {review.total:,} {queue} rows.")
     if (listed := review.offset + len(review.rows)) < review.total:
-        print(f"For the next ones, add --offset {listed}.")
-    if review.rows:
+        print(f"To pass over these, add --offset {listed}.")
+        if queue in ("disputed", "doubted"):
+            print("A ruling takes its row off this list, so after one, list again as before.")
+    if any(item.outcome is None for item in review.rows):
         print("To rule on one: cuedrop review PROJECT --row N --rule CLASS")
 
 
@@ -78,4 +82,7 @@ def _lines(item: "ReviewRow") -> list[str]:
         lines.append(f"The model's reasons for {item.prediction!r}: {'; '.join(item.reasons)}.")
     if item.ruling is not None:
         lines.append(f"You ruled {item.ruling!r}.")
+    if item.outcome is not None:
+        instead = ", which counts instead of your ruling" * (item.ruling is not None)
+        lines.append(f"The true outcome is {item.outcome!r}{instead}.")
     return lines

@@ -94,6 +94,8 @@ class Trainer:
     def _trains_on(self, record: Record) -> bool:
         if record.status != "answered" or not self.history.may_learn_from(record.row):
             return False
+        if self.history.outcomes.of(record.row) is not None:  # It outranks an earlier ruling.
+            return record.origin != "ruling" and self._counts(record)
         ruling = self.history.ruling(record.row)
         if ruling is not None and self._counts(ruling):
             return record is ruling

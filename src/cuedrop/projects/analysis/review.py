@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from cuedrop.errors import require_count, unknown_name
+from cuedrop.errors import checked_row, require_count, unknown_name
 from cuedrop.learning.points import Points, reasons_for
 from cuedrop.learning.record.record import by_latest_change
 from cuedrop.projects.analysis.agreement import Opinion, disputed_rows, opinions_by_row, shared_rows
@@ -16,7 +16,7 @@ from cuedrop.projects.record.history import ProjectHistory
 from cuedrop.projects.setup import Setup, Snapshot
 from cuedrop.tables import Table
 
-Queue: TypeAlias = Literal["disputed", "doubted", "ruled"]
+Queue: TypeAlias = Literal["disputed", "doubted", "ruled", "settled"]
 
 _REASONS = 3
 
@@ -30,7 +30,8 @@ class ReviewRow:
     values: Mapping[str, str]
     opinions: tuple[Opinion, ...]
     ruling: str | None
-    has_outcome: bool
+    outcome: str | None
+    """The true class, if it is known. It counts instead of any ruling."""
     doubt: Doubt | None = None
     prediction: str | None = None
     """The class for which `reasons` speak. None if the model was not asked, or has no points."""
@@ -47,6 +48,26 @@ class Review:
     why_no_reasons: str | None = None
 
 
+def queued_rows(snapshot: Snapshot, analyst: Analyst, queue: Queue) -> list[int]:
+    history = snapshot.history
+    match queue:
+        case "disputed":
+            closed = {*history.outcomes.known(), *(ruling.row for ruling in history.rulings())}
+            return [row for row in _oldest_disputes_first(history) if row not in closed]
+        case "settled":
+            known = history.outcomes.known()
+            return [row for row in _oldest_disputes_first(history) if row in known]
+        case "doubted":
+            return [doubt.row for doubt in analyst.doubts(snapshot)]
+        case "ruled":
+            return [ruling.row for ruling in reversed(history.rulings())]
+    raise unknown_name("queue", queue, get_args(Queue))
+
+
+def _oldest_disputes_first(history: ProjectHistory) -> list[int]:
+    return disputed_rows(shared_rows(history.opinions()))[::-1]
+
+
 def review(
     snapshot: Snapshot,
     analyst: Analyst,
@@ -54,34 +75,26 @@ def review(
     limit: int | None,
     offset: int,
     reasons: bool,
+    only: Sequence[int] = (),
 ) -> Review:
+    """`only` names the rows to give in place of a page, even if they have left the queue."""
     require_count("offset", offset, least=0)
     if limit is not None:
         require_count("limit", limit, least=0)
-    history, doubts = snapshot.history, {}
-    match queue:
-        case "disputed":
-            disputed = disputed_rows(shared_rows(history.opinions()))
-            rows = [row for row in reversed(disputed) if history.ruling(row) is None]
-        case "doubted":
-            doubts = {doubt.row: doubt for doubt in analyst.doubts(snapshot)}
-            rows = list(doubts)
-        case "ruled":
-            rows = [ruling.row for ruling in reversed(history.rulings())]
-        case _:
-            raise unknown_name("queue", queue, get_args(Queue))
-    page = rows[offset:][:limit]
-    described = tuple(describe_row(row, snapshot.setup, history, doubts.get(row)) for row in page)
+    setup, history, rows = snapshot.setup, snapshot.history, queued_rows(snapshot, analyst, queue)
+    doubts = {one.row: one for one in analyst.doubts(snapshot)} if queue == "doubted" else {}
+    page = [checked_row(row, len(setup.table)) for row in only] or rows[offset:][:limit]
+    described = tuple(describe_row(row, setup, history, doubts.get(row)) for row in page)
     found = Review(len(rows), offset, described)
     if not (reasons and page):
         return found
-    if not snapshot.setup.is_linear:
+    if not setup.is_linear:
         return replace(
             found, why_no_reasons="This model does not add up points, so it gives no reasons."
         )
     if (model := analyst.points(snapshot)) is None:
         return replace(found, why_no_reasons="There is no model yet, so there are no reasons.")
-    return replace(found, rows=_with_reasons(described, model, snapshot.setup.table))
+    return replace(found, rows=_with_reasons(described, model, setup.table))
 
 
 def _with_reasons(rows: Sequence[ReviewRow], model: Points, whole: Table) -> tuple[ReviewRow, ...]:
@@ -99,13 +112,13 @@ def describe_row(
 ) -> ReviewRow:
     records = sorted(history.about(row), key=by_latest_change)
     answers = [r for r in records if r.status == "answered" and r.origin != "ruling"]
-    ruling = history.ruling(row)
+    ruling, outcome = history.ruling(row), history.outcomes.of(row)
     return ReviewRow(
         row=row,
         key=setup.key(row),
         values={column.name: column.text(row) for column in setup.visibility.columns},
         opinions=opinions_by_row(answers).get(row, ()),
         ruling=None if ruling is None else str(ruling.label),
-        has_outcome=history.outcomes.of(row) is not None,
+        outcome=None if outcome is None else str(outcome),
         doubt=doubt,
     )

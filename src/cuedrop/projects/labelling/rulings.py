@@ -1,4 +1,4 @@
-"""The owner's last word on a row."""
+"""The owner's last word on a row whose outcome is not known."""
 
 from cuedrop.errors import CuedropError
 from cuedrop.learning.record.question import Question
@@ -16,6 +16,12 @@ def set_ruling(journal: ProjectJournal, row: int, label: object | None) -> None:
             journal.release(ruling.id)
         return
     label = match_class(label, history.settings.classes)
+    # A ruling could only contradict the outcome, or pass on one that the model may not learn.
+    if (outcome := history.outcomes.of(row)) is not None:
+        raise CuedropError(
+            f"Row {row} needs no ruling: its true outcome is “{outcome}”. If that is wrong, add "
+            "the right outcome, which corrects it."
+        )
     if ruling is not None:
         journal.revise(ruling.id, label)
     elif any(record.row == row for record in history.opinions()):

@@ -1,4 +1,4 @@
-"""One label for each row, from all the answers to it."""
+"""One label for each row: its true outcome, or else its ruling, or else what its answers say."""
 
 from collections.abc import Iterable, Sequence
 
@@ -29,17 +29,29 @@ def consensus_frame(snapshot: Snapshot, learner: Follower) -> pl.DataFrame:
         {
             "row": np.arange(count),
             "answers": np.bincount(rows, minlength=count),
-            "consensus": sparse(count, answered.tolist(), best),
-            "probability": sparse(count, answered.tolist(), chances.max(axis=1), pl.Float64),
-            "calibration": sparse(count, answered.tolist(), [CALIBRATION[False]] * len(best)),
-            "ruling": sparse(count, list(rulings), list(rulings.values())),
+            "consensus": _sparse(count, answered.tolist(), best),
+            "probability": _sparse(count, answered.tolist(), chances.max(axis=1), pl.Float64),
+            "calibration": _sparse(count, answered.tolist(), [CALIBRATION[False]] * len(best)),
+            "ruling": _sparse(count, list(rulings), list(rulings.values())),
         }
     )
-    own = own.with_columns(label=pl.coalesce("ruling", "consensus"))
-    return beside(own, exported_cells(setup, range(count)))[setup.standing]
+    known = outcomes_frame(snapshot)
+    own = own.with_columns(label=pl.coalesce(known["outcome"], "ruling", "consensus"))
+    return beside(own.hstack(known), exported_cells(setup, range(count)))[setup.standing]
 
 
-def sparse(
+def outcomes_frame(snapshot: Snapshot) -> pl.DataFrame:
+    """Each row's true `outcome`, and its `split`: taught, held out or set aside."""
+    sides, count = snapshot.history.outcomes.sides, len(snapshot.setup.table)
+    rows = [row for side in sides.values() for row in side]
+    known: dict[str, list[object]] = {
+        "outcome": [label for side in sides.values() for label in side.values()],
+        "split": [name.replace("_", " ") for name, side in sides.items() for _ in side],
+    }
+    return pl.DataFrame({name: _sparse(count, rows, cells) for name, cells in known.items()})
+
+
+def _sparse(
     count: int, rows: Sequence[int], values: Iterable[object], dtype: type[pl.DataType] = pl.String
 ) -> pl.Series:
     """A column that has values in these rows only."""

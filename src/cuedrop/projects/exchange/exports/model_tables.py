@@ -6,7 +6,7 @@ import polars as pl
 from cuedrop.learning import Follower
 from cuedrop.learning.arrays import Floats
 from cuedrop.learning.encoding import Mentions, OneHot, Scaled
-from cuedrop.projects.exchange.exports.consensus import sparse
+from cuedrop.projects.exchange.exports.consensus import outcomes_frame
 from cuedrop.projects.exchange.exports.labels import as_json
 from cuedrop.projects.exchange.layout import exported_cells
 from cuedrop.projects.setup import Snapshot
@@ -15,16 +15,10 @@ from cuedrop.tables import Column
 
 
 def predictions_table(snapshot: Snapshot, learner: Follower) -> pl.DataFrame:
-    table, outcomes = snapshot.setup.table, snapshot.history.outcomes
+    table = snapshot.setup.table
     exported = exported_cells(snapshot.setup, range(len(table)))
     frame = predictions_frame(exported, table, learner.model)
-    sides = {name.replace("_", " "): side for name, side in outcomes.sides.items()}
-    rows = [row for side in sides.values() for row in side]
-    known: dict[str, list[object]] = {
-        "outcome": [label for side in sides.values() for label in side.values()],
-        "split": [name for name, side in sides.items() for _ in side],
-    }
-    own = pl.DataFrame({name: sparse(len(table), rows, cells) for name, cells in known.items()})
+    own = outcomes_frame(snapshot)
     if snapshot.setup.withdrawn:  # A line's place no longer tells its row.
         own = own.with_columns(row=pl.int_range(len(table)))
     return beside(frame, own)[snapshot.setup.standing]
