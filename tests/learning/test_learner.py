@@ -128,7 +128,7 @@ def test_three_classes_and_one_that_never_comes(answer):
         ({"never_show": ["age"], "always_show": ["age"]}, "Name it once"),
         ({"exclude": ["income", "debt", "age", "home", "size"]}, "No attribute"),
         ({"base_rate": {"yes": 30}}, r"not in \(0, 1\)"),
-        ({"base_rate": {"yes": 0.3, "no": 0.3}}, "sum to 0.6"),
+        ({"base_rate": {"yes": 0.3, "no": 0.3}}, "add up to 60%"),
         ({"model": "forest"}, "logistic, boosting"),
         ({"model": object()}, "predict_proba"),
         ({"costs": {"yes": 0}}, "above 0"),

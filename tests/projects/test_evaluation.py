@@ -179,6 +179,11 @@ def test_a_settled_model_that_loses_to_the_commonest_class_is_not_told_to_stop(k
     assert not found.stopping.settled
     assert "no better than always answering “approve”" in found.stopping.advice
     assert "is worse than always answering “approve”" in found.evaluation.verdict
+    assert "a rough base rate, the costs of mistakes or more outcomes may" in found.stopping.advice
+    project.configure(costs={"approve": 1.1})
+    assert "a rough base rate or more outcomes may" in project.insights().stopping.advice
+    project.configure(base_rate={"decline": 0.4})
+    assert "do not help, more outcomes may" in project.insights().stopping.advice
 
 
 @pytest.mark.parametrize(("now", "settled"), [(30, False), (21, True), (0, False)])

@@ -7,6 +7,7 @@ import pytest
 
 from cuedrop import Project
 from cuedrop.web import Server
+from tests.web.owning import by_income, opine
 
 
 @pytest.fixture
@@ -47,12 +48,26 @@ def serve(tmp_path, loans):
     """Start a project, and a real server for it on loopback."""
     with ExitStack() as stack:
 
-        def start(data=loans, classes=("approve", "decline"), network=None, **settings):
+        def start(
+            data=loans, classes=("approve", "decline"), network=None, name="loans", **settings
+        ):
             settings = {"hiding": "rotate", "interview": False, **settings}
-            project = Project.create(tmp_path / "loans.cuedrop", data, classes, **settings)
+            project = Project.create(tmp_path / f"{name}.cuedrop", data, classes, **settings)
             stack.enter_context(project)
             server = stack.enter_context(Server(port=0, **(network or {})))
             server.start(project)
             return Served(project, server, stack)
 
         yield start
+
+
+@pytest.fixture
+def busy(serve, loans):
+    """Two simulated people go by income alone, but Bo turns 12 of Ann's rows the other way."""
+    table = {**loans, "repaid": by_income(loans, range(40)) + [None] * 160}
+    served = serve(table, truth_column="repaid", holdout=1.0, protected=["home"], budget=50)
+    said = by_income(loans, range(200))
+    opposite = [{"approve": "decline", "decline": "approve"}[label] for label in said]
+    opine(served.project, "Ann", range(30, 80), said[30:80])
+    opine(served.project, "Bo", range(68, 110), opposite[68:80] + said[80:110])
+    return served

@@ -1,7 +1,5 @@
 """The owner's dashboard, in Chromium."""
 
-import csv
-
 import numpy as np
 import polars as pl
 import pytest
@@ -10,46 +8,9 @@ from playwright.sync_api import expect
 
 from cuedrop.projects import Guide
 from tests.web.driving import press, visit
+from tests.web.owning import as_file, by_income, dashboard, downloaded, opine
 
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def by_income(loans, rows):
-    return [["decline", "approve"][loans["income"][row] > 70_000_100] for row in rows]
-
-
-def opine(project, who, rows, labels):
-    answers = {"row": list(rows), "said": labels, "who": [who] * len(labels)}
-    project.import_answers(answers, label="said", annotator="who")
-
-
-@pytest.fixture
-def busy(serve, loans):
-    """Two simulated people go by income alone, but Bo turns 12 of Ann's rows the other way."""
-    table = {**loans, "repaid": by_income(loans, range(40)) + [None] * 160}
-    served = serve(table, truth_column="repaid", holdout=1.0, protected=["home"], budget=50)
-    said = by_income(loans, range(200))
-    opposite = [{"approve": "decline", "decline": "approve"}[label] for label in said]
-    opine(served.project, "Ann", range(30, 80), said[30:80])
-    opine(served.project, "Bo", range(68, 110), opposite[68:80] + said[80:110])
-    return served
-
-
-def dashboard(page, served):
-    page.goto(f"{served.server.address}/dashboard?token={served.token('owner')}")
-    expect(page.locator("#verdict")).not_to_be_empty()
-    return page
-
-
-def downloaded(page, name):
-    with page.expect_download() as download:
-        page.get_by_role("button", name=name).click()
-    with download.value.path().open(encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file))
-
-
-def as_file(name, *lines):
-    return {"name": name, "mimeType": "text/csv", "buffer": "\n".join(lines).encode()}
 
 
 def test_the_dashboard_shows_the_work_and_exports_it(busy, page):
@@ -161,28 +122,6 @@ def test_a_shortlist_stands_beside_picking_at_random(busy, page, loans):
     cells = page.locator("#shortlists tr", has_text="Top 10").locator("td")
     expect(cells.locator("b")).to_have_text(f"{declined[chances.argsort()[-10:]].mean():.0%}")
     expect(cells.last).to_have_text(f"{declined.mean() + 1e-9:.0%}")
-
-
-def test_the_owner_rules_page_by_page_and_misses_no_row(busy, page):
-    review = dashboard(page, busy).locator("#review")
-    expect(review).to_contain_text("1 to 5 of 12")
-    assert review.locator("article").first.locator("dt").count() == 4  # no home, no repaid
-    for row in (68, 69):
-        page.get_by_label(f"Your ruling on row {row}").get_by_text("approve").click()
-        expect(review).to_contain_text(f"row {row} ruled: approve")
-    review.get_by_role("button", name="Next").click()
-    expect(review.locator("h3")).to_have_text([f"row {row}" for row in range(73, 78)])
-
-    page.get_by_label("Ruled").check()
-    page.get_by_label("Your ruling on row 68").get_by_text("decline").click()
-    expect(review).to_contain_text("row 68 ruled: decline")
-    page.get_by_label("Your ruling on row 69").get_by_text("Withdraw").click()
-    expect(review).not_to_contain_text("row 69 ruled")
-    ruled = busy.project.review("ruled").rows
-    assert [(item.row, item.ruling) for item in ruled] == [(68, "decline")]
-    page.get_by_label("Doubted").check()
-    expect(review.locator("article").first).to_contain_text("The model would say")
-    expect(review.locator("article").first).to_contain_text("uncalibrated")
 
 
 @pytest.mark.filterwarnings("ignore::cuedrop.tables.TableWarning")
@@ -323,3 +262,18 @@ def test_markup_stays_text_and_every_class_has_its_own_colour(serve, page):
     keys = page.locator("#overview .key")
     colours = keys.evaluate_all("keys => keys.map((key) => getComputedStyle(key).backgroundColor)")
     assert len(set(colours) - {"rgba(0, 0, 0, 0)"}) == 14
+
+
+@pytest.mark.parametrize("width", [360, 820])
+def test_charts_and_tables_can_be_read_on_a_small_screen(busy, new_page, width):
+    page = dashboard(new_page(viewport={"width": 1200, "height": 740}), busy)
+    page.set_viewport_size({"width": width, "height": 740})
+    page.wait_for_function("""() => [...document.querySelectorAll("svg text")].every((text) => {
+        const [own, all] = [text, text.ownerSVGElement].map((one) => one.getBoundingClientRect());
+        const size = parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a;
+        return size >= 12 && own.left >= all.left && own.right <= all.right;
+    })""")
+    assert page.locator("svg").count() == 3
+    parts = page.locator(".pinned nav, :is(#scores, #impact) :is(.scroll, td)")
+    cut = "all => all.filter((one) => one.scrollWidth > one.clientWidth).map((a) => a.innerText)"
+    assert parts.evaluate_all(cut) == []

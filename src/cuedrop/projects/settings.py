@@ -165,8 +165,8 @@ def check_changes(current: Settings, wanted: Settings, *, in_trial: bool) -> Non
         needs_it = name == "interview" and current.plan and current.plan.uses_statements
         if in_trial and (name in _FIXED_BY_A_TRIAL or needs_it) and value != getattr(wanted, name):
             raise CuedropError(
-                f"The setting {name} is {value!r}, and cannot change while the trial runs. "
-                "Change it once all of the trial's answers are in."
+                f"The {name.replace('_', ' ')} cannot change while the trial runs. "
+                "Wait until all of the trial's answers are in."
             )
         if name not in _CHANGEABLE and value != getattr(wanted, name):
             raise CuedropError(

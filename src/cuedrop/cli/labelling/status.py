@@ -35,7 +35,7 @@ def command(
     else:
         print_warning(insights.impact)
         _print_summary(summary)
-        _print_insights(insights, wants_rate, _rests_on_statements(summary))
+        _print_insights(insights, summary, wants_rate)
 
 
 def _rests_on_statements(summary: "Summary") -> bool:
@@ -69,9 +69,9 @@ def _person(person: "Person") -> list[str]:
     return [person.name, *counts, f"{right.value:.0%} ({interval}) of {right.count:,}"]
 
 
-def _print_insights(insights: "Insights", wants_rate: bool, is_only_stated: bool) -> None:
+def _print_insights(insights: "Insights", summary: "Summary", wants_rate: bool) -> None:
     print()
-    if is_only_stated and insights.calibrated is not None:
+    if _rests_on_statements(summary) and insights.calibrated is not None:
         _say("So far the model rests on the stated cues alone.")
     if insights.evaluation is not None:
         _say(insights.evaluation.verdict)
@@ -79,6 +79,12 @@ def _print_insights(insights: "Insights", wants_rate: bool, is_only_stated: bool
         print()
     elif insights.calibrated is None:
         _say("There is no model yet: it needs answers of two classes.")
+    elif summary.awaited:
+        _say(
+            f"To score the model, add the outcomes of the {summary.awaited:,} "
+            f"row{'s' * (summary.awaited > 1)} that you drew: "
+            "`cuedrop outcomes PROJECT FILE --label outcome`."
+        )
     else:
         _say(
             "The model cannot be scored without the true outcomes of some random rows. "

@@ -102,7 +102,9 @@ class Analyst:
             curve=tuple(stage.point for stage in stages.values() if stage and stage.point),
             stopping=IN_TRIAL
             if snapshot.history.trial.is_running
-            else advise(stages, classes, unbeaten, self._habits.of(learner)),
+            else advise(
+                stages, classes, unbeaten, self._habits.of(learner), snapshot.setup.settings
+            ),
             evaluation=None
             if model is None
             else examiner.evaluate(model, snapshot.interview_alone()),

@@ -55,6 +55,8 @@ class Summary:
     notes: int
     set_aside: int
     """Outcomes that are neither taught nor scored on."""
+    awaited: int
+    """Random rows that were drawn to be looked up, and have no outcome yet."""
     revision: int = field(compare=False)
     """Grows whenever anything in the project's log changes."""
 
@@ -80,6 +82,7 @@ def summarise(snapshot: Snapshot, links: Mapping[str, bool]) -> Summary:
     setup, history = snapshot.setup, snapshot.history
     answers = history.opinions()
     links = {history.people.spelling(name): works for name, works in links.items()}
+    drawn = history.lookups.drawn - history.batches.withdrawn_rows
     return Summary(
         rows=len(setup.standing),
         answers=len(answers),
@@ -90,6 +93,7 @@ def summarise(snapshot: Snapshot, links: Mapping[str, bool]) -> Summary:
         people=_people(snapshot, links),
         agreement=measure_agreement(answers),
         set_aside=len(history.outcomes.set_aside),
+        awaited=len(drawn - history.outcomes.known().keys()),
         rulings=len(history.rulings()),
         notes=len(noted(history)),
         revision=history.position,

@@ -51,6 +51,15 @@ def draw(workspace: Workspace, count: int) -> pl.DataFrame:
     return _form(wanted, setup)
 
 
+def listed_again(workspace: Workspace, rows: Sequence[int]) -> pl.DataFrame:
+    """A list that was made earlier. A new one would differ, once answers or outcomes have come."""
+    snapshot = workspace.snapshot()
+    listed = snapshot.history.lookups
+    if others := set(rows) - listed.suggested - listed.drawn:
+        raise CuedropError(f"Row {min(others)} was never listed to be looked up. Make a new list.")
+    return _form(rows, snapshot.setup)
+
+
 def _unknown(history: ProjectHistory, rows: int, taken: set[int]) -> Flags:
     flags = np.ones(rows, dtype=bool)
     flags[[*history.outcomes.known(), *taken, *history.batches.withdrawn_rows]] = False

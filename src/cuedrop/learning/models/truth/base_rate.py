@@ -27,9 +27,12 @@ class BaseRate:
     @classmethod
     def of(cls, rates: Rates, classes: Classes) -> Self:
         """One class may be left out: it gets the rest."""
-        mend = f"Give shares that sum to 1, such as {{{classes.labels[-1]!r}: 0.3, ...}}."
         if not isinstance(rates, Mapping):
-            raise CuedropError(f"base_rate must map classes to shares; got {rates!r}. {mend}")
+            example = {classes.labels[-1]: 0.3}
+            raise CuedropError(
+                f"base_rate must map classes to shares, such as {example}; got {rates!r}."
+            )
+        mend = "Give shares that add up to 100%, or leave out one class, which gets the rest."
         ends = np.full((len(classes), 2), np.nan)
         for label, rate in rates.items():
             ends[classes.code(label)] = _ends(label, rate)
@@ -38,7 +41,8 @@ class BaseRate:
             raise CuedropError(f"The base rate leaves out {missing.sum()} classes. {mend}")
         least, most = np.nansum(ends, axis=0)
         if least >= 1 if missing.any() else not least - _ROUNDING <= 1 <= most + _ROUNDING:
-            raise CuedropError(f"The base rates sum to {least if least >= 1 else most:g}. {mend}")
+            total, rest = least if least >= 1 else most, " and leave no rest" * bool(missing.any())
+            raise CuedropError(f"The base rates add up to {100 * total:g}%{rest}. {mend}")
         ends[missing] = max(1 - most, _RAREST), 1 - least
         return cls(ends[:, 0], ends[:, 1])
 

@@ -10,6 +10,7 @@ from cuedrop.learning import Follower
 from cuedrop.learning.arrays import Indices
 from cuedrop.learning.models.habits.habit import Habit
 from cuedrop.projects.analysis.scores.curves import Stage
+from cuedrop.projects.settings import Settings
 
 _FEWEST_ANSWERS = 100
 _SHORTEST_WINDOW = 50
@@ -52,10 +53,18 @@ def advise(
     classes: Sequence[str],
     unbeaten: str | None,
     known: Mapping[str, bool] | None = None,
+    settings: Settings | None = None,
 ) -> Stopping:
     """`unbeaten` is a class such that always answering it does as well on the known outcomes."""
-    found, known = _by_the_decisions(stages, classes, unbeaten), known or {}
+    remedies = _remedies(settings or Settings(classes))
+    found, known = _by_the_decisions(stages, classes, unbeaten, remedies), known or {}
     return replace(found, advice=found.advice + _whom_to_ask(known, found.settled), known=known)
+
+
+def _remedies(settings: Settings) -> str:
+    """What may help a poor model, of the things that the project does not have yet."""
+    given = {"a rough base rate": settings.base_rate, "the costs of mistakes": settings.costs}
+    return listed([*(name for name in given if not given[name]), "more outcomes"], "or")
 
 
 def _whom_to_ask(known: Mapping[str, bool], settled: bool) -> str:
@@ -70,7 +79,7 @@ def _whom_to_ask(known: Mapping[str, bool], settled: bool) -> str:
 
 
 def _by_the_decisions(
-    stages: Mapping[int, Stage | None], classes: Sequence[str], unbeaten: str | None
+    stages: Mapping[int, Stage | None], classes: Sequence[str], unbeaten: str | None, remedies: str
 ) -> Stopping:
     """Compare today's decisions with those over the last fifth of the answers."""
     total = max(stages)
@@ -88,8 +97,7 @@ def _by_the_decisions(
             False,
             changed,
             "Keep going: on the known outcomes, the model is no better than always answering "
-            f"“{unbeaten}”. If more answers do not help, a rough base rate, the costs of "
-            "mistakes or more outcomes may.",
+            f"“{unbeaten}”. If more answers do not help, {remedies} may.",
         )
     if unused := [name for code, name in enumerate(classes) if code not in now]:
         return Stopping(False, changed, f"Keep going: the model never answers “{unused[0]}” yet.")

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from cuedrop.projects import Project
 from cuedrop.projects.exchange.files import numbers_in
+from cuedrop.projects.exchange.lookups import listed_again
 from cuedrop.tables import write_table
 from cuedrop.web.routes.context import Scratch, ServedProject
 
@@ -34,9 +35,16 @@ class Lookups(BaseModel):
     kind: Literal["suggested", "random"]
     count: Annotated[int, Field(ge=1, le=1000)] = 30
 
-    def rows(self, project: Project) -> pl.DataFrame:
+    def frame(self, project: Project) -> pl.DataFrame:
         method = Project.suggest_lookups if self.kind == "suggested" else Project.draw_lookups
         return project.in_background(method, self.count)
+
+
+class LookupsFile(Lookups):
+    rows: list[int] = Field([], max_length=1000, description="Those of a list that was made.")
+
+    def frame(self, project: Project) -> pl.DataFrame:
+        return listed_again(project.workspace, self.rows) if self.rows else super().frame(project)
 
 
 class TableView(BaseModel):
@@ -53,28 +61,28 @@ def export(
     The labels also hold each query that has a note but no answer, such as a skipped one.
     """
     _export(project, folder / file, dialect)
-    return _download(project, folder / file)
+    return named_download(project, folder / file)
 
 
 @router.post("/lookups")
 def lookups(body: Lookups, project: ServedProject) -> TableView:
     """List rows whose outcomes to look up. The project remembers which kind each one is."""
-    frame = body.rows(project).drop("outcome").cast(pl.String)
+    frame = body.frame(project).drop("outcome").cast(pl.String)
     return TableView(columns=frame.columns, rows=frame.rows())
 
 
 @router.post("/lookups/{suffix}", response_class=FileResponse)
 def lookups_file(
     suffix: Literal["csv", "xlsx", "parquet"],
-    body: Lookups,
+    body: LookupsFile,
     project: ServedProject,
     folder: Scratch,
 ) -> FileResponse:
-    """The same list as a file, with a column `outcome` to fill in."""
+    """The given `rows`, or else a new list, as a file with a column `outcome` to fill in."""
     path = folder / f"{body.kind}-rows.{suffix}"
-    rows = body.rows(project)
+    rows = body.frame(project)
     write_table(rows, path, numbers=numbers_in(rows, project.workspace.setup))
-    return _download(project, path)
+    return named_download(project, path)
 
 
 def _export(project: Project, path: Path, dialect: str | None) -> None:
@@ -91,5 +99,5 @@ def _export(project: Project, path: Path, dialect: str | None) -> None:
             project.in_background(Project.export, dialect=dialect, **named)
 
 
-def _download(project: Project, path: Path) -> FileResponse:
+def named_download(project: Project, path: Path) -> FileResponse:
     return FileResponse(path, filename=f"{project.path.stem}-{path.name}")

@@ -35,6 +35,9 @@ class SettingsView(Assumptions):
     protected: Sequence[str]
     struck: Sequence[str]
     has_points: bool = Field(description="Whether the model is of a kind that adds up points.")
+    in_trial: bool
+    spot_checks: float
+    shares_rows: bool = Field(description="Whether some rows are put to more than one person.")
     metrics: Mapping[str, Metric] = Field(description="Each score's name and meaning, in words.")
     model_suffix: Literal["json", "skops"] = Field(description="The format that the model needs.")
     upload_limit: int = Field(description="In bytes.")
@@ -58,6 +61,9 @@ def settings(project: ServedProject) -> SettingsView:
         protected=current.protected,
         struck=current.struck,
         has_points=current.model in LINEAR_MODELS,
+        in_trial=project.in_trial,
+        spot_checks=current.spot_checks,
+        shares_rows=bool(current.second_opinion or current.overlap > 1 or current.fixed_rows),
         metrics=METRICS,
         model_suffix="skops" if current.model.startswith(OWN_MODEL) else "json",
         upload_limit=MAX_UPLOAD_BYTES,

@@ -1,7 +1,7 @@
 """A project's trial: its result, its report, and the arm to go on with."""
 
 from fastapi import APIRouter
-from fastapi.responses import HTMLResponse
+from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
 from cuedrop.projects import Project
@@ -9,7 +9,8 @@ from cuedrop.projects.trial import arms_in_use
 from cuedrop.trials import TrialResult
 from cuedrop.trials.comparison import Verdict
 from cuedrop.trials.wording import Scale
-from cuedrop.web.routes.context import ServedProject
+from cuedrop.web.routes.context import Scratch, ServedProject
+from cuedrop.web.routes.owner.downloads import named_download
 
 router = APIRouter(prefix="/trial")
 
@@ -48,11 +49,11 @@ def trial(project: ServedProject) -> TrialView | None:
     )
 
 
-@router.get("/report.html", response_class=HTMLResponse)
-def report(project: ServedProject) -> HTMLResponse:
+@router.get("/report.html", response_class=FileResponse)
+def report(project: ServedProject, folder: Scratch) -> FileResponse:
     """Download what `cuedrop trial --out` writes."""
-    headers = {"Content-Disposition": 'attachment; filename="trial.html"'}
-    return HTMLResponse(project.in_background(Project.trial).to_html(), headers=headers)
+    (folder / "trial.html").write_text(project.in_background(Project.trial).to_html(), "utf-8")
+    return named_download(project, folder / "trial.html")
 
 
 @router.post("/go-on")

@@ -1,11 +1,12 @@
 """Files that come in, and taking them back. The body of an upload is the file itself."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Depends, Query, Request
 from pydantic import BaseModel, Field, Json, StrictInt
@@ -18,6 +19,7 @@ from cuedrop.projects.exchange.new_rows import required_columns
 from cuedrop.tables import Column, ColumnSpec, ReadOptions, Report, Table, find_class, load_table
 from cuedrop.web.refusals import Refusal
 from cuedrop.web.routes.context import Scratch, ServedProject
+from cuedrop.web.routes.owner.wording import for_the_page
 
 MAX_UPLOAD_BYTES = 200_000_000
 _MOST_SPELLINGS = 50
@@ -30,6 +32,10 @@ DryRun = Annotated[bool, Query(description="Say what would happen, and change no
 class Added(BaseModel):
     message: str
     warnings: list[str] = Field(description="Such as a shift from the earlier rows.")
+
+    @classmethod
+    def of(cls, result: object, *warnings: str) -> Self:
+        return cls(message=str(result), warnings=[for_the_page(text) for text in warnings])
 
 
 class Spelling(BaseModel):
@@ -95,17 +101,28 @@ async def _saved(
 Upload = Annotated[SavedFile, Depends(_saved)]
 
 
+@contextmanager
+def _refusing_for_the_page() -> Iterator[None]:
+    try:
+        yield
+    except CuedropError as error:
+        error.args = (for_the_page(str(error)),)
+        raise
+
+
 @router.post("/rows")
+@_refusing_for_the_page()
 def add_rows(
     file: Upload, project: ServedProject, alike: Alike | None = None, dry_run: DryRun = False
 ) -> Added:
     """Add the rows of a file, as `cuedrop add` does."""
     table, told = file.read(required_columns(project.table, project.settings))
     added = project.add_rows(table, alike=alike, name=file.path.name, dry_run=dry_run)
-    return Added(message=str(added), warnings=[*told, *added.warnings])
+    return Added.of(added, *told, *added.warnings)
 
 
 @router.post("/columns")
+@_refusing_for_the_page()
 def columns(file: Upload, project: ServedProject) -> list[ColumnValues]:
     """List the columns that may hold outcomes, and their values, to be mapped. Changes nothing."""
     table, settings = file.read()[0], project.settings
@@ -122,6 +139,7 @@ def columns(file: Upload, project: ServedProject) -> list[ColumnValues]:
 
 
 @router.post("/outcomes")
+@_refusing_for_the_page()
 def add_outcomes(
     file: Upload,
     project: ServedProject,
@@ -135,7 +153,7 @@ def add_outcomes(
     added = project.add_outcomes(
         table, label=label, mapping=mapping, match=match, name=file.path.name, dry_run=dry_run
     )
-    return Added(message=str(added), warnings=[*told, *added.warnings])
+    return Added.of(added, *told, *added.warnings)
 
 
 @router.get("/batches")
@@ -147,7 +165,7 @@ def batches(project: ServedProject) -> list[BatchView]:
 @router.post("/withdraw")
 def withdraw(body: BatchNumber, project: ServedProject) -> Added:
     """Take a batch back, as `cuedrop withdraw` does."""
-    return Added(message=str(project.withdraw(body.batch)), warnings=[])
+    return Added.of(project.withdraw(body.batch))
 
 
 def _spellings(column: Column, classes: Sequence[str]) -> list[Spelling]:

@@ -15,6 +15,9 @@ export function followActivity(totals) {
 
 function followList(id, route, heading, lastCell, totals) {
   let offset = 0;
+  let totalThen = 0;
+  // New lines come in at the top, and must not push those that were read onto a later page.
+  const start = () => offset && Math.max(offset + totals()[route] - totalThen, 0);
   const line = (answer) => [
     new Date(answer.at).toLocaleString([], { dateStyle: "short", timeStyle: "short" }),
     answer.annotator,
@@ -24,14 +27,15 @@ function followList(id, route, heading, lastCell, totals) {
   ];
   function draw(answers) {
     if (!answers.length) return offset ? turnTo(0) : redraw(id, muted("None yet."));
-    const total = Math.max(totals()?.[route] ?? 0, offset + answers.length);
+    [offset, totalThen] = [start(), totals()?.[route] ?? 0];
+    const total = Math.max(totalThen, offset + answers.length);
     redraw(
       id,
       table(`The latest ${route}`, ["When", "Who", "Row", "Answer", heading], answers.map(line), answers.map((one) => one.id)),
       pager({ offset, shown: answers.length, total, size: PAGE_SIZE }),
     );
   }
-  const refresh = follow(() => `${route}?limit=${PAGE_SIZE}&offset=${offset}`, draw);
+  const refresh = follow(() => `${route}?limit=${PAGE_SIZE}&offset=${start()}`, draw);
   function turnTo(wanted) {
     offset = wanted;
     return refresh();

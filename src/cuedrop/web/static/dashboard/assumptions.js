@@ -1,7 +1,7 @@
 // What the owner settles: the base rate, the costs of mistakes, the favourable class, and whether people are interviewed.
 
 import { Refusal, request } from "../shared/api.js";
-import { byId, fill, html, show } from "../shared/dom.js";
+import { byId, fill, html } from "../shared/dom.js";
 import { onSubmit } from "./forms.js";
 import { refreshAll } from "./live.js";
 import { swatch } from "./parts.js";
@@ -13,7 +13,6 @@ const drawn = {};
 export function drawAssumptions({ classes, base_rate, costs, interview, favourable }) {
   if (drawn.favourable !== favourable) offerFavourable(classes, (drawn.favourable = favourable));
   if (drawn.interview !== interview) byId("interview").checked = drawn.interview = interview;
-  show("no-rate", !base_rate);
   const rates = new Map(Object.entries(base_rate ?? {}).map(([name, rate]) => [name, [rate].flat()]));
   // The commonest class gets the rest, so that changing another needs no sums.
   if (rates.size === classes.length && [...rates.values()].every((ends) => ends.length === 1)) {

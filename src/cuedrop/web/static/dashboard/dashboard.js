@@ -4,21 +4,28 @@ import { openSession } from "../shared/api.js";
 import { byId, fill } from "../shared/dom.js";
 import { followActivity } from "./activity.js";
 import { drawAssumptions, handleAssumptions, typedCosts } from "./assumptions.js";
-import { handleDownloads } from "./downloads.js";
+import { handleDownloads, offerDownloads } from "./downloads.js";
 import { drawImpact } from "./impact.js";
 import { follow, followSummary, refreshAll } from "./live.js";
+import { leave } from "./notices.js";
 import { drawSummary, handleLinks } from "./people.js";
 import { drawPoints, handleStrikes } from "./points.js";
 import { drawProbabilities, offerClasses } from "./probabilities.js";
 import { drawReliance } from "./reliance.js";
 import { followReview } from "./review.js";
-import { drawScores } from "./scores.js";
+import { drawScores, drawVerdict } from "./scores.js";
 import { followTrial } from "./trial.js";
 import { drawUploadLimit, handleUploads } from "./uploads.js";
 
 const session = await openSession("owner");
 const classes = session.classes.map(({ name }) => name);
 let summary, settings, insights;
+
+function drawProgress() {
+  if (!summary || !settings) return;
+  drawSummary(summary, settings);
+  if (insights) drawVerdict(insights, settings, summary);
+}
 
 function drawModel() {
   if (!settings || !insights) return;
@@ -33,12 +40,19 @@ function drawModel() {
 }
 
 fill("title", session.title);
-followSummary((fresh) => drawSummary((summary = fresh), classes));
+document.title = `Dashboard · ${session.title} · cuedrop`;
+new BroadcastChannel("owner-signed-out").onmessage = leave;
+followSummary((fresh) => {
+  summary = fresh;
+  drawProgress();
+});
 follow(
   () => "settings",
   (fresh) => {
     drawAssumptions((settings = fresh));
     drawUploadLimit(settings);
+    offerDownloads(settings);
+    drawProgress();
     drawModel();
   },
 );
@@ -46,6 +60,7 @@ follow(
   () => "insights",
   (fresh) => {
     insights = fresh;
+    drawProgress();
     drawModel();
   },
 );
@@ -57,6 +72,7 @@ handleAssumptions(classes);
 handleStrikes();
 handleLinks();
 handleUploads(classes);
-handleDownloads(() => settings?.model_suffix ?? "json");
+handleDownloads();
 for (const id of ["curve-metric", "watched-class", "scored-class", "threshold", "cost-fields"]) byId(id).oninput = drawModel;
+addEventListener("resize", drawModel);
 refreshAll();

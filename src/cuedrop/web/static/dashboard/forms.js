@@ -1,7 +1,7 @@
 // What the dashboard's forms have in common.
 
 import { html } from "../shared/dom.js";
-import { attempt } from "./live.js";
+import { attempt } from "./notices.js";
 
 const latest = new WeakMap();
 
@@ -21,7 +21,13 @@ export async function work(form, action) {
   form.ariaBusy = "false";
 }
 
+/** What the status says holds only for the fields as they were, so a change of any clears it. */
 export function onSubmit(form, action) {
+  form.addEventListener("input", () => {
+    latest.delete(form);
+    form.querySelector("[role=status]").replaceChildren();
+    form.ariaBusy = "false";
+  });
   form.onsubmit = (event) => {
     event.preventDefault();
     if (form.ariaBusy !== "true") work(form, () => action(event.submitter));

@@ -23,7 +23,7 @@ function column(name, { model, people, carriers, finding }, favourable, settings
     { class: "case", "data-key": name },
     html("h3", {}, name),
     html("p", { class: "prose" }, finding),
-    rates("The model", name, model, favourable),
+    rates("the model", name, model, favourable),
     carriers.length > 0 && [muted("The attributes whose points carry the difference"), html("ul", { class: "lines" }, carriers.map(carrier))],
     persons.length > 0 && more(summary, persons.map(([who, groups]) => rates(who, name, groups, favourable))),
   );
@@ -32,5 +32,6 @@ function column(name, { model, people, carriers, finding }, favourable, settings
 function rates(who, name, groups, favourable) {
   const mark = (isMet) => (isMet === null ? "–" : badge(isMet ? "met" : "missed", isMet ? "" : "warning"));
   const line = ({ group, rows, rate, ratio, meets_mark }) => [group, count(rows), estimate(rate), estimate(ratio, (value) => value.toFixed(2)), mark(meets_mark)];
-  return table(`${who}, by ${name}`, [who, "Rows", `Given “${favourable}”`, "Ratio to the highest", "Four fifths"], groups.map(line));
+  const headings = [name, "Rows", `Given “${favourable}” by ${who}`, "Ratio to the highest", "Four fifths"];
+  return table(`The rates of ${who}, by ${name}`, headings, groups.map(line));
 }

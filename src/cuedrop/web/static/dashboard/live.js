@@ -1,13 +1,14 @@
 // Keeping the page up to date without disturbing the person who is reading it.
 
-import { Refusal, reportTrouble, request } from "../shared/api.js";
+import { call, request } from "../shared/api.js";
 import { byId, html } from "../shared/dom.js";
+import { noteOutage, noteRevision, refusalOf } from "./notices.js";
 
 const PAUSE_PER_COST = 5; // So the server rests five times as long as it works for this page.
 const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS] = [3_000, 45_000];
 
 const followers = [];
-let revision, refreshSummary, staleness;
+let revision, refreshSummary;
 
 /** Like `fill`, but elements that stay are kept, and with them focus, scrolling and open sections. */
 export function redraw(id, ...children) {
@@ -49,26 +50,18 @@ export function onButton(id, handle) {
   });
 }
 
-/** Run an action, and hand a refusal's words to `report`. */
-export async function attempt(action, report = reportTrouble) {
-  try {
-    await action();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    report(error.message);
-  }
-}
-
 /**
  * Fetch `path()` and draw it whenever the project has changed, at a pace that follows the cost.
  * Gives a function that does so at once. `isDue` can hold a refresh back, and `draw` can by giving false.
+ * While `path()` is null, there is nothing to fetch.
  */
 export function follow(path, draw, isDue = () => true) {
   let drawnAt;
   async function fetchAndDraw(isLatest) {
+    if (path() === null) return;
     const asked = revision;
     const fresh = await request(`owner/${path()}`);
-    if (isLatest() && draw(fresh) !== false) drawnAt = asked;
+    if (isLatest()) drawnAt = draw(fresh) === false ? undefined : asked;
   }
   const refresh = repeat(fetchAndDraw, () => drawnAt !== revision && isDue());
   followers.push(refresh);
@@ -79,9 +72,9 @@ export function follow(path, draw, isDue = () => true) {
 /** The summary is quick, and always fetched: its revision tells the others that the project has changed. */
 export function followSummary(draw) {
   async function fetchAndDraw(isLatest) {
-    const summary = await request("owner/summary");
+    const summary = await call("owner/summary");
     if (!isLatest()) return;
-    revision = summary.revision;
+    noteRevision((revision = summary.revision));
     draw(summary);
   }
   refreshSummary = repeat(fetchAndDraw, () => true);
@@ -92,27 +85,22 @@ export async function refreshAll() {
   for (const refresh of followers) refresh();
 }
 
+/** A job that fails is tried again, whether or not it is due. */
 function repeat(job, isDue) {
-  let latest, timer;
+  let latest, timer, failure;
   async function run() {
     const [mine, began] = [(latest = Symbol()), performance.now()];
     clearTimeout(timer);
-    await attempt(async () => {
-      await job(() => latest === mine);
-      if (staleness?.run === run && byId("trouble").textContent === staleness.text) reportTrouble("");
-    }, reportStale);
-    const pause = Math.min(PAUSE_PER_COST * (performance.now() - began), LONGEST_PAUSE_MS);
-    if (latest === mine) timer = setTimeout(tick, Math.max(pause, SHORTEST_PAUSE_MS));
+    const error = await refusalOf(() => job(() => latest === mine));
+    if (latest !== mine) return;
+    noteOutage(run, (failure = error));
+    // The wait for a server that is away is no work of its own.
+    const cost = error?.code === "connection" ? 0 : performance.now() - began;
+    timer = setTimeout(tick, Math.max(Math.min(PAUSE_PER_COST * cost, LONGEST_PAUSE_MS), SHORTEST_PAUSE_MS));
   }
   function tick() {
-    if (!document.hidden && isDue()) run();
+    if (!document.hidden && (failure || isDue())) run();
     else timer = setTimeout(tick, 500);
-  }
-  function reportStale(reason) {
-    // What went wrong with something that the owner did matters more, and stays.
-    if (!["", staleness?.text].includes(byId("trouble").textContent)) return;
-    staleness = { run, text: `${reason} These numbers may be out of date.` };
-    reportTrouble(staleness.text);
   }
   return run;
 }

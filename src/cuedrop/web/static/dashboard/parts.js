@@ -64,9 +64,9 @@ export function classBar(classes, counts) {
 }
 
 /** Says which part of a list is shown. Each button holds the offset that it leads to. */
-export function pager({ offset, shown, total, size, next = offset + shown }) {
+export function pager({ offset, shown, total, size }) {
   const button = (text, to, isOpen) => html("button", { "data-offset": to, "aria-disabled": !isOpen }, text);
-  const buttons = [button("Previous", Math.max(offset - size, 0), offset > 0), button("Next", next, offset + shown < total)];
+  const buttons = [button("Previous", Math.max(offset - size, 0), offset > 0), button("Next", offset + shown, offset + shown < total)];
   const range = html("span", { class: "muted" }, `Showing ${count(offset + 1)} to ${count(offset + shown)} of ${count(total)}`);
   return html("p", { class: "controls pager", "data-key": "pager" }, range, shown < total && html("span", { class: "controls" }, buttons));
 }

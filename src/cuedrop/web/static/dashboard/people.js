@@ -1,13 +1,15 @@
 // The counts of answers, the people who gave them, and their links.
 
-import { reportTrouble, request } from "../shared/api.js";
+import { request } from "../shared/api.js";
 import { byId, fill, html } from "../shared/dom.js";
-import { attempt, onButton, redraw, refreshAll } from "./live.js";
+import { onButton, redraw, refreshAll } from "./live.js";
+import { attempt, pin } from "./notices.js";
 import { classBar, count, counted, estimate, legend, muted, percent, table, warning } from "./parts.js";
 
 const HEADINGS = ["Name", "Answered", "Right on known outcomes", "Classes", "Hidden lately", "Saw more", "Skipped", "Median time", "Link"];
 
-export function drawSummary({ answers, labelled_rows, rows, taught, held_out, set_aside, class_counts, people, agreement, rulings }, classes) {
+export function drawSummary({ answers, labelled_rows, rows, taught, held_out, set_aside, class_counts, people, agreement, rulings }, settings) {
+  const { classes } = settings;
   redraw(
     "overview",
     html("p", {}, html("span", { class: "figure" }, count(answers)), ` on ${count(labelled_rows)} of ${counted(rows, "row")}`),
@@ -21,9 +23,19 @@ export function drawSummary({ answers, labelled_rows, rows, taught, held_out, se
   redraw(
     "people",
     people.length ? table("Each person's progress", HEADINGS, lines, people.map(({ name }) => name)) : muted("No one has been invited yet."),
-    isUnmeasured && muted("To measure each person's accuracy, slip rows with known outcomes in among their rows: --spot-checks 0.1."),
+    isUnmeasured && muted(howToMeasure(settings, taught + held_out)),
   );
-  redraw("agreement", describeAgreement(agreement, rulings));
+  redraw("agreement", agreement.pairs ? describeAgreement(agreement, rulings) : muted("No row has two opinions yet. ", howToCompare(settings)));
+}
+
+function howToMeasure({ spot_checks }, outcomes) {
+  if (spot_checks) return outcomes ? "Accuracy appears once a person has answered a spot check." : "The spot checks need true outcomes, and there are none yet.";
+  return `To measure each person's accuracy, ${outcomes ? "" : "add true outcomes, and "}slip rows with known outcomes in among theirs: run “cuedrop label” again with --spot-checks 0.1.`;
+}
+
+function howToCompare({ shares_rows, in_trial }) {
+  if (shares_rows) return "They will come once two people are answering.";
+  return !in_trial && "To ask for some, run “cuedrop label” again with --second-opinion 0.1.";
 }
 
 function personRow(person, classes) {
@@ -47,7 +59,6 @@ function personRow(person, classes) {
 }
 
 function describeAgreement({ pairs, agreed, same_mask_pairs, same_mask_agreed, kappa, disputed }, rulings) {
-  if (!pairs) return muted("No row has two opinions yet. Ask for some with --second-opinion 0.1.");
   return [
     html(
       "p",
@@ -75,9 +86,9 @@ export function handleLinks() {
     await attempt(
       () => revoke(name),
       (reason) => {
-        const words = `The link of ${name} is still live: the server did not confirm the revocation. ${reason} Try again.`;
+        const words = `The link of ${name} is still live, as far as this page can tell. ${reason} Try again.`;
         fill("invitation", warning(words));
-        reportTrouble(words);
+        pin(words);
       },
     );
     refreshAll();
@@ -95,7 +106,6 @@ async function invite() {
 }
 
 async function revoke(name) {
-  reportTrouble("");
   await request("owner/revoke", { body: { name } });
   fill("invitation", html("p", {}, `The links of ${name} no longer work.`));
 }

@@ -1,8 +1,9 @@
 // The scorecard: a small chart of each attribute's points, and the buttons that strike a cue.
 
-import { reportTrouble, request } from "../shared/api.js";
+import { request } from "../shared/api.js";
 import { byId, html, show } from "../shared/dom.js";
-import { attempt, onButton, redraw, refreshAll } from "./live.js";
+import { onButton, redraw, refreshAll } from "./live.js";
+import { attempt } from "./notices.js";
 import { badge, count, counted, more, muted, percent } from "./parts.js";
 
 const FIRST_CHARTS = 12;
@@ -72,7 +73,6 @@ export function strikeButton(attribute, { struck, has_points }, words = "") {
 
 export function handleStrikes() {
   async function strike({ dataset }) {
-    reportTrouble("");
     await request("owner/strike", { body: { attribute: dataset.key, struck: dataset.verb === "Strike" } });
     await refreshAll();
   }

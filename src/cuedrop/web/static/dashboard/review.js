@@ -1,8 +1,9 @@
 // The review queues: rows that the owner sees whole, and rules on.
 
-import { reportTrouble, request } from "../shared/api.js";
+import { request } from "../shared/api.js";
 import { byId, html } from "../shared/dom.js";
-import { attempt, follow, onButton, redraw } from "./live.js";
+import { follow, onButton, redraw } from "./live.js";
+import { attempt, pin } from "./notices.js";
 import { badge, muted, pager, percent, rowName, swatch } from "./parts.js";
 
 const PAGE_SIZE = 5;
@@ -11,89 +12,106 @@ const QUEUES = {
   disputed: ["People gave these rows different answers. Your ruling replaces theirs in training.", "No disputed row is waiting."],
   doubted: ["The model would answer these rows differently, and the least likely answers come first. It may be the model that is wrong.", "The model doubts no answer."],
   ruled: ["You can change or withdraw any of your rulings.", "You have made no ruling."],
+  settled: ["People gave these rows different answers, but the true outcome is known, so they need no ruling.", "No disputed row has a known outcome."],
 };
 
+/** Rulings take rows out of a queue and reorder the rest, so the pages that the owner has worked on keep their rows. */
 export function followReview(classes) {
   let queue = "disputed";
+  let listed = []; // The queue's rows, of which the first `kept` stay where they are.
+  let kept = 0;
   let offset = 0;
-  let page;
+  let cards = [];
   let explained = { rows: [] };
-  let isExplaining = false;
 
-  const isInQueue = ({ ruling }) => (ruling !== null) === (page.queue === "ruled");
-  // A row stays where it is while the owner works here, so that no click lands on another row.
-  const isInUse = () => page?.rows.length > 0 && byId("review").matches(":hover, :focus-within");
-  const path = () => `review?queue=${queue}&limit=${PAGE_SIZE}&offset=${offset}`;
-  const refresh = follow(path, receive, () => !isInUse());
+  const onPage = () => listed.slice(offset, offset + PAGE_SIZE);
+  const isDrawn = () => String(cards.map(({ row }) => row)) === String(onPage());
+  // Nothing moves while the owner works here, so that no click lands on another row.
+  const isInUse = () => cards.length > 0 && byId("review").matches(":hover, :focus-within");
+  const keepPage = () => (kept = Math.max(kept, offset + PAGE_SIZE));
+  const path = (reasons) => (onPage().length ? `review?queue=${queue}&reasons=${reasons}&row=${onPage().join("&row=")}` : null);
 
-  function receive(fresh) {
-    if (!fresh.rows.length && offset > 0) return turnTo(0);
-    if (page?.queue === queue && isInUse()) return false;
-    page = { ...fresh, queue };
-    draw();
-    if (page.rows.length) attempt(explain);
+  const refreshOrder = follow(() => `review/order?queue=${queue}`, receiveOrder);
+  const refreshCards = follow(() => path(false), receiveCards, () => !isInUse());
+  // The reasons need a model, so the rows do not wait for them.
+  const refreshReasons = follow(() => path(true), receiveReasons);
+
+  function receiveOrder(rows) {
+    if (isInUse()) keepPage();
+    listed = [...new Set([...listed.slice(0, kept), ...rows])];
+    if (offset >= listed.length) offset = 0;
+    if (!listed.length) cards = [];
+    if (isDrawn()) draw();
+    else fetchPage();
   }
 
-  /** The reasons need a model, so the rows do not wait for them. One request is out at a time. */
-  async function explain() {
-    if (isExplaining) return;
-    const asked = page;
-    isExplaining = true;
-    explained = await request(`owner/${path()}&reasons=true`).finally(() => (isExplaining = false));
-    if (page.queue) draw();
-    if (page !== asked) await explain();
+  function receiveCards({ rows }) {
+    if (isDrawn() && isInUse()) return false;
+    cards = rows;
+    draw();
+  }
+
+  function receiveReasons(fresh) {
+    explained = fresh;
+    if (cards.length) draw();
+  }
+
+  function fetchPage() {
+    refreshReasons();
+    return refreshCards();
   }
 
   function draw() {
-    const { rows, total } = page;
-    const [about, empty] = QUEUES[page.queue];
-    const next = page.offset + rows.filter(isInQueue).length;
-    const position = pager({ offset: page.offset, shown: rows.length, total, size: PAGE_SIZE, next });
-    redraw("review", rows.length ? [muted(about), ...rows.map((row) => card(row, classes, explained)), position] : muted(empty));
-  }
-
-  function turnTo(wanted) {
-    offset = wanted;
-    if (page) page.queue = undefined;
-    return refresh();
+    if (!isDrawn()) return;
+    const [about, empty] = QUEUES[queue];
+    const position = pager({ offset, shown: cards.length, total: listed.length, size: PAGE_SIZE });
+    redraw("review", cards.length ? [muted(about), ...cards.map((row) => card(row, classes, explained)), position] : muted(empty));
   }
 
   async function rule(row, label) {
-    reportTrouble("");
+    keepPage();
     const { ruling } = await request("owner/rule", { body: { row, label } });
-    Object.assign(page.rows.find((one) => one.row === row) ?? {}, { ruling });
-    if (page.queue) draw();
+    Object.assign(cards.find((one) => one.row === row) ?? {}, { ruling });
+    if (cards.length) draw();
   }
 
   byId("queues").onchange = ({ target }) => {
-    queue = target.value;
+    [queue, listed, kept, offset, cards] = [target.value, [], 0, 0, []];
     redraw("review");
-    turnTo(0);
+    fetchPage(); // With no rows, this only drops the replies that are on their way.
+    refreshOrder();
   };
   onButton("review", async ({ dataset }) => {
     if (dataset.row) {
-      const label = dataset.label ?? null;
-      return attempt(() => rule(Number(dataset.row), label), (reason) => reportTrouble(`The ruling was not saved. ${reason}`));
+      return attempt(() => rule(Number(dataset.row), dataset.label ?? null), (reason) => pin(`The ruling was not saved. ${reason}`));
     }
-    await turnTo(Number(dataset.offset));
+    keepPage();
+    offset = Number(dataset.offset);
+    await fetchPage();
     byId("review-panel").scrollIntoView();
   });
 }
 
 function card(item, classes, explained) {
-  const { row, values, opinions, ruling, has_outcome, doubt } = item;
+  const { row, values, opinions, ruling, outcome, doubt } = item;
   const value = ([name, text]) => html("div", { class: text.length > LONG_VALUE ? "long" : "" }, html("dt", {}, name), html("dd", {}, text || "–"));
   const choice = (label, place) => html("button", { "data-row": row, "data-label": label, "aria-pressed": label === ruling }, swatch(place), label);
   const withdraw = html("button", { class: "quiet withdraw", "data-row": row, "aria-disabled": ruling === null }, "Withdraw");
   return html(
     "article",
     { class: "case", "data-key": row },
-    html("h3", {}, rowName(item), ruling !== null && [" ", badge(`ruled: ${ruling}`)], has_outcome && [" ", badge("its outcome is known")]),
+    html("h3", {}, rowName(item), ruling !== null && [" ", badge(`ruled: ${ruling}`)]),
     html("dl", { class: "values" }, Object.entries(values).map(value)),
     html("ul", {}, opinions.map((opinion) => describeOpinion(opinion, Object.keys(values))), doubt && describeDoubt(doubt)),
-    html("div", { class: "controls", role: "group", "aria-label": `Your ruling on ${rowName(item)}` }, "Your ruling", classes.map(choice), withdraw),
+    outcome === null
+      ? html("div", { class: "controls", role: "group", "aria-label": `Your ruling on ${rowName(item)}` }, "Your ruling", classes.map(choice), withdraw)
+      : html("p", { class: "controls" }, describeOutcome(item), ruling !== null && withdraw),
     html("p", { class: "reasons" }, describeReasons(row, explained)),
   );
+}
+
+function describeOutcome({ outcome, ruling }) {
+  return html("b", {}, `The true outcome is “${outcome}”${ruling === null ? "" : ", which counts instead of your ruling"}.`);
 }
 
 function describeReasons(row, { rows, why_no_reasons }) {

@@ -7,9 +7,13 @@ import { badge, capitalised, count, counted, estimate, formatScore, more, muted,
 
 const NO_MODEL = "There is no model yet: it needs answers of two classes.";
 
+export function drawVerdict(insights, { base_rate, in_trial }, { awaited }) {
+  redraw("verdict", verdict(insights, awaited));
+  show("no-rate", !base_rate && !in_trial && !insights.calibrated);
+}
+
 export function drawScores(insights, project) {
   const { evaluation, stopping } = insights;
-  redraw("verdict", verdict(insights));
   redraw("stopping", stopping.advice);
   for (const part of document.querySelectorAll(".scored")) part.hidden = !evaluation;
   const groups = Object.entries(evaluation?.groups ?? {});
@@ -30,11 +34,13 @@ export function drawScores(insights, project) {
   );
 }
 
-function verdict({ evaluation, calibrated }) {
+function verdict({ evaluation, calibrated }, awaited) {
   if (calibrated === null) return html("p", { class: "lead" }, NO_MODEL);
   const unscored = [
     "Nobody can tell yet: that takes the true outcomes of some random rows. ",
-    html("a", { href: "#data" }, "Draw some rows, and add their outcomes."),
+    awaited
+      ? html("a", { href: "#outcomes-panel" }, `Add the outcomes of the ${counted(awaited, "row")} that you drew.`)
+      : html("a", { href: "#lookups-panel" }, "Draw some rows, and add their outcomes."),
   ];
   const [first, ...others] = evaluation?.verdict.split(/(?<=[\d%]\)\.) /) ?? [unscored];
   return [

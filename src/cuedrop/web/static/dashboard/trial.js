@@ -4,7 +4,8 @@ import { request } from "../shared/api.js";
 import { byId, html, show } from "../shared/dom.js";
 import { chart, lineLegend, ticksOver } from "./charts.js";
 import { download } from "./downloads.js";
-import { attempt, follow, onButton, redraw } from "./live.js";
+import { follow, onButton, redraw } from "./live.js";
+import { attempt } from "./notices.js";
 import { badge, bar, capitalised, classColour, count, counted, legend, muted, table } from "./parts.js";
 
 export function followTrial() {
@@ -16,7 +17,7 @@ export function followTrial() {
   );
   onButton("trial", ({ dataset: { arm } }) =>
     attempt(async () => {
-      if (arm === undefined) return download("trial/report.html", "trial.html");
+      if (arm === undefined) return download("trial/report.html");
       await request("owner/trial/go-on", { body: { arm } });
       await refresh();
     }),

@@ -31,7 +31,7 @@ async function chosenFile(input) {
     throw refuse(`${file.name} is larger than the ${count(sizeLimit / MEGABYTE)} MB that this page takes. Use \`cuedrop add\` or \`cuedrop outcomes\` instead.`);
   }
   const contents = await file.arrayBuffer().catch(() => {
-    byId(input).value = "";
+    byId(input).value = ""; // Or choosing the same file again would count as no change.
     throw refuse(`${file.name} has changed since you chose it. Choose it again.`);
   });
   return new File([contents], file.name);
@@ -58,14 +58,8 @@ async function preview(form, route, options, words) {
   return ["Nothing has changed yet. If you go ahead: ", ...told(expected), html("span", { class: "controls" }, button)];
 }
 
-/** A preview holds only for the file and the choices that it was made for. */
-function forgetPreviewOnChange(form) {
-  form.addEventListener("change", () => work(form, () => []), { capture: true });
-}
-
 function handleRows() {
   const form = byId("rows-form");
-  forgetPreviewOnChange(form);
   onSubmit(form, () => preview(form, "rows", { alike: byId("alike").value }, "Add the rows"));
 }
 
@@ -91,7 +85,6 @@ function handleOutcomes(classes) {
     if (file === byId("outcomes-file").files[0]) offer(columns);
   }
 
-  forgetPreviewOnChange(form);
   form.onreset = () => offer([]);
   byId("outcomes-file").onchange = ({ target }) => {
     offer([]);

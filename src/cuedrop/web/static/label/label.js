@@ -52,6 +52,7 @@ function leaveNote() {
 async function forgetOwner() {
   try {
     await request("forget-owner", { body: {} });
+    new BroadcastChannel("owner-signed-out").postMessage(null); // Any open dashboard clears itself.
     show("trying", false);
   } catch (error) {
     reportTrouble(`${error.message} The owner is still signed in.`);
