@@ -262,6 +262,8 @@ def test_markup_stays_text_and_every_class_has_its_own_colour(serve, page):
     keys = page.locator("#overview .key")
     colours = keys.evaluate_all("keys => keys.map((key) => getComputedStyle(key).backgroundColor)")
     assert len(set(colours) - {"rgba(0, 0, 0, 0)"}) == 14
+    page.get_by_label("Points toward").select_option(MARKUP)
+    expect(page.locator("#points .toward").first).to_have_css("background-color", colours[0])
 
 
 @pytest.mark.parametrize("width", [360, 820])
@@ -274,6 +276,6 @@ def test_charts_and_tables_can_be_read_on_a_small_screen(busy, new_page, width):
         return size >= 12 && own.left >= all.left && own.right <= all.right;
     })""")
     assert page.locator("svg").count() == 3
-    parts = page.locator(".pinned nav, :is(#scores, #impact) :is(.scroll, td)")
+    parts = page.locator(".pinned nav, :is(#scores, #groups, #impact) :is(.scroll, td)")
     cut = "all => all.filter((one) => one.scrollWidth > one.clientWidth).map((a) => a.innerText)"
     assert parts.evaluate_all(cut) == []

@@ -5,7 +5,7 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.owning import as_file, by_income, dashboard, downloaded, opine
+from tests.web.owning import as_file, by_income, dashboard, downloaded
 
 TABLE = {"ref": [f"A{n}" for n in range(60)], "income": [n % 20 for n in range(60)]}
 
@@ -94,11 +94,10 @@ def test_what_a_trial_fixes_is_refused_in_plain_words(serve, page, loans):
 
 
 def test_a_refused_file_names_the_forms_own_choices(serve, page):
-    served = serve({"x": range(60), "income": range(100, 160)})
-    opine(served.project, "Ann", [1], ["approve"])
+    served = serve({"x": [1, 2, 3] * 20, "income": [7, 8] * 30})
     rows, outcomes = dashboard(page, served).locator("#rows-form"), page.locator("#outcomes-form")
     for lines, words in [
-        (["x,income", "1,101", "70,170"], "choose “the same rows”"),
+        (["x,income", "1,7", "2,8", "3,7"], "choose “the same rows”"),
         (["x,income", *["61,101"] * 9, "1,2,3", "70,170"], "`cuedrop add` or `cuedrop outcomes`"),
     ]:
         page.get_by_label("File of new rows").set_input_files(as_file("a.csv", *lines))

@@ -86,6 +86,13 @@ def test_every_kind_of_download_comes(served, tmp_path):
         assert restored.summary() == project.summary()
 
 
+def test_only_rows_that_were_listed_or_exist_are_given_again(served):
+    owner = served.client("owner")
+    unlisted = owner.post("/api/owner/lookups/csv", json={"kind": "random", "rows": [3]})
+    assert "Row 3 was never listed" in unlisted.json()["detail"]
+    assert "no row 40" in owner.get("/api/owner/review?row=1&row=40").json()["detail"]
+
+
 def test_every_workbook_keeps_ids_and_classes_that_end_in_a_zero(serve, cli, tmp_path):
     refs = [f"1.{n}" for n in range(1, 41)]
     served = serve(TABLE | {"ref": refs}, ["2.1", "2.10"], id_column="ref", holdout=1)

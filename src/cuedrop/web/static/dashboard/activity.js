@@ -17,7 +17,8 @@ function followList(id, route, heading, lastCell, totals) {
   let offset = 0;
   let totalThen = 0;
   // New lines come in at the top, and must not push those that were read onto a later page.
-  const start = () => offset && Math.max(offset + totals()[route] - totalThen, 0);
+  const totalNow = () => totals()?.[route] ?? 0;
+  const start = () => offset && Math.max(offset + totalNow() - totalThen, 0);
   const line = (answer) => [
     new Date(answer.at).toLocaleString([], { dateStyle: "short", timeStyle: "short" }),
     answer.annotator,
@@ -27,7 +28,7 @@ function followList(id, route, heading, lastCell, totals) {
   ];
   function draw(answers) {
     if (!answers.length) return offset ? turnTo(0) : redraw(id, muted("None yet."));
-    [offset, totalThen] = [start(), totals()?.[route] ?? 0];
+    [offset, totalThen] = [start(), totalNow()];
     const total = Math.max(totalThen, offset + answers.length);
     redraw(
       id,

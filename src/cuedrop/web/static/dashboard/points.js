@@ -4,7 +4,7 @@ import { request } from "../shared/api.js";
 import { byId, html, show } from "../shared/dom.js";
 import { onButton, redraw, refreshAll } from "./live.js";
 import { attempt } from "./notices.js";
-import { badge, count, counted, more, muted, percent } from "./parts.js";
+import { badge, classColour, count, counted, more, muted, percent } from "./parts.js";
 
 const FIRST_CHARTS = 12;
 const ROOM_FOR_DOUBT = 1.5;
@@ -19,6 +19,7 @@ export function drawPoints({ scorecard, calibrated }, settings) {
   const { scores, decisions, reach } = scorecard;
   redraw("scored-class", scores.map(({ toward }) => html("option", { value: toward, "data-key": toward }, toward)));
   const { toward, base, charts } = scores[byId("scored-class").selectedIndex];
+  colourBars(toward, settings.classes);
   const drawn = charts.map((one) => chart(one, ROOM_FOR_DOUBT * reach || 1, settings));
   const grid = (some) => html("div", { class: "charts" }, some);
   const rest = drawn.slice(FIRST_CHARTS);
@@ -29,6 +30,12 @@ export function drawPoints({ scorecard, calibrated }, settings) {
     grid(drawn.slice(0, FIRST_CHARTS)),
     rest.length > 0 && more(`Show ${counted(rest.length, "more attribute")}`, grid(rest)),
   );
+}
+
+/** A bar has the colour of the class that it speaks for, if that is one class. */
+function colourBars(toward, classes) {
+  byId("points").style.setProperty("--toward", classColour(classes.indexOf(toward)));
+  byId("points").style.setProperty("--against", classes.length === 2 ? classColour(0) : "var(--muted)");
 }
 
 function chart({ attribute, source, lines, left_out }, reach, settings) {
