@@ -30,7 +30,7 @@ export function drawScores(insights, project) {
   redraw(
     "groups",
     muted("The model does not read these columns, but others can stand in for them. Small groups have wide intervals."),
-    groups.map(([column, parts]) => groupTable(column, parts, metrics, byId("watched-class").value)),
+    groups.flatMap(([column, parts]) => [html("h3", {}, `By ${column}`), groupTable(column, parts, metrics, byId("watched-class").value)]),
   );
 }
 
@@ -105,6 +105,6 @@ function groupTable(column, groups, metrics, watched) {
     ["Accuracy of the commonest class", ({ commonest_accuracy }) => percent(commonest_accuracy, 1)],
     ...metrics.map(([name, { title }]) => [capitalised(title), ({ scores }) => scoreCell(name, scores[name])]),
   ];
-  const headings = [column, ...groups.map(({ name }) => name)];
+  const headings = ["Figure", ...groups.map(({ name }) => name)];
   return table(`The scores by ${column}`, headings, lines.map(([title, cell]) => [title, ...groups.map(cell)]));
 }
