@@ -165,7 +165,7 @@ def check_changes(current: Settings, wanted: Settings, *, in_trial: bool) -> Non
         needs_it = name == "interview" and current.plan and current.plan.uses_statements
         if in_trial and (name in _FIXED_BY_A_TRIAL or needs_it) and value != getattr(wanted, name):
             raise CuedropError(
-                f"The setting {name} is {value!r}, and cannot change while the trial runs. "
+                f"The {name.replace('_', ' ')} cannot change while the trial runs. "
                 "Change it once the trial has finished, or abandon the trial."
             )
         if name not in _CHANGEABLE and value != getattr(wanted, name):

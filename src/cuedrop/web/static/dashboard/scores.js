@@ -7,9 +7,13 @@ import { badge, capitalised, count, counted, estimate, formatScore, more, muted,
 
 const NO_MODEL = "There is no model yet: it needs answers of two classes.";
 
+export function drawVerdict(insights, { base_rate, in_trial }, { awaited }) {
+  redraw("verdict", verdict(insights, awaited));
+  show("no-rate", !base_rate && !in_trial && !insights.calibrated);
+}
+
 export function drawScores(insights, project) {
   const { evaluation, stopping } = insights;
-  redraw("verdict", verdict(insights));
   redraw("stopping", stopping.advice);
   for (const part of document.querySelectorAll(".scored")) part.hidden = !evaluation;
   const groups = Object.entries(evaluation?.groups ?? {});
@@ -26,15 +30,17 @@ export function drawScores(insights, project) {
   redraw(
     "groups",
     muted("The model does not read these columns, but others can stand in for them. Small groups have wide intervals."),
-    groups.map(([column, parts]) => groupTable(column, parts, metrics, byId("watched-class").value)),
+    groups.flatMap(([column, parts]) => [html("h3", {}, `By ${column}`), groupTable(column, parts, metrics, byId("watched-class").value)]),
   );
 }
 
-function verdict({ evaluation, calibrated }) {
+function verdict({ evaluation, calibrated }, awaited) {
   if (calibrated === null) return html("p", { class: "lead" }, NO_MODEL);
   const unscored = [
     "Nobody can tell yet: that takes the true outcomes of some random rows. ",
-    html("a", { href: "#data" }, "Draw some rows, and add their outcomes."),
+    awaited
+      ? html("a", { href: "#outcomes-panel" }, `Add the outcomes of the ${counted(awaited, "row")} that you drew.`)
+      : html("a", { href: "#lookups-panel" }, "Draw some rows, and add their outcomes."),
   ];
   const [first, ...others] = evaluation?.verdict.split(/(?<=[\d%]\)\.) /) ?? [unscored];
   return [
@@ -99,6 +105,6 @@ function groupTable(column, groups, metrics, watched) {
     ["Accuracy of the commonest class", ({ commonest_accuracy }) => percent(commonest_accuracy, 1)],
     ...metrics.map(([name, { title }]) => [capitalised(title), ({ scores }) => scoreCell(name, scores[name])]),
   ];
-  const headings = [column, ...groups.map(({ name }) => name)];
+  const headings = ["Figure", ...groups.map(({ name }) => name)];
   return table(`The scores by ${column}`, headings, lines.map(([title, cell]) => [title, ...groups.map(cell)]));
 }

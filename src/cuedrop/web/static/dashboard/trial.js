@@ -4,7 +4,8 @@ import { request } from "../shared/api.js";
 import { byId, html, show } from "../shared/dom.js";
 import { chart, lineLegend, ticksOver } from "./charts.js";
 import { download } from "./downloads.js";
-import { attempt, follow, onButton, redraw, refreshAll } from "./live.js";
+import { follow, onButton, redraw, refreshAll } from "./live.js";
+import { attempt } from "./notices.js";
 import { badge, bar, capitalised, classColour, count, counted, legend, muted, table, warning } from "./parts.js";
 
 export function followTrial() {
@@ -17,7 +18,7 @@ export function followTrial() {
   onButton("trial", ({ dataset: { arm, key } }) =>
     attempt(async () => {
       if (key === "abandon") return abandon();
-      if (arm === undefined) return download("trial/report.html", "trial.html");
+      if (arm === undefined) return download("trial/report.html");
       await request("owner/trial/go-on", { body: { arm } });
       await refresh();
     }),
