@@ -10,6 +10,10 @@ from typing import NoReturn
 from cuedrop.errors import CuedropError
 
 
+class PortInUseError(CuedropError):
+    pass
+
+
 def listen(host: str, ports: Sequence[int]) -> socket.socket:
     """Listen on the first of `ports` that is free. Port 0 lets the system choose."""
     for port in ports:
@@ -23,7 +27,7 @@ def listen(host: str, ports: Sequence[int]) -> socket.socket:
                     f"Cannot listen on {host!r}, port {port}: {error}. "
                     "Give --host an address of this machine, and --port a number above 1023."
                 ) from error
-    raise CuedropError(
+    raise PortInUseError(
         f"Port {ports[-1]} is in use, perhaps by a cuedrop that is still running. "
         "Stop that program, or choose another port with --port."
     )

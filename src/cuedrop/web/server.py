@@ -4,6 +4,8 @@ import asyncio
 import logging
 import os
 import threading
+import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
@@ -14,7 +16,7 @@ from cuedrop.errors import CuedropError
 from cuedrop.projects import Project
 from cuedrop.threads import one_thread
 from cuedrop.web.addresses import FIRST_PORT, LOOPBACK, Site, checked_address, personal_link
-from cuedrop.web.listening import listen, tls_context
+from cuedrop.web.listening import PortInUseError, listen, tls_context
 
 _PORTS_TRIED = 100
 _SECONDS_TO_FINISH = 5
@@ -24,8 +26,9 @@ class Server:
     """Serves one project from a background thread.
 
     The port is taken and the certificate loaded at once, so that a mistake in either shows before
-    any project is made. `port` is by default the one in `url`, or else the first free one from
-    8710. `url` is the address that people reach the server by, where that is not `host` and `port`.
+    any project is made. `url` is the address that people reach the server by, where that is not
+    `host` and `port`. `port` is by default the one in `url`, or else the project's last, or else
+    the first free one from 8710.
     """
 
     def __init__(
@@ -44,6 +47,7 @@ class Server:
         ports = range(FIRST_PORT, FIRST_PORT + _PORTS_TRIED) if port is None else [port]
         self._listener = listen(host, ports)
         self.site = Site(host, self._listener.getsockname()[1], self._tls is not None, url)
+        self._may_move = port is None
         self._running: uvicorn.Server | None = None
         # Not the thread's own `join`, which takes it for ended once Ctrl+C has interrupted that.
         self._ended = threading.Event()
@@ -51,11 +55,42 @@ class Server:
     @property
     def address(self) -> str:
         """What every link begins with, such as `http://127.0.0.1:8710`."""
+        self._may_move = False  # Whoever has been told the address must find the server there.
         return self.site.address
 
     def link(self, token: str) -> str:
         """The link for a token from `Project.owner_token` or `Project.invite`."""
         return personal_link(self.address, token)
+
+    def announce(self, project: Project) -> None:
+        """Note the address in the project, for its links. `start` does so too."""
+        self.take_last_port(project)
+        last = project.invitations.address
+        if last not in (None, self.address):
+            warnings.warn(
+                f"The address is now {self.address}, and earlier links begin with {last}. Their "
+                "tokens still work here. Any answer that waits in a browser is sent only when the "
+                f"project is served at {last} again.",
+                stacklevel=2,
+            )
+        project.invitations.set_address(self.address, self.site.port)
+
+    def take_last_port(self, project: Project) -> None:
+        """Links lead to that port, and a browser gives its waiting work to no other."""
+        port = project.invitations.port
+        if not self._may_move or port is None or port == self.site.port:
+            return
+        try:
+            listener = listen(self.site.host, [port])
+        except PortInUseError:
+            raise PortInUseError(
+                f"Port {port} is in use, perhaps by a cuedrop that is still running. This project "
+                "was last served there, so its links lead there, as do any answers that wait in "
+                "people's browsers. Stop that program. Or choose another port with --port, and "
+                "send everyone a new link."
+            ) from None
+        self._listener.close()
+        self._listener, self.site = listener, replace(self.site, port=port)
 
     def start(self, project: Project) -> None:
         """Begin to answer requests, those that came since the port was taken among them."""
@@ -64,7 +99,7 @@ class Server:
         if self._running is not None:
             raise CuedropError("This server has been started already. Make a new Server.")
         project.workspace.warm_up()
-        project.invitations.set_address(self.address)
+        self.announce(project)
         tls = self._tls
         config = uvicorn.Config(
             create_app(project, self.site),

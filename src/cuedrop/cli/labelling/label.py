@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
-from urllib.parse import urlsplit
 
 import typer
 
@@ -56,9 +55,8 @@ def command(
         if is_project(source):
             _refuse_options_of_a_start(source, project, reading)
             opened = stack.enter_context(Project.open(source, plugins=plugin or ()))
-            if port is None and url is None and (address := opened.invitations.address):
-                port = urlsplit(address).port  # so that the links given out still work
             server = stack.enter_context(Server(port=port, **network))
+            server.take_last_port(opened)
             opened.configure(**settings.parsed(opened.table))
         else:
             path = _new_project_path(source, project, settings.classes)
@@ -99,8 +97,9 @@ def _serve(project: "Project", server: "Server", browser: bool) -> None:
     import webbrowser
 
     project.workspace.warm_up()  # It may refuse, and should do so before a link is printed.
+    server.announce(project)  # for an `invite` that follows at once.
     link, file = server.link(project.owner_token()), shlex.quote(_short(project.path))
-    _warn(server, project.invitations.address)
+    _warn_if_unprotected(server)
     plugins = "".join(f" --plugin {shlex.quote(name)}" for name in project.plugins)
     if project.settings.base_rate is None and not project.in_trial:  # A trial would refuse it.
         print(
@@ -108,7 +107,6 @@ def _serve(project: "Project", server: "Server", browser: bool) -> None:
             f"add such as --base-rate {shlex.quote(project.settings.classes[-1])}=0.05-0.15.",
             file=sys.stderr,
         )
-    project.invitations.set_address(server.address)  # for an `invite` that follows at once
     with _until_stopped():
         print(
             f"Your link, as the owner:\n\n  {link}\n\n"
@@ -124,17 +122,11 @@ def _serve(project: "Project", server: "Server", browser: bool) -> None:
     server.close()  # before the project, which the last requests still use
 
 
-def _warn(server: "Server", last_address: str | None) -> None:
+def _warn_if_unprotected(server: "Server") -> None:
     if server.site.is_unprotected:
         print(
             "Warning: without TLS, anyone on the network can read the rows and the links' tokens. "
             "Add --tls-cert and --tls-key.",
-            file=sys.stderr,
-        )
-    if last_address not in (None, server.address):
-        print(
-            f"Note: earlier links begin with {last_address}. Their tokens still work, "
-            f"but the address is now {server.address}.",
             file=sys.stderr,
         )
 

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 import warnings
 from collections.abc import Iterable
+from urllib.parse import urlsplit
 
 from cuedrop.errors import CuedropError, unknown_name
 from cuedrop.projects.record import clock
@@ -22,8 +23,15 @@ class Invitations:
         """Where the project was last served, which is where links lead."""
         return self._store.get_property("address")
 
-    def set_address(self, address: str) -> None:
+    @property
+    def port(self) -> int | None:
+        """The one that it last listened on. Behind a proxy, that is not the address's."""
+        port = self._store.get_property("port")
+        return urlsplit(self.address or "").port if port is None else int(port)
+
+    def set_address(self, address: str, port: int) -> None:
         self._store.set_property("address", address)
+        self._store.set_property("port", str(port))
 
     def known_as(self, name: str) -> str:
         """A name as this project spells it: `kim` is `Kim`, once Kim is invited or has answered."""
