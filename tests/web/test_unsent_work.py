@@ -5,7 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from cuedrop.projects import Project, StorageFullError
+from cuedrop.projects import StorageFullError
+from cuedrop.projects.labelling.desk import Desk
 from tests.web.driving import (
     all_saved,
     exported,
@@ -149,7 +150,7 @@ def test_a_full_disk_is_shown_and_the_answer_goes_in_once_there_is_room(served, 
         raise StorageFullError("The disk is full.")
 
     with monkeypatch.context() as patched:
-        patched.setattr(Project, "tell", refuse)
+        patched.setattr(Desk, "tell", refuse)
         press(ann, "1")
         expect(ann.get_by_role("alert")).to_contain_text("disk is full")
     all_saved(ann)

@@ -19,6 +19,7 @@ from cuedrop.projects.analysis.insights import Insights, curve_table
 from cuedrop.projects.analysis.review import Queue, Review, ReviewRow, describe_row, review
 from cuedrop.projects.analysis.selection import impact_of
 from cuedrop.projects.analysis.summary import Answer, Summary, latest, noted, summarise
+from cuedrop.projects.errors import DoneError
 from cuedrop.projects.exchange import lookups, new_rows, outcomes
 from cuedrop.projects.exchange.batches import Arrival, Withdrawal, batches_frame, withdraw
 from cuedrop.projects.exchange.exports.bundle import write_exports
@@ -188,7 +189,11 @@ class Project:
         """The row that this person holds, or else a new one. Raises DoneError at the end."""
         self.workspace.chooser()  # Built before the transaction, so that no other process waits.
         with self._desk(annotator) as desk:
-            return desk.ask(self.workspace.chooser())
+            try:
+                return desk.ask(self.workspace.chooser())
+            except DoneError as error:
+                done = error  # The rows that were released on the way stay released.
+        raise done
 
     def tell(
         self,

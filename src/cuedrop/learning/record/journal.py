@@ -49,8 +49,9 @@ class Journal(Generic[H]):
     def skip(self, query: int, **remarks: Any) -> Record:
         return self._change("skipped", query, **remarks)
 
-    def revise(self, query: int, label: Hashable) -> Record:
-        return self._change("revised", query, label=label)
+    def revise(self, query: int, label: Hashable, **remarks: Any) -> Record:
+        """Here and in `skip`, the remark `undoes` marks a return to an earlier decision."""
+        return self._change("revised", query, label=label, **remarks)
 
     def retract(self, query: int) -> Record:
         return self._change("retracted", query)
@@ -63,6 +64,10 @@ class Journal(Generic[H]):
 
     def reveal(self, query: int) -> Record:
         return self._change("revealed", query)
+
+    def conceal(self, query: int) -> Record:
+        """What was revealed never reached the person's screen."""
+        return self._change("concealed", query)
 
     def note(self, query: int, text: str) -> Record:
         return self._change("noted", query, text=text)

@@ -28,6 +28,16 @@ class Revision(NamedTuple):
     at: datetime | None
 
 
+class Decision(NamedTuple):
+    """An answer, a change or a skip that an undo can take back, or go back to."""
+
+    status: Status
+    label: Hashable
+    at: datetime | None
+    confidence: int | None = None
+    """The rating that it had when the next decision took its place."""
+
+
 class Trail(NamedTuple):
     """How a query came to where it stands. Only a project keeps times."""
 
@@ -37,8 +47,8 @@ class Trail(NamedTuple):
     shown_at: datetime | None = None
     changed_at: datetime | None = None
     revisions: tuple[Revision, ...] = ()
-    replaced: Hashable = None
-    """The answer that the label took the place of, if it was a change and not a first answer."""
+    decisions: tuple[Decision, ...] = ()
+    """Those that led to the latest answer or skip, which is the last. None that was undone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +70,10 @@ class Record:
     @property
     def row(self) -> int:
         return self.question.row
+
+    @property
+    def is_decided(self) -> bool:
+        return self.status in ("answered", "skipped")
 
     @property
     def origin(self) -> Origin:

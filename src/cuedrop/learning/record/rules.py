@@ -7,7 +7,7 @@ from typing import Any
 from cuedrop.errors import ConflictError
 from cuedrop.learning.record.log import Details, Event
 from cuedrop.learning.record.question import Question, Reason
-from cuedrop.learning.record.record import Record, Remarks, Revision, Status, Trail
+from cuedrop.learning.record.record import Decision, Record, Remarks, Revision, Status, Trail
 
 _NO_REASON = Reason()
 OPENING = ("asked", "imported")
@@ -84,6 +84,10 @@ def after(record: Record, event: Event, never_shown: Collection[str]) -> Record 
         case "revealed", _:
             hidden = tuple(name for name in record.hidden if name in never_shown)
             return _moved(record, event, record.status, hidden=hidden, revealed=True)
+        case "concealed", "pending" | "released" if record.revealed:
+            return _moved(record, event, record.status, hidden=record.question.mask, revealed=False)
+        case "concealed", _:
+            return None
 
         case "rated", "answered":
             return _remarked(record, remarks._replace(confidence=details["confidence"]))
@@ -96,15 +100,28 @@ def after(record: Record, event: Event, never_shown: Collection[str]) -> Record 
 
 def _moved(record: Record, event: Event, status: Status, **changes: Any) -> Record:
     """An answer that this ends or changes goes into the trail, and takes its rating along."""
-    _, asked_at, shown_at, changed_at, revisions, replaced = record.trail
+    _, asked_at, shown_at, changed_at, revisions, decisions = record.trail
     if event.kind in ("retracted", "resumed"):
         shown_at = event.at
     if record.status == "answered":
         revisions = (*revisions, Revision(record.label, changed_at))
-        replaced = record.label if status == "answered" else None
         changes["remarks"] = record.remarks._replace(confidence=None)
-    trail = Trail(event.position, asked_at, shown_at, event.at, revisions, replaced)
+    if status in ("answered", "skipped"):
+        decisions = _decisions(record, event, status)
+    trail = Trail(event.position, asked_at, shown_at, event.at, revisions, decisions)
     return replace(record, status=status, label=event.details.get("label"), trail=trail, **changes)
+
+
+def _decisions(record: Record, event: Event, status: Status) -> tuple[Decision, ...]:
+    """An undo goes back to an earlier decision. Anything else adds one."""
+    earlier, made = record.trail.decisions, Decision(status, event.details.get("label"), event.at)
+    if event.details.get("undoes"):
+        for place, decision in reversed(list(enumerate(earlier))):
+            if (decision.status, decision.label) == (status, made.label):
+                return earlier[: place + 1]
+    if not (earlier and record.is_decided):
+        return (made,)
+    return (*earlier[:-1], earlier[-1]._replace(confidence=record.remarks.confidence), made)
 
 
 def _remarked(record: Record, remarks: Remarks) -> Record | None:

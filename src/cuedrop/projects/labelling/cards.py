@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from cuedrop.learning.record.record import Record, Status
+from cuedrop.learning.record.record import Decision, Record, Status
 from cuedrop.projects.record.history import ProjectHistory
 from cuedrop.projects.setup import Setup
 
@@ -29,9 +29,10 @@ class Card:
     number: int = 0
     """1 for this person's first query, and so on. Practice rows are numbered apart."""
     practice: bool = False
-    earlier_label: str | None = None
-    """The answer that `label` replaced, if it was a change."""
     confidence: int | None = None
+    asked_at: datetime | None = field(default=None, compare=False)
+    decisions: tuple[Decision, ...] = field(default=(), compare=False, repr=False)
+    """What an undo can take back, the latest last."""
 
 
 def make_card(record: Record, setup: Setup, history: ProjectHistory) -> Card:
@@ -54,6 +55,7 @@ def make_card(record: Record, setup: Setup, history: ProjectHistory) -> Card:
         changed_at=record.trail.changed_at,
         number=history.people.number(record),
         practice=record.origin == "practice",
-        earlier_label=None if record.trail.replaced is None else str(record.trail.replaced),
         confidence=record.remarks.confidence,
+        asked_at=record.trail.asked_at,
+        decisions=record.trail.decisions if record.is_decided else (),
     )

@@ -1,7 +1,9 @@
 """What one annotator may do: ask, answer, and change their mind."""
 
 import math
-from datetime import datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
 
 from cuedrop.errors import ConflictError, CuedropError
 from cuedrop.learning.record.record import Record, by_latest_change
@@ -11,6 +13,7 @@ from cuedrop.projects.labelling.cards import Card, make_card
 from cuedrop.projects.labelling.chooser import Chooser
 from cuedrop.projects.labelling.progress import own_query, progress_of
 from cuedrop.projects.labels import match_class, match_statement
+from cuedrop.projects.record import clock
 from cuedrop.projects.record.clock import seconds_since
 from cuedrop.projects.record.journal import ProjectJournal
 from cuedrop.projects.record.people import checked_name
@@ -18,6 +21,7 @@ from cuedrop.projects.setup import Setup
 
 _RESUME_SHARE = 0.05  # Of `abandon_after`. A reload sooner than this is not worth a write.
 _RATINGS = range(1, 6)
+_TICK = timedelta(milliseconds=1)  # Exports tell no closer times apart.
 
 
 class Desk:
@@ -31,6 +35,23 @@ class Desk:
         self._setup = setup
         self._settings = setup.settings
         self._person = journal.history.people.spelling(name)
+        self._age = 0.0
+
+    @contextmanager
+    def backdated(self, query: Card | int, age: float) -> Iterator[None]:
+        """What the block does to this query was done `age` seconds ago, and has waited since.
+
+        Whatever the age, that was after the row was given, and after the last decision on it.
+        """
+        trail, now = self._own(query).trail, clock.now()
+        known = filter(None, [trail.asked_at, *(one.at for one in trail.revisions)])
+        earliest = max([*known, *(one.at for one in trail.decisions if one.at)]) + _TICK
+        self._age = max(0.0, min(age, (now - earliest).total_seconds()))
+        try:
+            with self._journal.dated(now - timedelta(seconds=self._age)):
+                yield
+        finally:
+            self._age = 0.0
 
     def consent(self) -> datetime | None:
         checked_name(self._person)
@@ -52,6 +73,8 @@ class Desk:
             is_idle = seconds_since(held.trail.changed_at) > settings.abandon_after * _RESUME_SHARE
             return self._card(self._journal.resume(held.id) if is_idle else held)
         if self._budget_is_used():
+            for record in list(self._history.people.queries(self._person, "pending")):
+                self._journal.release(record.id)
             raise DoneError(f"All {settings.budget} answers of the budget are in.", "budget")
         release_abandoned(self._journal)
         return self._card(self._journal.ask(chooser.for_person(person)))
@@ -69,8 +92,10 @@ class Desk:
             raise CuedropError(f"The time taken must be 0 seconds or more, not {seconds!r}.")
         record = self._own(query)
         if record.status != "answered":
+            if not self._has_room_for(record):
+                raise ConflictError(f"All {self._settings.budget} answers of the budget are in.")
             self._keep_one_answer(record)
-        taken = _seconds_shown(record) if seconds is None else float(seconds)
+        taken = self._seconds_shown(record) if seconds is None else float(seconds)
         self._journal.answer(record.id, label, seconds=taken)
         if confidence is not None:
             self.rate(record.id, confidence)
@@ -84,9 +109,9 @@ class Desk:
             raise CuedropError(f"A rating is a whole number from 1 to 5, not {confidence!r}.")
         return self._card(self._journal.rate(record.id, int(confidence)))
 
-    def revise(self, query: Card | int, label: object) -> Card:
+    def revise(self, query: Card | int, label: object, undoes: bool = False) -> Card:
         label = match_class(label, self._settings.classes)
-        return self._card(self._journal.revise(self._own(query).id, label))
+        return self._card(self._journal.revise(self._own(query).id, label, undoes=undoes or None))
 
     def retract(self, query: Card | int) -> Card:
         record = self._own(query)
@@ -94,13 +119,16 @@ class Desk:
             self._check_free_again(record.row)
         return self._card(self._journal.retract(record.id))
 
-    def skip(self, query: Card | int, note: str | None = None) -> Card:
+    def skip(self, query: Card | int, note: str | None = None, undoes: bool = False) -> Card:
         record = self._own(query)
-        self._journal.skip(record.id, seconds=_seconds_shown(record))
+        self._journal.skip(record.id, seconds=self._seconds_shown(record), undoes=undoes or None)
         return self.note(record.id, note)
 
     def reveal(self, query: Card | int) -> Card:
         return self._card(self._journal.reveal(self._own(query).id))
+
+    def conceal(self, query: Card | int) -> None:
+        self._journal.conceal(self._own(query).id)
 
     def note(self, query: Card | int, text: str | None) -> Card:
         """None leaves the note as it is."""
@@ -117,12 +145,21 @@ class Desk:
         done = progress_of(self._history, self._person)
         return done.budget is not None and done.answered >= done.budget
 
+    def _has_room_for(self, record: Record) -> bool:
+        """A budget that was lowered takes nothing away: an undone answer can be given again."""
+        if record.origin == "practice" or not self._budget_is_used():
+            return True
+        answered = progress_of(self._history, self._person).answered
+        most = self._history.people.most_answers[self._person]
+        return bool(record.trail.revisions) and answered < most
+
+    def _seconds_shown(self, record: Record) -> float:
+        return max(0.0, round(seconds_since(record.trail.shown_at) - self._age, 3))
+
     def _held(self) -> Record | None:
-        """The query to give again. Past the budget, only an answer that was undone."""
+        """The query to give again."""
         people = self._history.people
-        held = people.queries(self._person, "pending")
-        if self._budget_is_used():
-            held = [record for record in held if record.trail.revisions]
+        held = filter(self._has_room_for, people.queries(self._person, "pending"))
         practice = people.queries(self._person, "pending", "practice")
         return max([*held, *practice], key=by_latest_change, default=None)
 
@@ -151,7 +188,3 @@ def release_abandoned(journal: ProjectJournal) -> None:
         idle = seconds_since(record.trail.changed_at)
         if record.origin == "direct" and idle > history.settings.abandon_after:
             journal.release(record.id)
-
-
-def _seconds_shown(record: Record) -> float:
-    return max(0.0, round(seconds_since(record.trail.shown_at), 3))

@@ -31,7 +31,8 @@ def progress_of(history: ProjectHistory, name: str) -> Progress:
 def own_query(history: ProjectHistory, name: str, query: Card | int) -> Record:
     """A query that was put to this person, who alone may see and change it."""
     number = query.id if isinstance(query, Card) else query
-    if number in history:
+    # Once a backup is restored, a card's number can be that of a query about another row.
+    if number in history and not (isinstance(query, Card) and query.row != history[number].row):
         record = history[number]
         if record.origin in ASKED_IN_PERSON and record.annotator == history.people.spelling(name):
             return record

@@ -1,6 +1,7 @@
 """The events that only a project has, and the time on every event."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 
 from cuedrop.errors import CuedropError
@@ -19,6 +20,7 @@ MAX_NOTE = 10_000
 class ProjectJournal(Journal[ProjectHistory]):
     def __init__(self, log: Log) -> None:
         super().__init__(log, ProjectHistory())
+        self._dated: datetime | None = None
 
     @classmethod
     def rehearsing(cls, history: ProjectHistory) -> "ProjectJournal":
@@ -72,5 +74,14 @@ class ProjectJournal(Journal[ProjectHistory]):
         # Half an emoji, which JSON can carry, would make every later export fail.
         return super().note(query, text.strip().encode(errors="replace").decode())
 
+    @contextmanager
+    def dated(self, moment: datetime) -> Iterator[None]:
+        """The block's events happened at this earlier time, and have only now arrived."""
+        self._dated = moment
+        try:
+            yield
+        finally:
+            self._dated = None
+
     def _now(self) -> datetime:
-        return clock.now()
+        return self._dated or clock.now()

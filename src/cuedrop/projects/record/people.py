@@ -38,6 +38,7 @@ class People(Copyable):
 
     def __init__(self) -> None:
         self.consents: defaultdict[str, list[Consent]] = defaultdict(list)
+        self.most_answers: Counter[str | None] = Counter()  # That each has had at one time.
         self._spellings = {OWNER: OWNER}
         self._queries: defaultdict[tuple[str | None, Origin, Status], dict[int, Record]]
         self._queries = defaultdict(dict)
@@ -82,3 +83,5 @@ class People(Copyable):
         else:
             del self._queries[*whose, earlier.status][record.id]
         self._queries[*whose, record.status][record.id] = record
+        answers = len(self._queries.get((record.annotator, "direct", "answered"), ()))
+        self.most_answers[record.annotator] = max(self.most_answers[record.annotator], answers)

@@ -1,14 +1,16 @@
 """The annotator's routes. Each acts on the sender's own queries, and is safe to repeat."""
 
+from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from cuedrop.projects import MAX_NOTE, Card, ConflictError
+from cuedrop.projects.labelling.desk import Desk
 from cuedrop.web.routes.changes import expect_label, expect_note
 from cuedrop.web.routes.context import Annotator, ServedProject
-from cuedrop.web.routes.sender import Sender
+from cuedrop.web.routes.sender import QueryBody, Sender
 from cuedrop.web.routes.views import QueryView, Session, Turn
 
 router = APIRouter(tags=["labelling"])
@@ -19,12 +21,10 @@ Confidence = Annotated[int, Field(strict=True, description="From 1, a guess, to 
 ExpectedLabel = Annotated[
     str | None, Field(description='Refuse unless this is the saved answer; "" stands for a skip.')
 ]
-
-
-class QueryBody(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-    id: int = Field(strict=True, description="The query's id, from `ask`.")
+Undoes = Annotated[bool, Field(description="Whether this goes back to an earlier decision.")]
+RevealLost = Annotated[
+    bool, Field(description="You asked to see more and got no reply, so the mask stands.")
+]
 
 
 class TellBody(QueryBody):
@@ -34,6 +34,7 @@ class TellBody(QueryBody):
         default=None, description="Time on screen. By default, the time since the row was given."
     )
     confidence: Confidence | None = None
+    reveal_lost: RevealLost = False
 
 
 class RetractBody(QueryBody):
@@ -42,6 +43,7 @@ class RetractBody(QueryBody):
 
 class ReviseBody(RetractBody):
     label: Label
+    undoes: Undoes = False
 
 
 class RateBody(RetractBody):
@@ -50,6 +52,8 @@ class RateBody(RetractBody):
 
 class SkipBody(QueryBody):
     note: NoteText | None = None
+    undoes: Undoes = False
+    reveal_lost: RevealLost = False
 
 
 class NoteBody(QueryBody):
@@ -89,83 +93,86 @@ def ask(project: ServedProject, annotator: Annotator) -> Turn:
 
 
 @router.get("/query")
-def query(id: int, project: ServedProject, annotator: Annotator) -> Turn:
+def query(id: int, sender: Sender, asked_at: datetime | None = None) -> Turn:
     """One of your queries as it stands now."""
-    return Turn.at(project, project.card(id, annotator=annotator))
+    return Turn.at(sender.project, sender.card(id, asked_at))
 
 
 @router.post("/tell")
 def tell(body: TellBody, sender: Sender) -> Turn:
     """Answer. It is on disk before the reply. A different answer to the same query is a 409."""
 
-    def make(card: Card) -> None:
+    def make(desk: Desk, card: Card) -> None:
         expect_label(card, "", sender.class_named(body.label))
-        more = body.model_dump(include={"seconds", "note", "confidence"})
-        sender.project.tell(card, body.label, annotator=sender.name, **more)
+        if body.reveal_lost:
+            desk.conceal(card)
+        desk.tell(card, body.label, body.seconds, body.note, body.confidence)
 
-    return sender.change(body.id, make)
+    return sender.change(body, make)
 
 
 @router.post("/revise")
 def revise(body: ReviseBody, sender: Sender) -> Turn:
     """Change an earlier answer."""
 
-    def make(card: Card) -> None:
+    def make(desk: Desk, card: Card) -> None:
         expect_label(card, sender.class_named(body.label), body.expected_label)
-        sender.project.revise(card, body.label, annotator=sender.name)
+        desk.revise(card, body.label, body.undoes)
 
-    return sender.change(body.id, make)
+    return sender.change(body, make)
 
 
 @router.post("/rate")
 def rate(body: RateBody, sender: Sender) -> Turn:
     """Say how sure you are of an answer. Changing the answer clears its rating."""
 
-    def make(card: Card) -> None:
+    def make(desk: Desk, card: Card) -> None:
         expect_label(card, body.expected_label)
-        sender.project.rate(card, body.confidence, annotator=sender.name)
+        desk.rate(card, body.confidence)
 
-    return sender.change(body.id, make)
+    return sender.change(body, make)
 
 
 @router.post("/retract")
 def retract(body: RetractBody, sender: Sender) -> Turn:
     """Undo an answer or a skip, so that `ask` gives this query again."""
 
-    def make(card: Card) -> None:
+    def make(desk: Desk, card: Card) -> None:
         if card.status in ("answered", "skipped"):
             expect_label(card, body.expected_label)
-        sender.project.retract(card, annotator=sender.name)
+        desk.retract(card)
 
-    return sender.change(body.id, make)
+    return sender.change(body, make)
 
 
 @router.post("/skip")
 def skip(body: SkipBody, sender: Sender) -> Turn:
     """Pass on a row. You are not asked about it again."""
 
-    def make(card: Card) -> None:
+    def make(desk: Desk, card: Card) -> None:
         expect_label(card, "")
-        sender.project.skip(card, annotator=sender.name, note=body.note)
+        if body.reveal_lost:
+            desk.conceal(card)
+        desk.skip(card, body.note, body.undoes)
 
-    return sender.change(body.id, make)
+    return sender.change(body, make)
 
 
 @router.post("/reveal")
 def reveal(body: QueryBody, sender: Sender) -> Turn:
     """See all but the never-shown columns. This is recorded."""
-    return sender.change(body.id, lambda card: sender.project.reveal(card, annotator=sender.name))
+    return sender.change(body, Desk.reveal)
 
 
 @router.post("/note")
 def note(body: NoteBody, sender: Sender) -> Turn:
     """Set the query's note for the owner. An empty one clears it."""
 
-    def make(card: Card) -> None:
+    def make(desk: Desk, card: Card) -> None:
         expect_note(card, body.note, body.expected_note)
-        sender.project.note(card, body.note, annotator=sender.name)
+        desk.note(card, body.note)
 
-    return sender.change(body.id, make)
+    return sender.change(body, make)
 
 
 @router.get("/history")

@@ -26,6 +26,7 @@ class Session(BaseModel):
     progress: Progress
     rows_with_others: int = Field(description="Rows that others hold, and that could come to you.")
     consent: str | None = Field(description="The text to accept before the first row, if any.")
+    consent_is_due: bool = Field(description="Whether you have yet to accept that text.")
     practice: int = Field(description="How many practice rows come first.")
     asks_confidence: bool
     has_interview: bool
@@ -35,6 +36,8 @@ class Session(BaseModel):
     def of(cls, project: Project, annotator: str, *, keeps_owner: bool) -> Self:
         settings = project.settings
         guide, classes = settings.guide, settings.classes
+        with project.workspace.store.reading() as history:
+            has_consented = history.has_consented(history.people.spelling(annotator))
         return cls(
             project=project.id,
             title=guide.title or project.path.stem,
@@ -45,6 +48,7 @@ class Session(BaseModel):
             progress=project.progress(annotator=annotator),
             rows_with_others=project.rows_with_others(annotator=annotator),
             consent=settings.consent,
+            consent_is_due=not has_consented,
             practice=settings.practice,
             asks_confidence=settings.confidence,
             has_interview=settings.interview,
@@ -58,10 +62,18 @@ class ColumnView(BaseModel):
     unit: str
 
 
+class DecisionView(BaseModel):
+    status: Literal["answered", "skipped"]
+    label: str | None
+    confidence: int | None = Field(description="Its rating, when the next took its place.")
+    at: datetime
+
+
 class QueryView(BaseModel):
     """A row as it is put to one annotator: no hidden value, no reason, no row number."""
 
     id: int
+    asked_at: datetime = Field(description="Send it back with `id`, to be sure of the same row.")
     number: int = Field(description="1 for this annotator's first query, and so on.")
     practice: bool = Field(description="Practice rows do not count, and are numbered apart.")
     shown: dict[str, Any] = Field(description="Typed values by column; null is a gap.")
@@ -70,7 +82,7 @@ class QueryView(BaseModel):
     columns: list[ColumnView] = Field(description="Shown and hidden, in the table's order.")
     status: Literal["pending", "answered", "skipped", "released"]
     label: str | None = Field(description="This annotator's own answer.")
-    earlier_label: str | None = Field(description="The answer that `label` replaced, if any.")
+    decisions: list[DecisionView] = Field(description="What can be undone, the latest last.")
     confidence: int | None
     changed_at: datetime | None = Field(description="When it was answered or skipped.")
     note: str
@@ -88,9 +100,12 @@ class QueryView(BaseModel):
             for name in card.columns
         ]
         changed_at = card.changed_at if card.status in ("answered", "skipped") else None
+        decisions = [decision._asdict() for decision in card.decisions]
         # Whatever else the card holds, such as its row, is no field here and is dropped.
         return cls.model_validate(
-            vars(card) | {"columns": columns, "changed_at": changed_at} | more
+            vars(card)
+            | {"columns": columns, "changed_at": changed_at, "decisions": decisions}
+            | more
         )
 
 

@@ -5,10 +5,11 @@ import { whenChanged, write } from "./redraw.js";
 
 const MOST_IN_PLACE = 8; // In a wider table, the shown values would be lost among the hidden ones.
 const LONG_TEXT = 60;
-const LONG_WORD = 13;
+const LONG_WORD = 11;
 
 export function drawCard(work) {
-  const { card, session, stop } = work;
+  const { card, session } = work;
+  const { stop } = work.screen;
   show("card", card);
   show("consent", !card && stop?.code === "consent");
   show("done", !card && stop && stop.code !== "consent");
@@ -25,7 +26,7 @@ function drawRow(work) {
   write("practice", `Practice row ${card.number} of ${session.practice}. Your answer to it does not count.`);
   show("why", card.hidden.length > 0);
   byId("card").dataset.query = card.id;
-  whenChanged("attributes", [card.id, card.hidden], () => drawAttributes(card));
+  whenChanged("attributes", [card.id, card.asked_at, card.hidden], () => drawAttributes(card));
 }
 
 function heading({ card, phase, skipMustStand }) {
@@ -70,9 +71,9 @@ function drawStop({ code, message }, { consent, rows_with_others: held }) {
   if (code === "consent") return write("consent-text", consent);
   const rows = held === 1 ? "The last row is" : `The last ${held} rows are`;
   const [title, reason] =
-    code === "others"
+    code === "pool" && held > 0
       ? ["Nothing to label right now", `${rows} with other people. If one comes back, it will appear here.`]
-      : ["All done. Thank you.", `${message} You can close this page.`];
+      : ["All done. Thank you.", `${message} You can close this page. If it stays open, any new row will appear here.`];
   write("done-heading", title);
   write("done-reason", reason);
 }

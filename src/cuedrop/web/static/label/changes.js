@@ -4,12 +4,20 @@
 
 export const isDecided = (card) => card.status === "answered" || card.status === "skipped";
 
-const change = (route, card, body, effect) => ({ route, body: { id: card.id, ...body }, card, effect });
+/** An id alone is not enough: after a backup is restored, it can be given to another row. */
+export const queryOf = ({ id, asked_at }) => ({ id, asked_at });
+
+/** What an earlier release left in the browser has only the id. */
+export const isSameQuery = (one, other) => one.id === other.id && (!one.asked_at || !other.asked_at || one.asked_at === other.asked_at);
+
+const change = (route, card, body, effect) => ({ route, body: { ...queryOf(card), ...body }, card, effect });
+
+const amended = (made, body, effect) => ({ ...made, body: { ...made.body, ...body }, effect: { ...made.effect, ...effect } });
 
 function decision(route, card, body, status, label = null) {
-  const earlier_label = route === "revise" ? card.label : null;
-  const changed_at = new Date().toISOString();
-  return change(route, card, body, { status, label, earlier_label, changed_at, confidence: null });
+  const at = new Date().toISOString();
+  const decisions = status === "pending" ? [] : [...(card.decisions ?? []), { status, label, at, isWaiting: true }];
+  return change(route, card, body, { status, label, decisions, changed_at: at, confidence: null });
 }
 
 export function answer(card, label, seconds) {
@@ -23,6 +31,12 @@ export const confirm = (card) => change("revise", card, { label: card.label, exp
 export const skip = (card) => decision("skip", card, {}, "skipped");
 
 export const retract = (card) => decision("retract", card, { expected_label: card.label ?? "" }, "pending");
+
+/** A decision made while more was asked for and had not come. Should it still come, it stays unseen. */
+export function behindMask(made) {
+  const { shown, display, hidden, revealed, can_reveal } = made.card;
+  return amended(made, { reveal_lost: true }, { shown, display, hidden, revealed, can_reveal });
+}
 
 export const rate = (card, confidence) =>
   change("rate", card, { confidence, expected_label: card.label }, { confidence });
@@ -38,11 +52,12 @@ export const isOfInterview = ({ route }) => route === "cues" || route === "skip-
 
 /** The changes that take a card back to how it was `before`. */
 export function restore(card, before) {
+  const undoing = (made) => amended(made, { undoes: true }, { decisions: before.decisions });
   if (before.status === "answered") {
     const rating = before.confidence ? [rate(before, before.confidence)] : [];
-    return [answer(card, before.label), ...rating];
+    return [undoing(answer(card, before.label)), ...rating];
   }
-  return before.status === "skipped" ? [retract(card), skip(card)] : [retract(card)];
+  return before.status === "skipped" ? [retract(card), undoing(skip(card))] : [retract(card)];
 }
 
 /** For example: your answer “approve” to row 3. */

@@ -3,7 +3,7 @@
 import { byId, fill, html, show } from "../shared/dom.js";
 import { isDecided } from "./changes.js";
 import { classKeys } from "./keys.js";
-import { write } from "./redraw.js";
+import { whenChanged, write } from "./redraw.js";
 
 const RATINGS = ["Guessing", "Unsure", "Fairly sure", "Sure", "Certain"];
 
@@ -46,6 +46,9 @@ export function drawControls(work) {
   offer("undo", card || work.canUndo);
   for (const id of ["skip", "reveal"]) byId(id).ariaDisabled = !work.canDecide() || phase === "leaving";
 
+  offer("open-history", !work.needsConsent);
+  offer("open-interview", !work.needsConsent);
+
   drawNote(work);
   drawProgress(work.session.progress);
 }
@@ -65,7 +68,17 @@ function drawChoices(id, chosen, isEnabled) {
 function drawNote({ card, outbox }) {
   const text = outbox.draftText ?? card?.note ?? "";
   if (byId("note").value !== text) byId("note").value = text;
+  whenChanged("note", card?.id, () => write("note-cut", ""));
   show("note-field", card && (text || byId("note-field").contains(document.activeElement)));
+}
+
+/** The browser is about to put `inserted` into the note, and would cut it without a word. */
+export function warnOfCut(inserted) {
+  const { value, selectionStart, selectionEnd, maxLength } = byId("note");
+  const kept = value.length - (selectionEnd - selectionStart);
+  const lost = kept + inserted.replaceAll("\r\n", "\n").length - maxLength;
+  const [most, rest] = [maxLength, lost].map((count) => count.toLocaleString("en"));
+  write("note-cut", lost > 0 ? `A note holds ${most} characters. The last ${rest} of what you added did not fit.` : "");
 }
 
 function drawProgress({ answered, budget }) {

@@ -16,7 +16,7 @@ export function drawHistory(work) {
   const cards = work.history;
   const waiting = work.outbox.waiting.map(({ body }) => body.id);
   write("history-hint", cards.length ? "The latest first. Choose one to look at it or change it." : "None yet.");
-  show("more-history", work.hasMoreHistory);
+  show("more-history", work.errands.hasMoreHistory);
   whenChanged("history", [cards, waiting], () => {
     const focused = document.activeElement.dataset.query;
     fill("history-list", cards.map((card) => entry(card, waiting.includes(card.id), work)));

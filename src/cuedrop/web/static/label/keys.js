@@ -1,7 +1,17 @@
-// Which key chooses which class.
+// Which key was pressed, and which chooses which class.
 
 const DIGITS = [..."1234567890"];
 const LETTERS = [..."abcdefgijklopqrtvwxyz"]; // Those that no action has.
+
+/**
+ * In lower case. A letter of another alphabet, as on a Cyrillic layout, stands for the Latin letter
+ * on the same key. A digit's key stands for its digit, though a French layout wants Shift for that.
+ */
+export function keyOf({ key, code, shiftKey }) {
+  const isOtherLetter = /^[\p{L}\p{M}]$/u.test(key) && !/[a-z]/i.test(key);
+  if (isOtherLetter && code.startsWith("Key")) return code.at(-1).toLowerCase();
+  return code.startsWith("Digit") && !shiftKey && !/\d/.test(key) ? code.at(-1) : key.toLowerCase();
+}
 
 /**
  * A class called "0", "1.0" or "2 stars" has that digit. The others take the free keys in order,

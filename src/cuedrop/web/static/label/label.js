@@ -3,14 +3,16 @@
 import { openSession, reportTrouble, request } from "../shared/api.js";
 import { byId, fill, show } from "../shared/dom.js";
 import { drawCard } from "./card.js";
-import { buildControls, drawControls } from "./controls.js";
+import { buildControls, drawControls, warnOfCut } from "./controls.js";
 import { fitControls, fitGuidelines, shortenGuidelines } from "./fitting.js";
 import { drawHistory, openHistory } from "./history.js";
 import { drawInterview, filterAttributes, onInterviewKey, saveInterview } from "./interview/form.js";
+import { keyOf } from "./keys.js";
 import { drawNotices } from "./notices.js";
 import { whenChanged } from "./redraw.js";
 import { Work } from "./work.js";
 
+const LOOK_AGAIN_MS = 4_000;
 const OTHER_TAB_MS = 2_000; // A tab sends its own changes, unless it is closed before it can.
 
 const session = await openSession(new URLSearchParams(location.search).get("as"));
@@ -91,7 +93,7 @@ function onKey(event) {
     return;
   }
   const button = [...document.querySelectorAll("[aria-keyshortcuts]")].find(
-    (one) => one.ariaKeyShortcuts.toLowerCase() === event.key.toLowerCase() && !one.closest("[hidden], .absent"),
+    (one) => one.ariaKeyShortcuts.toLowerCase() === keyOf(event) && !one.closest("[hidden], .absent"),
   );
   if (!button || event.repeat) return;
   event.preventDefault();
@@ -110,6 +112,13 @@ function onNoteBlur() {
   if (document.activeElement !== byId("note")) work.endNote();
 }
 
+/** A page that is out of sight takes no row, since that would keep it from other people. */
+function lookAgain() {
+  if (!document.hidden) work.lookAgain();
+}
+
+setInterval(lookAgain, LOOK_AGAIN_MS);
+document.addEventListener("visibilitychange", lookAgain);
 document.addEventListener("keydown", onKey);
 document.addEventListener("click", onClick);
 // The second click of a double click would land on whatever the first one brought up.
@@ -117,6 +126,7 @@ document.addEventListener("click", (event) => event.detail > 1 && event.stopProp
 // The note stays open until a click has landed, since closing it may move the button.
 byId("controls").addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
 byId("note").addEventListener("focus", () => work.startNote());
+byId("note").addEventListener("beforeinput", (event) => warnOfCut(event.data ?? ""));
 byId("note").addEventListener("input", () => work.typeNote(byId("note").value));
 byId("note").addEventListener("blur", onNoteBlur);
 byId("filter").addEventListener("input", () => filterAttributes(byId("filter").value));

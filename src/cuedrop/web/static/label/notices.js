@@ -9,18 +9,19 @@ const MOST_LISTED = 3;
 export function drawNotices(work) {
   const { waiting, refused } = work.outbox;
   write("status", status(work, waiting, refused));
-  byId("status").classList.toggle("waiting", waiting.length > 0);
+  byId("status").classList.toggle("waiting", waiting.length > 0 || work.phase === "revealing");
   const trouble = describeTrouble(work, waiting);
   whenChanged("trouble", [trouble, refused.map(({ id }) => id)], () =>
     fill("trouble", trouble && html("p", {}, trouble), refused.map((change) => refusal(change, work))),
   );
 }
 
-function status({ outcome, outbox }, waiting, refused) {
+function status({ outcome, outbox, phase }, waiting, refused) {
   if (waiting.length > 0) {
     const more = waiting.length > MOST_LISTED ? `${waiting.length - MOST_LISTED} earlier, then ` : "";
     return `Waiting to be sent: ${more}${waiting.slice(-MOST_LISTED).map(describe).join(", ")}.`;
   }
+  if (phase === "revealing") return "Waiting for the hidden values. You can answer without them.";
   if (outbox.draftText !== undefined) return "";
   return outcome && !refused.some(({ body }) => body.id === outcome.id) ? outcome.text : "";
 }
@@ -39,7 +40,8 @@ function describeTrouble({ courier, outbox, canUndo }, waiting) {
 
 function refusal(change, work) {
   const { label, note, cues } = change.body;
-  const remedy = label ? `Use “${label}” instead` : note && "Add this to the note";
+  const hasRow = change.code !== "not-found";
+  const remedy = hasRow && (label ? `Use “${label}” instead` : note && "Add this to the note");
   return html(
     "div",
     {},

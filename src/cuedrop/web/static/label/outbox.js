@@ -8,12 +8,14 @@ export class Outbox {
   #refused;
   #drafts;
   #interview;
+  #rating;
   #draft = null; // The note being typed in this tab.
 
   constructor({ project, progress }) {
     const person = progress.annotator.toLowerCase();
     const shelf = (kind) => new Shelf(`cuedrop ${kind} ${project} ${JSON.stringify(person)} `);
     [this.#queue, this.#refused, this.#drafts, this.#interview] = ["queue", "refused", "draft", "interview"].map(shelf);
+    this.#rating = shelf("rating");
     this.#adoptFromFirstRelease(new Shelf(`cuedrop unsent ${project} `), person);
     for (const draft of this.#drafts.items()) {
       this.add(note(draft.card, draft.text.trim()));
@@ -40,17 +42,32 @@ export class Outbox {
     this.#queue.put(id, { ...change, id });
   }
 
+  /** In seconds. The server works out the time from this, so the browser's clock need not be right. */
+  ageOf(change) {
+    return Math.max(0, Date.now() - parseInt(change.id, 10)) / 1000;
+  }
+
   markSent(change) {
     this.#queue.remove(change.id);
   }
 
-  markRefused(change, reason) {
-    if (this.#queue.get(change.id)) this.#refused.put(change.id, { ...change, reason });
+  markRefused(change, { code, message }) {
+    if (this.#queue.get(change.id)) this.#refused.put(change.id, { ...change, code, reason: message });
     this.#queue.remove(change.id);
   }
 
   dismiss(change) {
     this.#refused.remove(change.id);
+  }
+
+  /** The id of the row whose rating has been asked for, and neither given nor declined. */
+  get unrated() {
+    return this.#rating.get("due");
+  }
+
+  set unrated(id) {
+    if (id === null) this.#rating.remove("due");
+    else this.#rating.put("due", id);
   }
 
   /** Unlike a note's draft, it is never sent unfinished. */
@@ -109,7 +126,7 @@ export class Outbox {
   }
 }
 
-/** Unique, and sorts after `latest` even if the clock has been put back. */
+/** It begins with the time. It is unique, and sorts after `latest` even if the clock has been put back. */
 function newId(latest = "0") {
   const time = Math.max(Date.now(), parseInt(latest, 10) + 1);
   return `${String(time).padStart(15, "0")}-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
