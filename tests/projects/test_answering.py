@@ -251,3 +251,18 @@ def test_an_answer_undone_over_a_lowered_budget_comes_back(start, label):
     project.configure(budget=1)
     project.retract(last, annotator="ann")
     assert project.ask(annotator="ann").id == last.id
+
+
+def test_no_answer_passes_the_budget(start, label):
+    project = start(budget=2)
+    skipped = project.skip(project.ask(annotator="ann"), annotator="ann")
+    last = label(project, 2)[-1]
+    with pytest.raises(ConflictError, match="All 2 answers"):
+        project.tell(skipped, "approve", annotator="ann")
+    project.retract(last, annotator="ann")
+    project.tell(skipped, "approve", annotator="ann")
+    with pytest.raises(ConflictError, match="All 2 answers"):
+        project.tell(last, "approve", annotator="ann")
+    with pytest.raises(DoneError):
+        project.ask(annotator="ann")
+    assert project.progress(annotator="ann").answered == 2

@@ -36,6 +36,10 @@ def shown_query(page):
     return int(page.locator("#card").get_attribute("data-query"))
 
 
+def values(page):
+    return page.locator("#attributes dd").all_inner_texts()
+
+
 def all_saved(page):
     expect(page.get_by_role("status")).not_to_contain_text("Waiting")
     expect(page.get_by_role("alert")).not_to_contain_text("Trying again")

@@ -3,6 +3,7 @@
 //   down     Routes whose requests never reach the server.
 //   deaf     Routes whose requests do, but whose replies are lost.
 //   stalled  Routes whose requests wait until the network is set again.
+//   hung     Routes whose requests arrive, but whose replies wait until then.
 //   delay    Milliseconds that a request and its reply each take.
 
 (() => {
@@ -22,6 +23,7 @@
     if (has("down")) throw new TypeError("The request was lost.");
     const response = await realFetch(url, options);
     await sleep(faults().delay ?? 0);
+    while (has("hung")) await sleep(10);
     if (has("deaf")) throw new TypeError("The reply was lost.");
     return response;
   };

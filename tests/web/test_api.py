@@ -1,5 +1,6 @@
 import csv
 import io
+from datetime import datetime
 
 import numpy as np
 import pytest
@@ -116,3 +117,15 @@ def test_a_late_copy_of_a_request_with_a_key_changes_nothing(serve):
         statuses.append(reply.json()["status"])
         post(ann, "retract", id=body["id"])
     assert statuses == ["answered", "pending", "answered"]
+
+
+def test_no_age_dates_an_answer_before_its_question_or_a_change_before_its_answer(serve):
+    served = serve()
+    ann = served.client("Ann")
+    number = post(ann, "ask").json()["id"]
+    assert post(ann, "tell", id=number, label="approve", age=-1).status_code == 422
+    answered = post(ann, "tell", id=number, label="approve", age=1e300).json()
+    changed = post(ann, "revise", id=number, label="decline", age=1e300).json()
+    times = answered["asked_at"], answered["changed_at"], changed["changed_at"]
+    first, second, third = map(datetime.fromisoformat, times)
+    assert first < second < third

@@ -8,13 +8,9 @@ from playwright.sync_api import expect
 
 from cuedrop.projects import Guide
 from cuedrop.projects.record import clock
-from tests.web.driving import exported, press, settle, shown_query, visit, write_note
+from tests.web.driving import exported, press, settle, shown_query, values, visit, write_note
 
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def values(page):
-    return page.locator("#attributes dd").all_inner_texts()
 
 
 def labels(served):
@@ -232,3 +228,108 @@ def test_a_name_spelled_another_way_is_the_same_person(serve, page):
     press(visit(page, link), "1")
     expect(page.locator("#count")).to_have_text("2 answered")
     assert len(set(exported(served, "annotator"))) == 1
+
+
+def test_a_finished_page_goes_on_after_new_rows_or_a_higher_budget(serve, page):
+    served = serve({"x": [1, 2], "y": [4, 3]}, budget=1, hiding="none")
+    press(visit(page, served.link("Ann")), "1")
+    for reason, change in [
+        ("All 1 answers", lambda: served.project.configure(budget=5)),
+        ("No row is left", lambda: served.project.add_rows({"x": [3], "y": [5]})),
+    ]:
+        expect(page.get_by_text(reason)).to_be_visible()
+        change()
+        expect(page.get_by_role("heading", name="How would you judge")).to_be_visible()
+        settle(page)
+        press(page, "2")
+    expect(page.locator("#count")).to_have_text("3 of 5")
+
+
+def test_undoing_a_skip_and_an_answer_does_not_get_past_the_budget(serve, page):
+    served = serve(budget=2)
+    press(visit(page, served.link("Ann")), "1", "s", "1", "u", "u", "2", "2")
+    expect(page.locator("#count")).to_have_text("2 of 2")
+    expect(page.get_by_text("All done")).to_be_visible()
+    found = exported(served, "status", every_query=True)
+    assert found == [("answered",), ("answered",), ("released",)]
+
+
+@pytest.mark.parametrize(("first", "stands"), [("1", "approve"), ("s", None)])
+def test_what_was_undone_stays_undone_in_another_browser(serve, page, new_page, first, stands):
+    served = serve()
+    press(visit(page, served.link("Ann")), first, "1", "h", "Tab", "Enter", "2", "u")
+    press(visit(new_page(), served.link("Ann")), "u")
+    assert exported(served, "label", every_query=True)[:2] == [(stands,), (None,)]
+
+
+def test_after_a_reload_undo_goes_back_through_every_change_and_its_rating(serve, page):
+    served = serve(classes=["a", "b", "c"], confidence=True)
+    card = served.project.tell(served.project.ask(), "a", confidence=4)
+    served.project.revise(card, "b")
+    served.project.revise(card, "c")
+    visit(page, served.link("owner"))
+    for left in [[("b", None)], [("a", 4)], []]:
+        press(page, "u")
+        assert exported(served, "label", "confidence") == left
+
+
+def test_the_history_follows_what_was_done_elsewhere(serve, page):
+    served = serve()
+    project = served.project
+    press(visit(page, served.link("Ann")), "1")
+    project.tell(2, "decline", annotator="Ann")  # It is the row on screen.
+    for _ in range(31):
+        project.tell(project.ask(annotator="Ann"), "approve", annotator="Ann")
+    project.retract(1, annotator="Ann")
+    press(page, "h")
+    page.get_by_role("button", name="Show earlier ones").click()
+    expect(page.locator("#history-list .number")).to_have_text(
+        [f"Row {number}" for number in range(33, 1, -1)]
+    )
+    expect(page.get_by_role("listitem").last).to_contain_text("decline")
+    expect(page.locator("#count")).to_have_text("32 answered")
+
+
+def test_a_note_that_is_too_long_says_how_much_did_not_fit(serve, page):
+    write_note(visit(page, serve().link("Ann")), "see: ")
+    page.keyboard.insert_text("x" * 12_000)
+    expect(page.get_by_text("The last 2,005 of what you added did not fit")).to_be_visible()
+    page.keyboard.press("Backspace")
+    expect(page.get_by_text("did not fit")).to_be_hidden()
+
+
+def test_the_keys_work_on_a_cyrillic_and_a_french_layout(serve, page):
+    served = serve()
+    visit(page, served.link("Ann"))
+    for key, code in [("ы", "KeyS"), ("г", "KeyU"), ("ь", "KeyM"), ("é", "Digit2")]:
+        page.dispatch_event("body", "keydown", {"key": key, "code": code})
+        settle(page)
+    assert exported(served, "query_id", "label", "revealed") == [(1, "decline", True)]
+
+
+def test_no_key_gets_past_a_new_consent_text(serve, page):
+    served = serve(consent="We time you.")
+    served.project.consent(annotator="Ann")
+    press(visit(page, served.link("Ann")), "1")
+    served.project.configure(consent="We publish your answers.")
+    press(page, "1")
+    for _ in range(2):
+        for key in "uhn":
+            press(page, key)
+            expect(page.get_by_role("button", name="I agree")).to_be_visible()
+            expect(page.get_by_role("dialog")).to_be_hidden()
+        visit(page, page.url)
+    assert labels(served) == ["approve"] * 2
+    page.get_by_role("button", name="I agree").click()
+    settle(page)
+    press(page, "u")
+    assert labels(served) == ["approve"]
+
+
+def test_a_reload_keeps_asking_for_a_rating_until_it_is_given_or_declined(serve, page):
+    served = serve(confidence=True)
+    press(visit(page, served.link("Ann")), "1")
+    expect(visit(page, page.url).get_by_text("How sure are you?")).to_be_visible()
+    press(page, "4", "2", "Escape")
+    expect(visit(page, page.url).get_by_text("How sure are you?")).to_be_hidden()
+    assert exported(served, "label", "confidence") == [("approve", 4), ("decline", None)]

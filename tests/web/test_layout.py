@@ -81,3 +81,38 @@ def test_the_page_is_accessible(serve, new_page, scheme, screen):
         press(page, *keys)
         found = Axe().run(page).response["violations"]
         assert not [v for v in found if v["impact"] in ("serious", "critical")]
+
+
+def on_phone(new_page, width, height):
+    return new_page(viewport={"width": width, "height": height}, has_touch=True)
+
+
+@pytest.mark.parametrize("font", ["150%", "200%"])
+def test_with_a_large_font_tiles_keep_numbers_whole_and_stay_on_screen(serve, new_page, font):
+    table = {f"m{n}": [f"{n + 1},234,567.{row}5" for row in (1, 2)] for n in range(4)}
+    table |= {f"n{n}": [f"{n + 1}2345.{row}5" for row in (1, 2)] for n in range(5)}
+    table["a_name_of_considerable_lengthiness"] = [1, 2]
+    page = visit(on_phone(new_page, 390, 844), serve(table, hiding="none").link("Ann"))
+    page.evaluate("font => document.documentElement.style.fontSize = font", font)
+    tiles = page.locator("#attributes dd").all()
+    assert [lines(tile) for tile in tiles] == [1] * 10
+    assert max(box["x"] + box["width"] for box in (tile.bounding_box() for tile in tiles)) < 390
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_a_small_phone_shows_eight_classes_the_row_and_the_whole_name(serve, new_page):
+    classes = [f"category {letter}" for letter in "ABCDEFGH"]
+    served, name = serve(classes=classes, interview=True, budget=100), "Maria Konstantinidou"
+    served.project.interviews.skip(name)
+    page = visit(on_phone(new_page, 375, 553), served.link(name))
+    assert all(map(is_in_sight, page.locator("#classes button, #attributes dd").all()))
+    assert page.locator("#who").evaluate("e => e.scrollWidth <= e.clientWidth")
+
+
+def test_the_class_that_was_tapped_last_looks_like_the_others(serve, new_page):
+    page = visit(on_phone(new_page, 375, 553), serve().link("Ann"))
+    buttons = page.locator("#classes button")
+    buttons.first.tap()
+    expect(page.get_by_text("Row 2", exact=True)).to_be_visible()
+    tapped, other = buttons.evaluate_all("all => all.map(e => getComputedStyle(e).background)")
+    assert tapped == other

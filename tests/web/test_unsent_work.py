@@ -1,12 +1,14 @@
 """The labelling page when the connection is slow or lost, or another window got there first."""
 
 import json
+from datetime import datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect
 
 from cuedrop.projects import StorageFullError
 from cuedrop.projects.labelling.desk import Desk
+from cuedrop.projects.record import clock
 from tests.web.driving import (
     all_saved,
     exported,
@@ -15,6 +17,7 @@ from tests.web.driving import (
     set_network,
     settle,
     shown_query,
+    values,
     visit,
     write_note,
 )
@@ -163,3 +166,36 @@ def test_a_second_link_in_one_browser_takes_no_answer_from_the_first(served, ann
     expect(ann.get_by_role("alert")).to_contain_text("Open that of Ann again")
     visit(ann, served.link("Ann"))
     assert exported(served, "annotator") == [("Ann",)]
+
+
+@pytest.mark.parametrize("fault", ["hung", "deaf"])
+def test_an_answer_keeps_its_mask_if_the_revealed_values_never_came(served, ann, fault):
+    masked, card = values(ann), served.project.card(1, annotator="Ann")
+    set_network(ann, **{fault: ["reveal"]}, stalled=["tell"])
+    with ann.expect_response("**/api/reveal"):
+        ann.keyboard.press("m")
+    expect(ann.get_by_role("status")).to_contain_text("Waiting for the hidden values")
+    ann.get_by_role("button", name="approve").click()
+    expect(ann.get_by_role("status")).to_contain_text("Waiting to be sent")
+    set_network(ann, stalled=["ask"])
+    expect(ann.locator("#count")).to_have_text("1 answered")
+    assert values(ann) == masked
+    assert card.hidden
+    assert exported(served, "revealed", "hidden") == [(False, json.dumps(card.hidden))]
+
+
+def test_waiting_work_has_its_own_time_though_the_browsers_clock_is_wrong(
+    served, page, monkeypatch
+):
+    wrong = datetime(2001, 1, 1)
+    page.clock.set_fixed_time(wrong)
+    visit(on_bad_network(page), served.link("Ann"))
+    set_network(page, down=OFFLINE)
+    press(page, "1")
+    worked = clock.now() + timedelta(minutes=1)
+    monkeypatch.setattr(clock, "now", lambda: worked + timedelta(hours=3))
+    served.project.ask(annotator="Bo")  # This takes the abandoned row from Ann.
+    page.clock.set_fixed_time(wrong + timedelta(hours=3))
+    set_network(page)
+    all_saved(page)
+    assert exported(served, "answered_at") == [(worked.isoformat(timespec="milliseconds"),)]

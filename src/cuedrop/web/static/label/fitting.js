@@ -3,19 +3,22 @@
 import { byId, show } from "../shared/dom.js";
 
 const isNarrow = matchMedia("(width < 56rem)");
+// On a narrow screen, the share of its height that the buttons may take, in each way of fitting them.
+const SHARES = { whole: 0.34, brief: 0.3, tight: 0.42 };
+const WIDE_SHARE = 0.75;
 let firstRow;
 
 /**
- * Every class must be in sight. If the buttons take too much of the screen, their meanings move to
- * the guidelines; if they still do, they are no longer pinned, and scroll with the page.
+ * Every class should be in sight, and the row too. If the buttons take too much of the screen, their
+ * meanings move to the guidelines. Next they are packed tight, and at last they scroll with the page.
  */
 export function fitControls() {
-  const room = (isNarrow.matches ? 0.55 : 0.75) * innerHeight;
-  for (const fit of ["whole", "brief", "unpinned"]) {
+  for (const fit of ["whole", "brief", "tight", "unpinned"]) {
     document.body.dataset.fit = fit;
+    const room = (isNarrow.matches ? SHARES[fit] : WIDE_SHARE) * innerHeight;
     if (byId("choices").offsetHeight + byId("actions").offsetHeight <= room) break;
   }
-  const hasMovedMeanings = document.body.dataset.fit === "brief" && byId("meanings").children.length > 0;
+  const hasMovedMeanings = ["brief", "tight"].includes(document.body.dataset.fit) && byId("meanings").children.length > 0;
   show("meanings", hasMovedMeanings);
   show("guidelines", hasMovedMeanings || byId("guidelines-text").textContent);
 }
