@@ -257,11 +257,11 @@ def test_no_answer_passes_the_budget(start, label):
     project = start(budget=2)
     skipped = project.skip(project.ask(annotator="ann"), annotator="ann")
     last = label(project, 2)[-1]
-    with pytest.raises(ConflictError, match="All 2 answers"):
+    with pytest.raises(DoneError, match="All 2 answers"):
         project.tell(skipped, "approve", annotator="ann")
     project.retract(last, annotator="ann")
     project.tell(skipped, "approve", annotator="ann")
-    with pytest.raises(ConflictError, match="All 2 answers"):
+    with pytest.raises(DoneError, match="All 2 answers"):
         project.tell(last, "approve", annotator="ann")
     with pytest.raises(DoneError):
         project.ask(annotator="ann")

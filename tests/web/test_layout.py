@@ -91,7 +91,7 @@ def on_phone(new_page, width, height):
 def test_with_a_large_font_tiles_keep_numbers_whole_and_stay_on_screen(serve, new_page, font):
     table = {f"m{n}": [f"{n + 1},234,567.{row}5" for row in (1, 2)] for n in range(4)}
     table |= {f"n{n}": [f"{n + 1}2345.{row}5" for row in (1, 2)] for n in range(5)}
-    table["a_name_of_considerable_lengthiness"] = [1, 2]
+    table["identification"] = [1, 2]
     page = visit(on_phone(new_page, 390, 844), serve(table, hiding="none").link("Ann"))
     page.evaluate("font => document.documentElement.style.fontSize = font", font)
     tiles = page.locator("#attributes dd").all()

@@ -199,3 +199,13 @@ def test_waiting_work_has_its_own_time_though_the_browsers_clock_is_wrong(
     set_network(page)
     all_saved(page)
     assert exported(served, "answered_at") == [(worked.isoformat(timespec="milliseconds"),)]
+
+
+def test_an_answer_that_comes_after_the_budget_was_lowered_is_refused_in_plain_sight(served, ann):
+    press(ann, "1")
+    served.project.configure(budget=1)
+    press(ann, "2")
+    expect(ann.get_by_role("alert")).to_contain_text("Not saved: your answer “decline” to row 2.")
+    expect(ann.get_by_role("alert").get_by_role("button")).to_have_text(["Dismiss"])
+    expect(ann.get_by_text("All done")).to_be_visible()
+    assert exported(served, "label") == [("approve",)]

@@ -72,10 +72,10 @@ class Desk:
         if held := self._held():
             is_idle = seconds_since(held.trail.changed_at) > settings.abandon_after * _RESUME_SHARE
             return self._card(self._journal.resume(held.id) if is_idle else held)
-        if self._budget_is_used():
+        if self._budget_is_used():  # What they still hold is of more use to others.
             for record in list(self._history.people.queries(self._person, "pending")):
                 self._journal.release(record.id)
-            raise DoneError(f"All {settings.budget} answers of the budget are in.", "budget")
+            raise self._out_of_budget()
         release_abandoned(self._journal)
         return self._card(self._journal.ask(chooser.for_person(person)))
 
@@ -93,7 +93,7 @@ class Desk:
         record = self._own(query)
         if record.status != "answered":
             if not self._has_room_for(record):
-                raise ConflictError(f"All {self._settings.budget} answers of the budget are in.")
+                raise self._out_of_budget()
             self._keep_one_answer(record)
         taken = self._seconds_shown(record) if seconds is None else float(seconds)
         self._journal.answer(record.id, label, seconds=taken)
@@ -144,6 +144,9 @@ class Desk:
     def _budget_is_used(self) -> bool:
         done = progress_of(self._history, self._person)
         return done.budget is not None and done.answered >= done.budget
+
+    def _out_of_budget(self) -> DoneError:
+        return DoneError(f"All {self._settings.budget} answers of the budget are in.", "budget")
 
     def _has_room_for(self, record: Record) -> bool:
         """A budget that was lowered takes nothing away: an undone answer can be given again."""

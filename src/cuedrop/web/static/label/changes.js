@@ -16,7 +16,8 @@ const amended = (made, body, effect) => ({ ...made, body: { ...made.body, ...bod
 
 function decision(route, card, body, status, label = null) {
   const at = new Date().toISOString();
-  const decisions = status === "pending" ? [] : [...(card.decisions ?? []), { status, label, at, isWaiting: true }];
+  const made = { status, label, confidence: null, at, isWaiting: true };
+  const decisions = status === "pending" ? [] : [...(card.decisions ?? []), made];
   return change(route, card, body, { status, label, decisions, changed_at: at, confidence: null });
 }
 

@@ -5,7 +5,7 @@ import * as changes from "./changes.js";
 import { GLANCE_MS, SECOND_THOUGHT_MS } from "./screen.js";
 
 const HISTORY_PAGE = 30;
-const FINAL_REFUSALS = ["conflict", "invalid", "not-found"];
+const FINAL_REFUSALS = ["conflict", "invalid", "not-found", "budget"];
 const NO_ROW = ["budget", "pool", "consent"];
 
 export class Errands {
@@ -122,6 +122,7 @@ export class Errands {
   #lose(query) {
     const { card, cards, screen } = this.#work;
     const isOnScreen = card && changes.isSameQuery(card, query);
+    if (isOnScreen) this.#work.endNote(); // It would pass to the next row.
     cards.forget(query);
     if (isOnScreen) screen.enter("leaving");
   }

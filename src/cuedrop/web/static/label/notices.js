@@ -40,8 +40,8 @@ function describeTrouble({ courier, outbox, canUndo }, waiting) {
 
 function refusal(change, work) {
   const { label, note, cues } = change.body;
-  const hasRow = change.code !== "not-found";
-  const remedy = hasRow && (label ? `Use “${label}” instead` : note && "Add this to the note");
+  const canOverrule = !["not-found", "budget"].includes(change.code);
+  const remedy = canOverrule && (label ? `Use “${label}” instead` : note && "Add this to the note");
   return html(
     "div",
     {},
