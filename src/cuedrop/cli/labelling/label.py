@@ -97,7 +97,7 @@ def _serve(project: "Project", server: "Server", browser: bool) -> None:
     import webbrowser
 
     project.workspace.warm_up()  # It may refuse, and should do so before a link is printed.
-    server.announce(project)  # for an `invite` that follows at once.
+    server.announce(project)  # for an `invite` that follows at once
     link, file = server.link(project.owner_token()), shlex.quote(_short(project.path))
     _warn_if_unprotected(server)
     plugins = "".join(f" --plugin {shlex.quote(name)}" for name in project.plugins)
