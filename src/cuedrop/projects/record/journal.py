@@ -1,6 +1,7 @@
 """The events that only a project has, and the time on every event."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
@@ -20,6 +21,7 @@ MAX_NOTE = 10_000
 class ProjectJournal(Journal[ProjectHistory]):
     def __init__(self, log: Log) -> None:
         super().__init__(log, ProjectHistory())
+        self._dated: datetime | None = None
 
     @classmethod
     def rehearsing(cls, history: ProjectHistory) -> "ProjectJournal":
@@ -111,5 +113,14 @@ class ProjectJournal(Journal[ProjectHistory]):
                 "That row has since gone to enough other people, so it takes no more answers."
             )
 
+    @contextmanager
+    def dated(self, moment: datetime) -> Iterator[None]:
+        """The block's events happened at this earlier time, and have only now arrived."""
+        self._dated = moment
+        try:
+            yield
+        finally:
+            self._dated = None
+
     def _now(self) -> datetime:
-        return clock.now()
+        return self._dated or clock.now()
