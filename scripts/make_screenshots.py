@@ -17,9 +17,9 @@ from cuedrop.web import Server
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 CLASSES = ["approve", "decline"]
 PEOPLE = {
-    "simulated, five cues": "limited",
-    "simulated, sloppy": "sloppy",
-    "simulated expert": "expert",
+    "simulated officer 1": "limited",
+    "simulated officer 2": "sloppy",
+    "simulated officer 3": "expert",
 }
 GUIDE = Guide(
     title="Loan applications",
