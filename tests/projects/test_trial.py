@@ -149,10 +149,10 @@ def test_spot_checks_count_for_no_arm(trial, label):
     assert project.labels().filter(pl.col("row") < 100)["arm"].to_list() == [None] * 5
 
 
-def test_outcomes_that_are_withdrawn_after_the_end_leave_the_result(trial, label, truth):
+def test_a_result_outlasts_the_batch_that_it_rests_on_and_says_so(trial, label, truth):
     project = trial()
     project.add_outcomes({"row": range(100, 200), "y": truth[200:]}, label="y")
     label(project, 24)
-    assert project.trial().outcomes == 200
     project.withdraw(1)
-    assert project.trial().outcomes == 100
+    assert project.trial().outcomes == 200
+    assert "rests on batch 1, which has since been withdrawn" in str(project.trial())

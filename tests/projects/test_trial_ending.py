@@ -33,7 +33,7 @@ def next_release(monkeypatch):
     """One that must not work the result out again."""
 
     def release():
-        monkeypatch.setattr("cuedrop.projects.trial.conclude", lambda _: pytest.fail("Redone."))
+        monkeypatch.setattr("cuedrop.projects.workspace.conclude", lambda _: pytest.fail("Redone."))
 
     return release
 
@@ -152,8 +152,7 @@ def test_a_trial_waits_for_outcomes_that_it_can_be_scored_on(trial, label, truth
     with pytest.raises(DoneError):
         project.ask(annotator="ann")
     project.withdraw(1)
-    [stored] = stored_results(project.path)
-    assert [arm["answers"] for arm in stored["arms"]] == [12, 12]
+    assert [arm.answers for arm in project.trial().arms] == [12, 12]
     assert "withdrawn" not in str(project.trial())
 
 
@@ -185,14 +184,16 @@ def test_only_a_running_trial_can_be_abandoned(start, trial, label):
         project.abandon_trial()
 
 
-def test_the_last_answer_stores_the_result_and_no_release_changes_it(trial, label, next_release):
+def test_closing_stores_the_result_and_no_release_changes_it(trial, label, next_release):
     project = trial()
     label(project, 24)
+    assert not stored_results(project.path), "The last annotator does not wait for it."
+    project.close()
     [stored] = stored_results(project.path)
     next_release()
-    project.add_outcomes({"row": [299], "y": ["approve"]}, label="y")
-    project.withdraw(1)
     with Project.open(project.path) as reopened:
+        reopened.add_outcomes({"row": [299], "y": ["approve"]}, label="y")
+        reopened.withdraw(1)
         result = reopened.trial()
     assert (result.verdict, result.sentences) == (
         stored["comparisons"][0]["verdict"],
@@ -211,15 +212,6 @@ def test_every_field_of_a_result_comes_back_as_it_was(trial, label):
         TrialResult.from_stored(json.loads(json.dumps(result.to_stored(), allow_nan=False)))
         == result
     )
-
-
-def test_withdrawing_what_a_result_rests_on_stores_another_that_says_so(trial, label, truth):
-    project = trial()
-    project.add_outcomes({"row": range(100, 200), "y": truth[200:]}, label="y")
-    label(project, 24)
-    project.withdraw(1)
-    assert [one["outcomes"] for one in stored_results(project.path)] == [200, 100]
-    assert "Batch 1 was withdrawn after the trial ended" in str(project.trial())
 
 
 def test_a_trial_that_finished_in_format_2_is_stored_when_first_read(tmp_path, next_release):

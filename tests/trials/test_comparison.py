@@ -175,3 +175,11 @@ def test_a_trial_meets_the_cheapest_class_and_the_outcomes_alone():
     assert result.rivals[-1].scores["roc_auc"] > 0.99
     assert "beats always answering “no”" in str(result)
     assert "always answering “yes”" not in str(result)
+
+
+def test_a_better_ranking_is_not_called_help_if_the_decisions_are_of_no_use():
+    rare = (TEST[:, 0] > 1.5).astype(np.intp)
+    result = conclude(replace(evidence(second_is_right), labels=rare))
+    assert "improved the AUC, but" in result.sentences[0]
+    assert "helped" not in str(result)
+    assert "is worse than always answering “no”" in result.sentences[1]

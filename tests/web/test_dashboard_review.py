@@ -115,3 +115,27 @@ def test_a_known_outcome_is_shown_and_settles_its_row(busy, page):
     assert review.locator("[data-key='69'] button").count() == 0
     line = downloaded(page, "Consensus")[68]
     assert [line[name] for name in ("ruling", "outcome", "label")] == ["approve", *["decline"] * 2]
+
+
+def test_withdrawn_rows_leave_a_page_that_was_worked_on(serve, page, loans):
+    project = (served := serve()).project
+    first = project.summary().rows
+    added = {name: values[:3] for name, values in loans.items()} | {"income": [1.5, 2.5, 3.5]}
+    project.add_rows(added)
+    rows = [0, first, first + 1]
+    opine(project, "Ann", rows, ["approve"] * 3)
+    opine(project, "Bo", rows, ["decline"] * 3)
+    expect(dashboard(page, served).locator("#review")).to_contain_text("1 to 3 of 3")
+    rule(page, first, "approve")
+    page.get_by_role("heading", level=1).click()
+    project.withdraw(1)
+    expect(page.locator("#review")).to_contain_text("1 to 1 of 1")
+    assert shown(page) == [0]
+
+
+def test_a_refused_ruling_brings_up_the_outcome_that_has_just_come(busy, page):
+    choices = dashboard(page, busy).get_by_label("Your ruling on row 68", exact=True)
+    choices.hover()
+    busy.project.add_outcomes({"row": [68], "y": ["decline"]}, label="y")
+    choices.get_by_text("approve").click()
+    expect(page.locator("#review")).to_contain_text("The true outcome is “decline”")

@@ -209,3 +209,28 @@ def test_an_answer_that_comes_after_the_budget_was_lowered_is_refused_in_plain_s
     expect(ann.get_by_role("alert").get_by_role("button")).to_have_text(["Dismiss"])
     expect(ann.get_by_text("All done")).to_be_visible()
     assert exported(served, "label") == [("approve",)]
+    served.project.configure(budget=5)
+    ann.get_by_role("button", name="Save it now").click()
+    expect(ann.get_by_role("alert")).to_be_hidden()
+    settle(ann)
+    assert exported(served, "label") == [("approve",), ("decline",)]
+
+
+def test_a_refusal_for_the_budget_holds_nobody_at_a_rating(serve, page):
+    served = serve(budget=3, confidence=True)
+    press(visit(page, served.link("Ann")), "1", "3")
+    served.project.configure(budget=1)
+    press(page, "1")
+    expect(page.get_by_text("All done")).to_be_visible()
+
+
+def test_a_row_that_others_have_filled_is_left_and_no_remedy_is_offered(serve, page):
+    served = serve(overlap=2)
+    press(visit(page, served.link("Ann")), "s")
+    project, following = served.project, shown_query(page)
+    for name in ["Bo", "Bo", "Cy", "Cy", "Di", "Di"]:
+        project.tell(project.ask(annotator=name), "approve", annotator=name)
+    press(page, "u")
+    expect(page.get_by_role("alert")).to_contain_text("takes no more answers")
+    expect(page.get_by_role("alert").get_by_role("button")).to_have_text(["Dismiss"])
+    assert shown_query(page) == following

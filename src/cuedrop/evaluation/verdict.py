@@ -25,6 +25,13 @@ def toughest_constant(rivals: Sequence[Rival], metric: str) -> Rival:
     return max(constants, key=lambda one: METRICS[metric].direction * (one.scores[metric] or 0))
 
 
+def unbeaten_constant(rivals: Sequence[Rival], metric: str, value: float) -> Rival | None:
+    """A constant answer that does as well as a model with this score, if there is one."""
+    constant = toughest_constant(rivals, metric)
+    lead = METRICS[metric].direction * (value - (constant.scores[metric] or 0))
+    return None if lead > 1e-9 else constant
+
+
 def verdict(
     subject: str,
     scores: Mapping[str, float | None],

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from cuedrop.errors import CuedropError
+from cuedrop.errors import ConflictError, CuedropError
 
 
 class NotYoursError(CuedropError):
@@ -15,6 +15,10 @@ class DoneError(CuedropError):
     def __init__(self, message: str, reason: Literal["budget", "pool"] = "pool") -> None:
         super().__init__(message)
         self.reason = reason
+
+
+class RowFullError(ConflictError):
+    """The row has gone to as many people as the overlap asks for."""
 
 
 class ConsentError(CuedropError):

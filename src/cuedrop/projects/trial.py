@@ -1,7 +1,6 @@
 """A project's randomised trial: its progress, its evidence, abandoning it, and going on."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -9,11 +8,10 @@ import numpy as np
 from cuedrop.errors import CuedropError, unknown_name
 from cuedrop.projects.record.history import ProjectHistory
 from cuedrop.projects.record.journal import ProjectJournal
-from cuedrop.projects.record.trial import can_score_on
 from cuedrop.projects.settings import Settings
 from cuedrop.projects.setup import Snapshot
-from cuedrop.projects.trial_needs import needs_of, too_few_outcomes
-from cuedrop.trials import Arm, Evidence, Plan, TrialResult, conclude
+from cuedrop.projects.trial_needs import needs_of
+from cuedrop.trials import Arm, Evidence, Plan, TrialResult
 from cuedrop.trials.plan import model_for
 
 
@@ -29,14 +27,13 @@ def progress_of_trial(history: ProjectHistory, rows: int, gone: Collection[str])
     )
 
 
-def result_to_store(end: Snapshot, without: Sequence[int]) -> dict[str, Any]:
-    """`without` are the batches that were withdrawn after the trial had ended."""
-    remarks = [
-        f"Batch {batch} was withdrawn after the trial ended, and this result leaves it out."
-        for batch in without
+def withdrawn_since(history: ProjectHistory, end: int) -> list[str]:
+    """A remark on each batch that the result rests on, and that no longer stands."""
+    return [
+        f"This result rests on batch {batch.number}, which has since been withdrawn."
+        for batch in history.batches.every
+        if batch.kind != "opinions" and batch.position <= end < (batch.withdrawn_position or 0)
     ]
-    result = conclude(_evidence_in(end))
-    return replace(result, findings=(*result.findings, *remarks)).to_stored()
 
 
 def abandon(journal: ProjectJournal) -> None:
@@ -89,12 +86,9 @@ def _plan(history: ProjectHistory) -> Plan:
     return plan
 
 
-def _evidence_in(end: Snapshot) -> Evidence:
+def evidence_in(end: Snapshot) -> Evidence:
     history, settings, learners = end.history, end.setup.settings, end.setup.arm_learners
-    if not can_score_on(held_out := history.outcomes.held_out):
-        raise CuedropError(
-            f"Too many of the trial's outcomes are withdrawn. {too_few_outcomes(history)}"
-        )
+    held_out = history.outcomes.held_out
     rows = sorted(held_out)
     labels = np.array([settings.classes.index(held_out[row]) for row in rows], np.intp)
     in_arms = (record for record in history.records() if record.question.arm is not None)

@@ -1,7 +1,7 @@
 """An open project: its file, and what is kept in memory so that it is not worked out twice."""
 
 import warnings
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -25,12 +25,12 @@ from cuedrop.projects.split import settle
 from cuedrop.projects.storage.checking import understanding
 from cuedrop.projects.storage.store import Store
 from cuedrop.projects.strategies import load_given
-from cuedrop.projects.trial import progress_of_trial, result_to_store, unassign_barred
+from cuedrop.projects.trial import evidence_in, progress_of_trial, unassign_barred, withdrawn_since
 from cuedrop.projects.trial_needs import check_budget
 from cuedrop.projects.worker import Worker, result_of
 from cuedrop.tables import Table
 from cuedrop.tables.voiding import extended_with_voids
-from cuedrop.trials import TrialResult
+from cuedrop.trials import TrialResult, conclude
 
 T = TypeVar("T")
 
@@ -47,6 +47,7 @@ class Workspace:
         self.store = Store(path)
         self.classifier, self.plugins = classifier, plugins
         self.analyst = Analyst()
+        self._has_ended_a_trial = False
         self._worker = self._new_worker()
         self._history: ProjectHistory | None = None
         self._batches = 0
@@ -54,6 +55,11 @@ class Workspace:
         self._chooser: Chooser | None = None
 
     def close(self) -> None:
+        if self._has_ended_a_trial:
+            self._has_ended_a_trial = False
+            # Not with the last answer, whose author would wait. A failure shows when it is read.
+            with suppress(CuedropError):
+                self.trial()
         self._worker.stop()
         self.store.close()
 
@@ -88,17 +94,13 @@ class Workspace:
         _ = self.setup
         with self.store.writing() as journal:
             history, trial = journal.history, journal.history.trial
-            was_in_trial, barred, grounds = trial.is_running, history.barred, trial.grounds
+            was_in_trial, barred = trial.is_running, history.barred
             yield journal.rehearsing(history) if dry_run else journal, self.setup
             if trial.is_running and history.barred != barred:
                 unassign_barred(journal)
             if was_in_trial and not trial.is_running:
                 settle(journal, self.setup)  # Outcomes for the trial's own rows have waited.
-            is_result_due = trial.grounds != grounds
-        if is_result_due:
-            # The block's work is saved, and must not seem to fail. `trial` tries again, and tells.
-            with suppress(CuedropError):
-                self._store_result(*self._conclude())
+                self._has_ended_a_trial = True
 
     def chooser(self) -> Chooser:
         """It follows the file, so use it only inside `writing`."""
@@ -130,25 +132,17 @@ class Workspace:
                 self._worker = self._new_worker()
 
     def trial(self) -> TrialResult:
-        """A result is stored when the trial ends. Failing that, it is when it is first read."""
+        """A finished trial's result is worked out once, and is then read from the file."""
         with self.store.reading() as history:
-            if history.trial.result is not None:
-                with understanding(self.store.path, "its trial's result"):
-                    return TrialResult.from_stored(history.trial.result)
-            if history.trial.ended_at is None:
+            if (end := history.trial.ended_at) is None:
                 invited = Invitations(self.store).people()
                 gone = [name for name, has_link in invited.items() if not has_link]
                 return progress_of_trial(history, len(self.setup.table), gone)
-        result, without = self._conclude()
-        try:
-            self._store_result(result, without)
-        except StorageError as error:
-            warnings.warn(
-                f"The trial's result is not stored, so a later release may differ. {error}",
-                stacklevel=3,
-            )
-            return TrialResult.from_stored(result)
-        return self.trial()
+            stored, remarks = history.trial.result, withdrawn_since(history, end)
+        stored = stored or self._conclude(end)
+        with understanding(self.store.path, "its trial's result"):
+            result = TrialResult.from_stored(stored)
+        return replace(result, findings=(*result.findings, *remarks))
 
     def in_background(self, job: Callable[["Workspace"], T]) -> T:
         """Do slow work in a second process, so that no annotator waits.
@@ -169,34 +163,23 @@ class Workspace:
     def _start_a_shortlist(self) -> Future[list[int]]:
         return self._worker.submit(lambda workspace: draw_up(workspace.snapshot()))
 
-    def _conclude(self) -> tuple[dict[str, Any], tuple[int, ...]]:
-        """The result, and the batches that it leaves out. It takes seconds, so holds no lock."""
-        with self.store.reading() as history:
-            end, without = history.trial.grounds
-        assert end is not None
-        return result_to_store(self._snapshot_at(end, without), without), without
-
-    def _store_result(self, result: dict[str, Any], without: tuple[int, ...]) -> None:
-        """Unless another process has stored one meanwhile, or withdrawn a batch."""
-        with self.store.writing() as journal:
-            if journal.history.trial.result is None and journal.history.trial.without == without:
-                journal.conclude_trial(result)
-
-    def _snapshot_at(self, position: int, without: Collection[int]) -> Snapshot:
-        """The project as it stood then, had these batches never come."""
-        journal = ProjectJournal.rehearsing(self.store.history_at(position))
-        history = journal.history
-        with self.store.reading() as now:
-            history.batches.list_earlier(now.batches, position)
-        taken_back = [one for one in history.batches.standing if one.number in without]
-        for batch in taken_back:
-            journal.withdraw(batch.number)
+    def _conclude(self, end: int) -> Mapping[str, Any]:
+        """Work the result out as the project stood then, holding no lock, and store it."""
+        history = self.store.history_at(end)
         withdrawn = history.batches.withdrawn_rows
         setup = Setup(self._table_of(history, withdrawn), history.settings, withdrawn=withdrawn)
-        if taken_back:
-            history.trial.ended_at = None  # Its own rows' outcomes are still to wait.
-            settle(journal, setup)
-        return Snapshot(setup, history)
+        result = conclude(evidence_in(Snapshot(setup, history))).to_stored()
+        try:
+            with self.store.writing() as journal:
+                if journal.history.trial.result is not None:  # Another process was quicker.
+                    return journal.history.trial.result
+                journal.conclude_trial(result)
+        except StorageError as error:
+            warnings.warn(
+                f"The trial's result is not stored, so a later release may differ. {error}",
+                stacklevel=4,
+            )
+        return result
 
     def _table_of(self, history: ProjectHistory, withdrawn: frozenset[int]) -> Table:
         table = self.store.table_batch(0)

@@ -59,6 +59,10 @@ class Evidence:
                 seen = 1 + np.bincount(learner.observations.labels, minlength=len(learner.classes))
                 yield np.tile(seen / seen.sum(), (len(self.labels), 1))
 
+    def final_predictions(self, arm: int) -> Floats:
+        answers = self.answers(arm)
+        return next(self.predictions(arm, answers, [len(answers)]))
+
     def rivals_of(self, chances: Floats) -> tuple[Rival, ...]:
         """As these held-out probabilities meet them. The interview is that of all who answered."""
         learner = self.learners[0]

@@ -13,7 +13,7 @@ from pydantic import ConfigDict, TypeAdapter
 from cuedrop import __version__
 from cuedrop.evaluation import METRICS, Estimate, score
 from cuedrop.evaluation.rivals import Rival, plain_scores
-from cuedrop.evaluation.verdict import toughest_constant, verdict
+from cuedrop.evaluation.verdict import unbeaten_constant, verdict
 from cuedrop.reports import write_file
 from cuedrop.trials.arms import ArmResult, describe_arm
 from cuedrop.trials.comparison import Comparison, Verdict, compare_arms
@@ -122,29 +122,26 @@ class TrialResult:
 
 
 def conclude(evidence: Evidence) -> TrialResult:
-    plan, labels, costs = evidence.plan, evidence.labels, evidence.costs
-    better = METRICS[plan.score].direction
+    plan, labels = evidence.plan, evidence.labels
     arms = tuple(describe_arm(evidence, arm) for arm in range(len(plan.arms)))
-    best = int(np.argmax([better * arm.score for arm in arms]))
-    answers = evidence.answers(best)
-    [final] = evidence.predictions(best, answers, [len(answers)])
-    rivals = evidence.rivals_of(final)
-    constant = toughest_constant(rivals, plan.score)
+    finals = [evidence.final_predictions(arm) for arm in range(len(arms))]
+    scores = [plain_scores(score(final, labels, costs=evidence.costs)) for final in finals]
+    best = int(np.argmax([METRICS[plan.score].direction * arm.score for arm in arms]))
+    rivals = evidence.rivals_of(finals[best])
     comparisons, findings = [], []
     for place, comparison in enumerate(compare_arms(evidence), 1):
         # To be better than a bad arm is no help, if one answer for every row does as well.
-        is_useless = better * (arms[place].score - (constant.scores[plan.score] or 0)) <= 1e-9
-        if is_useless and comparison.verdict == "helped":
+        unbeaten = unbeaten_constant(rivals, plan.score, arms[place].score)
+        if unbeaten and comparison.verdict == "helped":
             comparison = replace(comparison, verdict="unclear")
+        decided = scores[place][evidence.decided_by] or 0.0
+        decides = not unbeaten_constant(rivals, evidence.decided_by, decided)
         comparisons.append(comparison)
-        findings.append(
-            arm_sentences(plan, place, comparison, arms, constant if is_useless else None)
-        )
+        findings.append(arm_sentences(plan, place, comparison, arms, unbeaten, decides=decides))
     subject = (
         f"On {len(labels):,} held-out rows, the final model of the best arm, “{arms[best].name}”,"
     )
-    scores = plain_scores(score(final, labels, costs=costs))
-    findings.append(verdict(subject, scores, rivals, evidence.decided_by, write_score))
+    findings.append(verdict(subject, scores[best], rivals, evidence.decided_by, write_score))
     return TrialResult(
         plan=plan,
         answers=plan.answers,

@@ -58,13 +58,23 @@ def arm_sentences(
     comparison: Comparison,
     arms: Sequence[ArmResult],
     unbeaten: Rival | None,
+    *,
+    decides: bool,
 ) -> str:
-    """A later arm against the first. `unbeaten` is a constant answer that does as well as it."""
+    """A later arm against the first. `unbeaten` is a constant answer that does as well as it.
+
+    An arm `decides` if its final model's decisions are better than a constant answer's.
+    """
     control, arm = plan.arms[0], plan.arms[place]
     scale, difference = Scale(plan.score), comparison.difference
     change = _change(control, arm, is_named=len(plan.arms) > 2)
     finding = f"{change[0].upper()}{change[1:]} {comparison.verdict}"
-    if comparison.verdict == "unclear":
+    if comparison.verdict == "helped" and not decides:
+        finding = (
+            f"{change[0].upper()}{change[1:]} improved the {scale.title}, but the model's final "
+            "decisions are no better than a constant answer"
+        )
+    elif comparison.verdict == "unclear":
         finding = f"It cannot be told whether {change} helped or hurt"
     interval = f"{level_of(plan)} interval {scale.interval(difference)}"
     if difference.low is None:

@@ -22,6 +22,7 @@ from cuedrop.projects import (
     StorageError,
     StorageFullError,
 )
+from cuedrop.projects.errors import RowFullError
 
 _log = logging.getLogger("cuedrop.web")
 
@@ -75,6 +76,8 @@ def refusal_for(error: Exception) -> Refusal:
             return Refusal(409, error.reason, str(error))
         case ConsentError():
             return Refusal(409, "consent", str(error))
+        case RowFullError():
+            return Refusal(409, "row-full", str(error))
         case ConflictError():
             return Refusal(409, "conflict", str(error))
         case StorageError():

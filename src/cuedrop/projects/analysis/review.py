@@ -77,13 +77,17 @@ def review(
     reasons: bool,
     only: Sequence[int] = (),
 ) -> Review:
-    """`only` names the rows to give in place of a page, even if they have left the queue."""
+    """`only` names the rows to give in place of a page, even if they have left the queue.
+
+    Those that are withdrawn are left out.
+    """
     require_count("offset", offset, least=0)
     if limit is not None:
         require_count("limit", limit, least=0)
     setup, history, rows = snapshot.setup, snapshot.history, queued_rows(snapshot, analyst, queue)
     doubts = {one.row: one for one in analyst.doubts(snapshot)} if queue == "doubted" else {}
-    page = [checked_row(row, len(setup.table)) for row in only] or rows[offset:][:limit]
+    named = [row for row in only if checked_row(row, len(setup.table)) not in setup.withdrawn]
+    page = named if only else rows[offset:][:limit]
     described = tuple(describe_row(row, setup, history, doubts.get(row)) for row in page)
     found = Review(len(rows), offset, described)
     if not (reasons and page):

@@ -35,6 +35,7 @@ class Batch:
     outcomes: dict[int, Hashable]
     answers: Sequence[Change]
     withdrawn_at: datetime | None = None
+    withdrawn_position: int | None = None
 
 
 class Batches(Copyable):
@@ -69,14 +70,10 @@ class Batches(Copyable):
 
     def withdraw(self, event: Event) -> None:
         place = event.details["batch"] - 1
-        self.every[place] = replace(self.every[place], withdrawn_at=event.at)
+        self.every[place] = replace(
+            self.every[place], withdrawn_at=event.at, withdrawn_position=event.position
+        )
         self._find_withdrawn_rows()
-
-    def list_earlier(self, later: "Batches", position: int) -> None:
-        """An upgrade lists batches long after they came. Take in those that had by `position`."""
-        for batch in later.every[len(self.every) :]:
-            as_then = batch if batch.position <= position else replace(batch, rows=(), outcomes={})
-            self.every.append(replace(as_then, withdrawn_at=None))
 
     def _find_withdrawn_rows(self) -> None:
         gone = [batch for batch in self.every if batch.withdrawn_at]

@@ -111,7 +111,6 @@ class ProjectHistory(History):
                 self.batches.add(event)
             case "withdrawn":
                 self.batches.withdraw(event)
-                self.trial.lose(self.batches.every[event.details["batch"] - 1])
             case "unassigned":
                 for record in [self[query] for query in event.details["queries"]]:
                     question = record.question._replace(arm=None, chance=None)

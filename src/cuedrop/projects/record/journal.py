@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
-from cuedrop.errors import ConflictError, CuedropError
+from cuedrop.errors import CuedropError
 from cuedrop.learning.record.journal import Journal
 from cuedrop.learning.record.log import Log, MemoryLog
 from cuedrop.learning.record.outcomes import rows_by_class
 from cuedrop.learning.record.record import Record
+from cuedrop.projects.errors import RowFullError
 from cuedrop.projects.record import clock
 from cuedrop.projects.record.batches import Change, Kind, spans_of
 from cuedrop.projects.record.history import ProjectHistory
@@ -109,7 +110,7 @@ class ProjectJournal(Journal[ProjectHistory]):
         is_given_up = record.origin == "direct" and record.status in ("skipped", "released")
         is_shared = overlap > 1 and history.outcomes.of(record.row) is None
         if is_given_up and is_shared and history.opinions_due(record.row) >= overlap:
-            raise ConflictError(
+            raise RowFullError(
                 "That row has since gone to enough other people, so it takes no more answers."
             )
 

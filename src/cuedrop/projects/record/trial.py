@@ -7,7 +7,6 @@ from cuedrop.learning.record.copying import Copyable
 from cuedrop.learning.record.log import Details
 from cuedrop.learning.record.record import Record
 from cuedrop.learning.record.statement import Statement
-from cuedrop.projects.record.batches import Batch
 from cuedrop.trials import Plan
 
 FEWEST_OF_A_CLASS = 2
@@ -28,7 +27,6 @@ class TrialProgress(Copyable):
         self.statements: dict[str | None, Statement] = {}
         self.ended_at: int | None = None  # The position at which the arms could first be compared.
         self.is_abandoned = False
-        self.without: tuple[int, ...] = ()  # Batches that it rested on, and that were withdrawn.
         self.result: Details | None = None  # As it is stored.
 
     @property
@@ -44,11 +42,6 @@ class TrialProgress(Copyable):
         """How many of the planned answers are still to come."""
         return self.plan.answers - len(self.counted) if self.plan else 0
 
-    @property
-    def grounds(self) -> tuple[int | None, tuple[int, ...]]:
-        """A new result is due whenever these change."""
-        return self.ended_at, self.without
-
     def track(self, record: Record, stated: Mapping[str | None, Statement]) -> None:
         if not self.is_running:
             return
@@ -60,8 +53,3 @@ class TrialProgress(Copyable):
     def end_if_complete(self, position: int, held_out: Mapping[int, Hashable]) -> None:
         if self.is_running and self.missing <= 0 and can_score_on(held_out):
             self.ended_at = position
-
-    def lose(self, withdrawn: Batch) -> None:
-        """A result does not outlast the rows or outcomes that it rests on."""
-        if withdrawn.kind != "opinions" and withdrawn.position <= (self.ended_at or 0):
-            self.without, self.result = (*self.without, withdrawn.number), None

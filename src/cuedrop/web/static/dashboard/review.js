@@ -47,8 +47,11 @@ export function followReview(classes) {
 
   function receiveCards({ rows }) {
     if (isDrawn() && isInUse()) return false;
-    cards = rows;
-    draw();
+    const withdrawn = onPage().filter((row) => !rows.some((one) => one.row === row));
+    cards = withdrawn.length ? [] : rows;
+    if (!withdrawn.length) return draw();
+    listed = listed.filter((row) => !withdrawn.includes(row));
+    receiveOrder(listed);
   }
 
   function receiveReasons(fresh) {
@@ -75,6 +78,13 @@ export function followReview(classes) {
     if (cards.length) draw();
   }
 
+  /** The cards may be out of date, as when a row's outcome has just come. */
+  function refuse(reason) {
+    pin(`The ruling was not saved. ${reason}`);
+    cards = [];
+    fetchPage();
+  }
+
   byId("queues").onchange = ({ target }) => {
     [queue, listed, kept, offset, cards] = [target.value, [], 0, 0, []];
     redraw("review");
@@ -83,7 +93,7 @@ export function followReview(classes) {
   };
   onButton("review", async ({ dataset }) => {
     if (dataset.row) {
-      return attempt(() => rule(Number(dataset.row), dataset.label ?? null), (reason) => pin(`The ruling was not saved. ${reason}`));
+      return attempt(() => rule(Number(dataset.row), dataset.label ?? null), refuse);
     }
     keepPage();
     offset = Number(dataset.offset);

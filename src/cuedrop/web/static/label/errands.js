@@ -5,7 +5,8 @@ import * as changes from "./changes.js";
 import { GLANCE_MS, SECOND_THOUGHT_MS } from "./screen.js";
 
 const HISTORY_PAGE = 30;
-const FINAL_REFUSALS = ["conflict", "invalid", "not-found", "budget"];
+const NO_ROOM = ["budget", "row-full"];
+const FINAL_REFUSALS = ["conflict", "invalid", "not-found", ...NO_ROOM];
 const NO_ROW = ["budget", "pool", "consent"];
 
 export class Errands {
@@ -114,7 +115,8 @@ export class Errands {
       if (["note", "rate"].includes(change.route)) return this.#remember(saved);
       cards.forbidUndo(saved.id);
       this.#learn(saved);
-      if (screen.isAwaitingPerson(saved.id)) screen.enter("deciding", SECOND_THOUGHT_MS);
+      const next = NO_ROOM.includes(error.code) ? "leaving" : "deciding";
+      if (screen.isAwaitingPerson(saved.id)) screen.enter(next, SECOND_THOUGHT_MS);
     }
   }
 

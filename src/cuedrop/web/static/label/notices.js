@@ -11,7 +11,7 @@ export function drawNotices(work) {
   write("status", status(work, waiting, refused));
   byId("status").classList.toggle("waiting", waiting.length > 0 || work.phase === "revealing");
   const trouble = describeTrouble(work, waiting);
-  whenChanged("trouble", [trouble, refused.map(({ id }) => id)], () =>
+  whenChanged("trouble", [trouble, refused.map(({ id }) => id), hasRoom(work)], () =>
     fill("trouble", trouble && html("p", {}, trouble), refused.map((change) => refusal(change, work))),
   );
 }
@@ -38,10 +38,13 @@ function describeTrouble({ courier, outbox, canUndo }, waiting) {
   return parts.filter(Boolean).join(" ");
 }
 
+const hasRoom = ({ session: { progress } }) => progress.budget === null || progress.answered < progress.budget;
+
 function refusal(change, work) {
   const { label, note, cues } = change.body;
-  const canOverrule = !["not-found", "budget"].includes(change.code);
-  const remedy = canOverrule && (label ? `Use “${label}” instead` : note && "Add this to the note");
+  const canOverrule = change.code === "budget" ? hasRoom(work) : !["not-found", "row-full"].includes(change.code);
+  const again = change.code === "budget" ? "Save it now" : `Use “${label}” instead`;
+  const remedy = canOverrule && (label ? again : note && "Add this to the note");
   return html(
     "div",
     {},
