@@ -26,7 +26,7 @@ def test_hiring_finds_and_strikes_the_gap(tmp_path, capsys):
 
 def test_triage_learns_that_both_extremes_are_bad(tmp_path, capsys):
     run("triage", tmp_path)
-    assert "beats always answering “routine”" in capsys.readouterr().out
+    assert "beats always answering “urgent”" in capsys.readouterr().out
     points = pl.read_excel(tmp_path / "points.xlsx").filter(attribute="pressure")["points"]
     assert min(points[0], points[-1]) > points[len(points) // 2] + 1
     scored = pl.read_csv(tmp_path / "scored.csv")

@@ -225,11 +225,11 @@ def test_a_refusal_for_the_budget_holds_nobody_at_a_rating(serve, page):
 
 
 def test_a_row_that_others_have_filled_is_left_and_no_remedy_is_offered(serve, page):
-    served = serve(overlap=2)
+    project = (served := serve(overlap=2)).project
+    project.tell(project.ask(annotator="Bo"), "approve", annotator="Bo")
     press(visit(page, served.link("Ann")), "s")
-    project, following = served.project, shown_query(page)
-    for name in ["Bo", "Bo", "Cy", "Cy", "Di", "Di"]:
-        project.tell(project.ask(annotator=name), "approve", annotator=name)
+    following = shown_query(page)
+    project.tell(project.ask(annotator="Cy"), "approve", annotator="Cy")
     press(page, "u")
     expect(page.get_by_role("alert")).to_contain_text("takes no more answers")
     expect(page.get_by_role("alert").get_by_role("button")).to_have_text(["Dismiss"])

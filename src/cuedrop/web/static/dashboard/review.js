@@ -23,6 +23,7 @@ export function followReview(classes) {
   let offset = 0;
   let cards = [];
   let explained = { rows: [] };
+  let reordering; // The next page waits for the order that the latest ruling has made.
 
   const onPage = () => listed.slice(offset, offset + PAGE_SIZE);
   const isDrawn = () => String(cards.map(({ row }) => row)) === String(onPage());
@@ -76,6 +77,7 @@ export function followReview(classes) {
     const { ruling } = await request("owner/rule", { body: { row, label } });
     Object.assign(cards.find((one) => one.row === row) ?? {}, { ruling });
     if (cards.length) draw();
+    reordering = refreshOrder();
   }
 
   /** The cards may be out of date, as when a row's outcome has just come. */
@@ -96,6 +98,7 @@ export function followReview(classes) {
       return attempt(() => rule(Number(dataset.row), dataset.label ?? null), refuse);
     }
     keepPage();
+    await reordering;
     offset = Number(dataset.offset);
     await fetchPage();
     byId("review-panel").scrollIntoView();
