@@ -102,10 +102,11 @@ def _refuse_disguised(twins: _Twins, lines: Table, table: Table, key: str | None
 def pair_off(theirs: Sequence[Column], ours: Sequence[Column]) -> Indices:
     """Pair the nth of their rows that have some values with the nth of ours that have them."""
     nth = pl.col("key").cum_count().over("key")
-    left, right = (
-        pl.DataFrame({"key": fingerprints(one)}).with_columns(nth=nth) for one in (theirs, ours)
-    )
-    found = left.join(right.with_row_index("row"), ["key", "nth"], "left", maintain_order="left")
+    left = pl.DataFrame({"key": fingerprints(theirs)}).with_columns(nth=nth)
+    right = pl.DataFrame({"key": fingerprints(ours)}).with_row_index("row")
+    # Numbering is slow, and most of our rows have no counterpart.
+    right = right.join(left, "key", "semi", maintain_order="left").with_columns(nth=nth)
+    found = left.join(right, ["key", "nth"], "left", maintain_order="left")
     return found["row"].cast(pl.Int64).fill_null(NO_ROW).to_numpy().astype(np.intp)
 
 
