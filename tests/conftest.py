@@ -1,5 +1,7 @@
 from dataclasses import dataclass
 
+import numpy as np
+import polars as pl
 import pytest
 from hypothesis import settings
 
@@ -28,3 +30,13 @@ def cli(capsys):
         return Outcome(stopped.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def applicants():
+    """A simulated recruiter goes by career gaps, which women have more often."""
+    rng = np.random.default_rng(0)
+    sex, (skill, noise) = rng.choice(["f", "m"], 1200), rng.normal(size=(2, 1200))
+    gap = (rng.exponential(1, 1200) * np.where(sex == "f", 3, 0.7)).round(1)
+    said = np.where(skill - gap + 0.3 * noise > -1, "hire", "reject")
+    return pl.DataFrame({"skill": skill.round(2), "gap": gap, "sex": sex, "said": said})

@@ -10,16 +10,6 @@ from cuedrop.evaluation.impact import Decisions, rates_of
 
 
 @pytest.fixture
-def applicants():
-    """The recruiter goes by career gaps, which women have more often."""
-    rng = np.random.default_rng(0)
-    sex, (skill, noise) = rng.choice(["f", "m"], 1200), rng.normal(size=(2, 1200))
-    gap = (rng.exponential(1, 1200) * np.where(sex == "f", 3, 0.7)).round(1)
-    said = np.where(skill - gap + 0.3 * noise > -1, "hire", "reject")
-    return pl.DataFrame({"skill": skill.round(2), "gap": gap, "sex": sex, "said": said})
-
-
-@pytest.fixture
 def project(start, applicants):
     data = applicants.drop("said").to_dict()
     project = start(data=data, classes=["hire", "reject"], hiding="adaptive", protected=["sex"])

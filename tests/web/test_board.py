@@ -2,8 +2,6 @@
 
 from hashlib import sha256
 
-import numpy as np
-import polars as pl
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -12,21 +10,11 @@ from cuedrop.projects.analysis.insights import Analyst
 
 
 @pytest.fixture
-def applicants():
-    """A simulated recruiter goes by career gaps, which women have more often."""
-    rng = np.random.default_rng(0)
-    sex, (skill, noise) = rng.choice(["f", "m"], 1200), rng.normal(size=(2, 1200))
-    gap = (rng.exponential(1, 1200) * np.where(sex == "f", 3, 0.7)).round(1)
-    said = np.where(skill - gap + 0.3 * noise > -1, "hire", "reject")
-    return pl.DataFrame({"skill": skill.round(2), "gap": gap, "sex": sex, "Rae": said})
-
-
-@pytest.fixture
 def hiring(serve, applicants):
     served = serve(
-        applicants.drop("Rae"), ["reject", "hire"], protected=["sex"], model="annotator-aware"
+        applicants.drop("said"), ["reject", "hire"], protected=["sex"], model="annotator-aware"
     )
-    answers = applicants.select("Rae").with_row_index("row")
+    answers = applicants.select(Rae="said").with_row_index("row")
     served.project.import_answers(answers[:180], label="Rae")
     longest = answers["row"][applicants["gap"][:180].arg_max()]
     served.project.import_answers({"row": [longest], "Bo": ["hire"]}, label="Bo")
