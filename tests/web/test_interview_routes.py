@@ -2,6 +2,9 @@
 
 import pytest
 
+from cuedrop import Project
+from cuedrop.web import Server
+
 LOW, HIGH = {"decline": {"income": "low"}}, {"decline": {"debt": "high"}}
 
 
@@ -18,6 +21,20 @@ def test_a_program_is_never_held_up_and_a_skip_erases_nothing(serve):
     assert ann.post("/api/skip-interview").json() == {"cues": LOW}
     assert served.client("Bo").post("/api/skip-interview").json() == {"cues": {}}
     assert served.project.statements == {"Ann": LOW, "Bo": {}}
+
+
+@pytest.mark.parametrize("answers", [0, 3])
+def test_a_project_is_served_again_while_its_model_rests_on_a_statement(serve, answers):
+    served = serve(interview=True, hiding="adaptive")
+    ann = served.client("Ann")
+    state(ann, LOW)
+    for _ in range(answers):
+        ann.post("/api/tell", json={"id": ann.post("/api/ask").json()["id"], "label": "decline"})
+    served.server.close()
+    served.project.close()
+    with Project.open(served.project.path) as served.project, Server() as served.server:
+        served.server.start(served.project)
+        assert served.client("Ann").post("/api/ask").json()["progress"]["answered"] == answers
 
 
 def test_nothing_is_shown_or_taken_before_consent_or_when_it_is_off(serve):

@@ -130,8 +130,7 @@ class Follower:
             answers = list(filter(trainer.counts, answers))
         if history.barred:
             answers = [record for record in answers if record.row not in history.barred]
-        has_labels = trainer.has_two_classes(self._method.warm_up)
-        turn = Turn(situation, self._method.sampler, has_labels, answers)
+        turn = Turn(situation, self._method.sampler, self.can_sample, answers)
         if row is not None:
             row = checked_row(row, len(pool))
             chosen = [(row, policy.hide(turn.case(row)))]
@@ -176,7 +175,12 @@ class Follower:
     def is_fitted(self) -> bool:
         """Whether there is a model yet, which takes a statement or labels of two classes."""
         is_stated = self._trainer.model.is_additive and bool(self.observations.statements)
-        return is_stated or self._trainer.has_two_classes(self._method.warm_up)
+        return is_stated or self.can_sample
+
+    @property
+    def can_sample(self) -> bool:
+        """Whether samplers have a classifier to go by. It takes labels: a statement gives none."""
+        return self._trainer.has_two_classes(self._method.warm_up)
 
     @property
     def calibrated(self) -> bool:

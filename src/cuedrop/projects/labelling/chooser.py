@@ -36,7 +36,7 @@ class Chooser:
 
     def warm_up(self) -> None:
         self._check_can_ask()
-        if self._learner.is_fitted:
+        if self._learner.can_sample:
             _ = self._learner.belief.fitted
 
     def for_person(self, person: str) -> Question:
