@@ -80,6 +80,27 @@ def test_the_base_rate_is_refused_in_percent_until_it_is_changed(serve, page):
         assert not set("{}'_") & set(status.inner_text())
 
 
+def test_what_is_typed_just_after_saving_is_kept(serve, page):
+    served = serve()
+    form = dashboard(page, served).locator("#cost-form")
+    approve, decline = (form.get_by_label(f"mistake on {name}") for name in ("approve", "decline"))
+    page.route("**/owner/summary", lambda route: None)  # The page's refresh waits behind this.
+    decline.fill("4")
+    page.keyboard.press("Enter")
+    expect(form).to_contain_text("Saved")
+    approve.fill("2")
+    served.project.configure(base_rate={"decline": 0.2})
+    page.unroute("**/owner/summary")
+    expect(page.get_by_label("Share of decline, in percent")).to_have_value("20")
+    expect(approve).to_have_value("2")
+
+    page.keyboard.press("Enter")
+    expect(form).to_contain_text("Saved")
+    served.project.configure(costs={"approve": 3, "decline": 5})
+    expect(approve).to_have_value("3")
+    expect(approve).to_be_focused()
+
+
 def test_what_a_trial_fixes_is_refused_in_plain_words(serve, page, loans):
     table = {**loans, "repaid": by_income(loans, range(60)) + [None] * 140}
     trial = {"trial": ["none", "adaptive"], "trial_answers": 100, "holdout": 1.0}

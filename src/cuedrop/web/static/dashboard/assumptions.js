@@ -3,24 +3,32 @@
 import { Refusal, request } from "../shared/api.js";
 import { byId, fill, html } from "../shared/dom.js";
 import { onSubmit } from "./forms.js";
-import { refreshAll } from "./live.js";
+import { redraw, refreshAll } from "./live.js";
 import { swatch } from "./parts.js";
 
 const inputs = (id) => [...byId(id).querySelectorAll("input")];
 const drawn = {};
+const edited = new Set(); // The forms that have been changed since they were last sent.
 
-/** Fields are filled again only when the saved value has changed, so that typing is never lost. */
 export function drawAssumptions({ classes, base_rate, costs, interview, favourable }) {
-  if (drawn.favourable !== favourable) offerFavourable(classes, (drawn.favourable = favourable));
-  if (drawn.interview !== interview) byId("interview").checked = drawn.interview = interview;
+  drawForm("favourable-form", favourable, () => offerFavourable(classes, favourable));
+  drawForm("interview-form", interview, () => (byId("interview").checked = interview));
   const rates = new Map(Object.entries(base_rate ?? {}).map(([name, rate]) => [name, [rate].flat()]));
   // The commonest class gets the rest, so that changing another needs no sums.
   if (rates.size === classes.length && [...rates.values()].every((ends) => ends.length === 1)) {
     rates.delete(classes.reduce((most, name) => (rates.get(name)[0] > rates.get(most)[0] ? name : most)));
   }
   const saved = new Map(Object.entries(costs ?? {}));
-  drawFields("rate-fields", base_rate, classes, (name) => rateFields(name, rates.get(name) ?? []));
-  drawFields("cost-fields", costs, classes, (name) => numberField(`Cost of a mistake on ${name}`, saved.get(name) ?? 1, { required: "" }));
+  const costField = (name) => numberField(`Cost of a mistake on ${name}`, saved.get(name) ?? 1, { required: "" });
+  drawForm("rate-form", base_rate, () => drawFields("rate-fields", classes, (name) => rateFields(name, rates.get(name) ?? [])));
+  drawForm("cost-form", costs, () => drawFields("cost-fields", classes, costField));
+}
+
+/** Only when the saved value has changed, and never over what the owner has typed since. */
+function drawForm(id, saved, draw) {
+  if (edited.has(id) || drawn[id] === JSON.stringify(saved)) return;
+  drawn[id] = JSON.stringify(saved);
+  draw();
 }
 
 function offerFavourable(classes, saved) {
@@ -28,10 +36,9 @@ function offerFavourable(classes, saved) {
   byId("favourable").value = saved;
 }
 
-function drawFields(id, saved, classes, fields) {
-  if (drawn[id] === JSON.stringify(saved)) return;
-  drawn[id] = JSON.stringify(saved);
-  fill(id, classes.flatMap((name, place) => [html("span", {}, swatch(place), name), html("span", {}, fields(name))]));
+function drawFields(id, classes, fields) {
+  redraw(id, classes.flatMap((name, place) => [html("span", {}, swatch(place), name), html("span", {}, fields(name))]));
+  byId(id).closest("form").reset(); // The fields stay, and with them the focus, so they must take their new values.
 }
 
 const numberField = (label, value, more) => html("input", { type: "number", step: "any", min: 0, value, "aria-label": label, ...more });
@@ -62,13 +69,19 @@ function refuse(detail) {
 }
 
 export function handleAssumptions(classes) {
-  async function save(body) {
+  handleForm("rate-form", () => ({ base_rate: typedRates(classes) }));
+  handleForm("cost-form", () => ({ costs: typedCosts(classes) ?? refuse("Every cost must be above 0.") }));
+  handleForm("favourable-form", () => ({ favourable: byId("favourable").value }));
+  handleForm("interview-form", () => ({ interview: byId("interview").checked }));
+}
+
+function handleForm(id, read) {
+  byId(id).addEventListener("input", () => edited.add(id));
+  onSubmit(byId(id), async () => {
+    const body = read();
+    edited.delete(id);
     await request("owner/settings", { body });
     refreshAll();
     return "Saved.";
-  }
-  onSubmit(byId("rate-form"), () => save({ base_rate: typedRates(classes) }));
-  onSubmit(byId("cost-form"), () => save({ costs: typedCosts(classes) ?? refuse("Every cost must be above 0.") }));
-  onSubmit(byId("favourable-form"), () => save({ favourable: byId("favourable").value }));
-  onSubmit(byId("interview-form"), () => save({ interview: byId("interview").checked }));
+  });
 }
