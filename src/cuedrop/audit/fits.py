@@ -28,8 +28,7 @@ def cross_validate(
 ) -> dict[Model, Fit]:
     """The folds do not depend on the labels, so that a revised answer moves no row to another."""
     count, encoder = len(labels), Encoder.fit(columns)
-    widths = [span.stop - span.start for span in encoder.spans.values()]
-    features = encoder.encode(columns).astype(np.float64) * shown.repeat(widths, axis=1)
+    features = encoder.encode(columns).astype(np.float64) * shown[:, encoder.owners]
     hits = dict.fromkeys(MODEL_NAMES, 0.0)
     # The rival gets its full due: left-out folds would punish it where the classes are even.
     hits["guess"] = np.bincount(labels).max()

@@ -5,6 +5,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
+from cuedrop import sentences
 from cuedrop.audit.findings import Band, Reliance, Share
 from cuedrop.audit.ranking import NO_SOUGHT_WORD, Ranked, look_alikes
 from cuedrop.cues import Cases, Codes, Cue, Flags, Floats
@@ -130,4 +131,4 @@ def listed(names: Sequence[str], joint: str) -> str:
     """
     if len(names) > _MOST_LISTED + 1:
         names = [*names[:_MOST_LISTED], f"{len(names) - _MOST_LISTED} more"]
-    return f"{', '.join(names[:-1])} {joint} {names[-1]}" if len(names) > 1 else names[0]
+    return sentences.listed(names, joint)

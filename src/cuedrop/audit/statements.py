@@ -70,8 +70,7 @@ class Conduct:
     @cached_property
     def _encoded(self) -> tuple[Floats, Codes]:
         encoder = Encoder.fit(self.columns)
-        widths = [span.stop - span.start for span in encoder.spans.values()]
-        owners = np.arange(len(widths)).repeat(widths)
+        owners = encoder.owners
         return encoder.encode(self.columns).astype(float) * self.cases.shown[:, owners], owners
 
 

@@ -2,6 +2,7 @@
 
 from cuedrop.audit.findings import OF_SEVERAL_CUES, Finding
 from cuedrop.audit.reliance import listed
+from cuedrop.sentences import counted
 
 
 def summarise(finding: Finding) -> str:
@@ -12,7 +13,7 @@ def summarise(finding: Finding) -> str:
 def _verdict(finding: Finding) -> str:
     if not finding.answers:
         return "No answers yet."
-    count = f"{finding.answers:,} answer{'s' * (finding.answers != 1)}"
+    count = counted(finding.answers, "answer")
     given = [name for name, answers in finding.class_counts.items() if answers]
     if not finding.fits:
         reason = f", all “{given[0]}”," if len(given) == 1 and finding.answers > 1 else ""

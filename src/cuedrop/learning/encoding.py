@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cuedrop.learning.arrays import Floats, Matrix
+from cuedrop.learning.arrays import Floats, Indices, Matrix
 from cuedrop.tables import Column, ColumnSpec, as_table
 
 MIN_LEVEL_ROWS = 5
@@ -127,6 +127,11 @@ class Encoder:
     @classmethod
     def fit(cls, columns: Sequence[Column]) -> "Encoder":
         return cls([_fit_part(column) for column in columns])
+
+    @property
+    def owners(self) -> Indices:
+        """For each feature, the position of its attribute."""
+        return np.arange(len(self.parts)).repeat([len(part.feature_names) for part in self.parts])
 
     def transform(self, data: Any) -> Floats:
         """Encode a frame, array or Table that has this encoder's columns."""

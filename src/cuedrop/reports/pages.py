@@ -6,11 +6,12 @@ from pathlib import Path
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from cuedrop import __version__
+from cuedrop.sentences import counted
 from cuedrop.tables import replacing
 
 
 def render(package: str, template: str, /, **context: object) -> str:
-    """Fill a file of the package's `templates/`, which may use base.html and report.css.
+    """Fill a file of the package's `templates/`, which may use base.html, report.css and `counted`.
 
     Every value is escaped.
     """
@@ -25,10 +26,12 @@ def write_file(path: Path, contents: str | bytes) -> None:
 
 @cache
 def _environment(package: str) -> Environment:
-    return Environment(
+    environment = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader("cuedrop.reports")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals["counted"] = counted
+    return environment

@@ -10,6 +10,7 @@ from cuedrop.cli.flags import ProjectFile
 from cuedrop.cli.impact import print_rates, print_warning
 from cuedrop.cli.tables import print_table
 from cuedrop.cli.terminal import printable
+from cuedrop.sentences import counted
 
 if TYPE_CHECKING:
     from cuedrop.evaluation import Estimate
@@ -85,9 +86,8 @@ def _print_insights(insights: "Insights", summary: "Summary", wants_rate: bool) 
         _say("There is no model yet: it needs answers of two classes.")
     elif summary.awaited:
         _say(
-            f"To score the model, add the outcomes of the {summary.awaited:,} "
-            f"row{'s' * (summary.awaited > 1)} that you drew: "
-            "`cuedrop outcomes PROJECT FILE --label outcome`."
+            f"To score the model, add the outcomes of the {counted(summary.awaited, 'row')} "
+            "that you drew: `cuedrop outcomes PROJECT FILE --label outcome`."
         )
     else:
         _say(

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from cuedrop import sentences
 from cuedrop.learning.arrays import Flags, Floats
 from cuedrop.learning.record.statement import Direction, Limits
 from cuedrop.tables import Column
@@ -89,7 +90,7 @@ def _up_to_the_next(own: Direction, rivals: Sequence[Direction], column: Column)
 def in_words(direction: Direction, column: Column) -> str:
     """What follows the attribute's name in a sentence, such as "is above 30"."""
     if isinstance(direction, tuple):
-        return f"{'mentions' if column.spec.words else 'is'} {' or '.join(direction)}"
+        return f"{'mentions' if column.spec.words else 'is'} {sentences.listed(direction, 'or')}"
     if isinstance(direction, str):
         return "is very low or very high" if direction == "extreme" else f"is {direction}"
     above, below = limits_of(direction, column)

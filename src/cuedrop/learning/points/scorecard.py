@@ -12,6 +12,7 @@ from cuedrop.learning.models.basis import Term, known
 from cuedrop.learning.models.belief import Belief
 from cuedrop.learning.models.observations import Observations
 from cuedrop.learning.points.model import AttributePoints, Points
+from cuedrop.sentences import counted
 from cuedrop.tables import Column
 from cuedrop.tables.column import moment_of
 
@@ -104,18 +105,14 @@ def _source(name: str, seen: Observations) -> str:
         parts.append(_of(f"statement{'s' * (len(stating) > 1)}", stating))
     shown = seen.shown[:, visible.index(name)] if name in visible else np.zeros(len(seen), bool)
     if counts := {who: n for who, places in seen.by_annotator() if (n := int(shown[places].sum()))}:
-        parts.append(_of(_counted(sum(counts.values()), "answer"), list(counts)))
+        parts.append(_of(counted(sum(counts.values()), "answer"), list(counts)))
     for count, what in [
         (seen.outcome_count, "outcome"),
         (len(seen.settled) - seen.outcome_count, "ruling"),
     ]:
         if count:
-            parts.append(_counted(count, what))
+            parts.append(counted(count, what))
     return "; ".join(parts) or "nothing yet"
-
-
-def _counted(count: int, what: str) -> str:
-    return f"{count:,} {what}{'s' * (count != 1)}"
 
 
 def _of(what: str, people: list[str | None]) -> str:

@@ -16,6 +16,7 @@ from cuedrop.learning import Scorer
 from cuedrop.learning.arrays import Indices
 from cuedrop.projects.analysis.scores.groups import Group, score_groups
 from cuedrop.projects.setup import Setup, Snapshot
+from cuedrop.sentences import counted
 
 _FEW_ROWS, _FEW_OF_A_CLASS = 30, 10
 
@@ -133,7 +134,7 @@ class Examiner:
 
 
 def _verdict(card: Scorecard, metric: str, rivals: Sequence[Rival]) -> str:
-    subject = f"On {card.rows:,} held-out row{'s' * (card.rows != 1)}, the model"
+    subject = f"On {counted(card.rows, 'held-out row')}, the model"
     scores = {name: None if one is None else one.value for name, one in card.scores.items()}
     said = verdict(subject, scores, rivals, metric)
     if card.rows < _FEW_ROWS or min(one.rows for one in card.classes) < _FEW_OF_A_CLASS:
