@@ -14,7 +14,7 @@ from cuedrop.projects.split import first_split, settle
 from cuedrop.projects.storage.file_format import refuse_to_overwrite
 from cuedrop.projects.storage.store import Store
 from cuedrop.projects.strategies import load_given
-from cuedrop.projects.trial_needs import check_can_start
+from cuedrop.projects.trial.needs import check_can_start
 from cuedrop.tables import Table, load_table
 
 

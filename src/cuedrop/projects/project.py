@@ -45,7 +45,7 @@ from cuedrop.projects.labelling.progress import (
 from cuedrop.projects.labelling.rulings import set_ruling
 from cuedrop.projects.record.people import OWNER
 from cuedrop.projects.settings import Settings
-from cuedrop.projects.trial import abandon, settings_of_arm
+from cuedrop.projects.trial.course import abandon, settings_of_arm
 from cuedrop.projects.workspace import Workspace
 from cuedrop.tables import Spellings, Table, warn
 from cuedrop.trials import TrialResult

@@ -25,8 +25,13 @@ from cuedrop.projects.split import settle
 from cuedrop.projects.storage.checking import understanding
 from cuedrop.projects.storage.store import Store
 from cuedrop.projects.strategies import load_given
-from cuedrop.projects.trial import evidence_in, progress_of_trial, unassign_barred, withdrawn_since
-from cuedrop.projects.trial_needs import check_budget
+from cuedrop.projects.trial.course import (
+    evidence_in,
+    progress_of_trial,
+    unassign_barred,
+    withdrawn_since,
+)
+from cuedrop.projects.trial.needs import check_budget
 from cuedrop.projects.worker import Worker, result_of
 from cuedrop.tables import Table
 from cuedrop.tables.voiding import extended_with_voids

@@ -5,7 +5,7 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
 from cuedrop.projects import Project
-from cuedrop.projects.trial import arms_in_use
+from cuedrop.projects.trial.course import arms_in_use
 from cuedrop.trials import TrialResult
 from cuedrop.trials.comparison import Verdict
 from cuedrop.trials.wording import Scale

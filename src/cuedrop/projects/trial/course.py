@@ -10,7 +10,7 @@ from cuedrop.projects.record.history import ProjectHistory
 from cuedrop.projects.record.journal import ProjectJournal
 from cuedrop.projects.settings import Settings
 from cuedrop.projects.setup import Snapshot
-from cuedrop.projects.trial_needs import needs_of
+from cuedrop.projects.trial.needs import needs_of
 from cuedrop.trials import Arm, Evidence, Plan, TrialResult
 from cuedrop.trials.plan import model_for
 
