@@ -65,7 +65,7 @@ def test_the_interview_alone_is_scored_on_the_held_out_rows(trial, label, loans,
     assert result.interview == pytest.approx(by_age, abs=0.005)
     assert [arm.curve[0].score for arm in result.arms] == pytest.approx([0.5, by_age], abs=0.005)
     assert "sing the statements" in result.sentences[0]
-    assert result.sentences[1].endswith(f"against {100 * result.interview:.1f}).")
+    assert result.sentences[1].endswith(f"the interview alone ({100 * result.interview:.1f}).")
     assert '<th scope="row">The interview alone</th>' in result.to_html()
     assert "the interview alone" in cli("trial", project.path).out
 

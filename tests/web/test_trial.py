@@ -80,6 +80,10 @@ def test_the_panel_shows_the_interview_alone_and_which_arm_is_in_use(serve, new_
     section = owner.get_by_role("region", name="The trial")
     expect(section.get_by_role("row", name="The interview alone")).to_contain_text("100.0")
     expect(section.locator("svg path")).to_have_count(1)
+    red, green, blue = section.locator("svg path").evaluate(
+        "line => getComputedStyle(line).stroke.match(/\\d+/g).map(Number)"
+    )
+    assert max(red, green, blue) - min(red, green, blue) < 40  # A colour would be an arm's.
     expect(section).to_contain_text("Going on with adaptive+interview")
     section.get_by_role("button", name="Go on with adaptive", exact=True).click()
     expect(section.get_by_role("button", name="Go on with adaptive+interview")).to_be_visible()

@@ -1,6 +1,6 @@
 """How a model fares against its rivals, in the words that every page and report uses."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from cuedrop.evaluation.intervals import Estimate
@@ -19,6 +19,15 @@ def format_score(metric: str, value: Estimate | float) -> str:
     return format(value, ".1%" if metric.endswith("accuracy") else ".3f")
 
 
+def lead_of(metric: str, ours: float, theirs: float) -> float:
+    """How much better our score is. What rounding errors leave of a tie is no lead.
+
+    >>> lead_of("cost", 0.5, 0.75), lead_of("accuracy", 0.1 + 0.2, 0.3)
+    (0.25, 0.0)
+    """
+    return round(METRICS[metric].direction * (ours - theirs), 9)
+
+
 def toughest_constant(rivals: Sequence[Rival], metric: str) -> Rival:
     """The constant answer to beat. Against the other, a small gain would look large."""
     constants = [one for one in rivals if one.name in CONSTANTS]
@@ -28,8 +37,7 @@ def toughest_constant(rivals: Sequence[Rival], metric: str) -> Rival:
 def unbeaten_constant(rivals: Sequence[Rival], metric: str, value: float) -> Rival | None:
     """A constant answer that does as well as a model with this score, if there is one."""
     constant = toughest_constant(rivals, metric)
-    lead = METRICS[metric].direction * (value - (constant.scores[metric] or 0))
-    return None if lead > 1e-9 else constant
+    return None if lead_of(metric, value, constant.scores[metric] or 0) > 0 else constant
 
 
 def verdict(
@@ -41,20 +49,23 @@ def verdict(
 ) -> str:
     """A sentence on the decisions, by `metric`, and one on the ranking if `scores` has an AUC."""
 
-    def against(rival: Rival, metric: str) -> str:
-        ours, theirs, lead = scores[metric], rival.scores[metric], rival.differences[metric]
+    def against(these: Sequence[Rival], metric: str) -> Iterator[str]:
+        ours = scores[metric]
         assert ours is not None
-        assert theirs is not None
-        assert lead is not None
-        figures = f"{METRICS[metric].title} {write(metric, ours)} against {write(metric, theirs)}"
-        return f"{standing(lead, metric)} {rival.title} ({figures})"
+        own = f"{METRICS[metric].title} {write(metric, ours)} against "
+        for rival in these:
+            theirs, lead = rival.scores[metric], rival.differences[metric]
+            assert theirs is not None
+            assert lead is not None
+            figures = own * (rival is these[0]) + write(metric, theirs)
+            yield f"{standing(lead, metric)} {rival.title} ({figures})"
 
     met = [toughest_constant(rivals, metric), *(one for one in rivals if one.name in MODELS)]
-    said = f"{subject} {listed(against(one, metric) for one in met)}."
+    said = f"{subject} {listed(against(met, metric))}."
     if scores.get("roc_auc") is None:
         return said
     rankers = [replace(one, title=MODELS.get(one.name, "guessing")) for one in met]
-    return f"{said} At ranking the rows, it {listed(against(one, 'roc_auc') for one in rankers)}."
+    return f"{said} At ranking the rows, it {listed(against(rankers, 'roc_auc'))}."
 
 
 def standing(difference: Estimate, metric: str) -> str:
@@ -62,7 +73,6 @@ def standing(difference: Estimate, metric: str) -> str:
     >>> standing(Estimate(-2, -3, -1), "cost"), standing(Estimate(2, -1, 5), "accuracy")
     ('beats', 'does not clearly beat')
     """
-    better = METRICS[metric].direction
     if difference.sign:
-        return "beats" if difference.sign == better else "is worse than"
-    return "does not clearly beat" if difference.value * better > 1e-9 else "does not beat"
+        return "beats" if difference.sign == METRICS[metric].direction else "is worse than"
+    return "does not clearly beat" if lead_of(metric, difference.value, 0) > 0 else "does not beat"

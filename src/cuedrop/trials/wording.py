@@ -68,6 +68,7 @@ def arm_sentences(
     control, arm = plan.arms[0], plan.arms[place]
     scale, difference = Scale(plan.score), comparison.difference
     change = _change(control, arm, is_named=len(plan.arms) > 2)
+    which = "that arm" if change.endswith(f"the arm “{arm.name}”") else f"the arm “{arm.name}”"
     finding = f"{change[0].upper()}{change[1:]} {comparison.verdict}"
     if comparison.verdict == "helped" and not decides:
         finding = (
@@ -81,7 +82,7 @@ def arm_sentences(
         interval = "an arm has too few answers for an interval"
     size, side = scale.plain(abs(difference.value)), "below" if difference.value < 0 else "above"
     figures = f"{size} {scale.unit} {side} the arm “{control.name}” ({interval})."
-    said = f"{finding}: the arm “{arm.name}” scored {figures}"
+    said = f"{finding}: {which} scored {figures}"
     if unbeaten is None:
         return said
     ours, theirs = map(scale.plain, (arms[place].score, unbeaten.scores[plan.score] or 0))

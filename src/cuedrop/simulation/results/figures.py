@@ -29,6 +29,7 @@ from cuedrop.simulation.running.grid import Grid
 
 _DASHES = ("solid", "dashed", "dashdot", "dotted")
 _ARMS_A_PANEL = 4
+_PANEL_HEIGHTS = {1: 4.2, 2: 2.9, 3: 2.4}  # In inches, by how many stand across a page.
 _FEWEST_FOR_BANDS = 5  # Those of fewer repeats would fill the chart.
 _MARKERS = "osD^v"
 
@@ -85,7 +86,7 @@ def curves_figure(comparison: Comparison, width: float) -> Figure:
     down, firsts = ceil(len(panels) / across), dict[str, Axes]()
     # Where each column of panels holds the same arms, one legend at its foot is enough.
     legends = 0 if len(groups) == 1 else across if across == len(groups) else len(panels)
-    panel = {PAGE: 4.2, PAGE / 3: 2.4}.get(width / across, 2.9)
+    panel = _PANEL_HEIGHTS[across if width == PAGE else 2]
     lines = ceil(legends / across) * (size + 2) or (len(grid.arms) if width < PAGE else 0)
     with drawing(width, 0.5 + down * panel + 0.2 * lines) as figure:
         for number, (table, group) in enumerate(panels):

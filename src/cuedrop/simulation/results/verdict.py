@@ -9,6 +9,7 @@ import numpy as np
 
 from cuedrop.evaluation import METRICS, Estimate
 from cuedrop.evaluation.rivals import CONSTANTS
+from cuedrop.evaluation.verdict import lead_of
 from cuedrop.evaluation.verdict import verdict as against_rivals
 from cuedrop.sentences import listed
 from cuedrop.simulation.arms import Arm, find
@@ -180,8 +181,8 @@ def _beside_rival(
     """
 
     def lead(view: Comparison, arm: Arm) -> float:
-        area = float(view.areas(arm, metric).mean())
-        return round(METRICS[metric].direction * (area - view.toughest_constant(metric)[1]), 9)
+        _, constant = view.toughest_constant(metric)
+        return lead_of(metric, float(view.areas(arm, metric).mean()), constant)
 
     cases = sorted(product(comparisons, arms), key=lambda case: lead(*case))
     wins = sum(lead(*case) > 0 for case in cases)

@@ -38,18 +38,18 @@ function drawTrial(trial) {
     html("h2", { id: "trial-heading" }, `The trial: ${names.join(" against ")}`),
     ...trial.sentences.map((sentence) => (trial.needs.includes(sentence) ? warning(sentence) : html("p", {}, sentence))),
     trial.verdict === "running" && progress(trial),
-    trial.result.arms.length > 0 && [...findings(trial, names), mainScore(trial)],
+    trial.result.arms.length > 0 && findings(trial, names),
   );
   byId("trial").setAttribute("aria-labelledby", "trial-heading");
   show("trial", true);
 }
 
-const mainScore = ({ score, result }) => muted(`The main score is the ${score} on ${counted(result.outcomes, "held-out row")}.`);
+const mainScore = ({ score, result }) => `The main score is the ${score} on ${counted(result.outcomes, "held-out row")}.`;
 
 function progress(trial) {
   const { answers, plan } = trial.result;
   const button = html("button", { "data-key": "abandon" }, "Abandon the trial");
-  return [bar(answers / plan.answers), mainScore(trial), html("p", { class: "controls" }, button)];
+  return [bar(answers / plan.answers), muted(mainScore(trial)), html("p", { class: "controls" }, button)];
 }
 
 function findings({ result, score, factor, going_on_with }, names) {
@@ -77,6 +77,7 @@ function findings({ result, score, factor, going_on_with }, names) {
   );
   return [
     html("div", { class: "finding" }, drawing, table("The trial's arms", headings, [...result.arms.map(line), ...rivalLines], names)),
+    muted(`${mainScore({ score, result })} An arm's score is its mean along the later part of its curve.`),
     html("p", { class: "controls" }, html("button", {}, "Download the trial's report"), names.map(choice)),
   ];
 }
