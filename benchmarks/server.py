@@ -30,6 +30,7 @@ from cuedrop.projects.exchange.shared_queue import SharedQueue
 from cuedrop.simulation import Arm, load_problem
 from cuedrop.simulation.annotators import ANNOTATORS
 from cuedrop.simulation.running.repeat import Plan, set_up
+from cuedrop.threads import one_thread
 
 CLASSES = ["no", "yes"]
 TEAM = ["a", "b", "c"]
@@ -177,7 +178,7 @@ def large_team(folder: Path) -> None:
         for name in [f"person {number}" for number in range(50)] * 20:
             card = project.ask(annotator=name)
             project.tell(card, first_shown(card.shown), annotator=name)
-    with Project.open(project.path) as project:
+    with Project.open(project.path) as project, one_thread():  # As the server works.
         start = time.process_time()
         project.summary(), project.insights()
         took = duration(time.process_time() - start)
