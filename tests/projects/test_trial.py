@@ -156,3 +156,11 @@ def test_a_result_outlasts_the_batch_that_it_rests_on_and_says_so(trial, label, 
     project.withdraw(1)
     assert project.trial().outcomes == 200
     assert "rests on batch 1, which has since been withdrawn" in str(project.trial())
+
+
+def test_the_methods_say_what_every_arm_was_given(trial, label):
+    project = trial(holdout=0.6, struck=["age"])
+    label(project, 24)
+    methods = project.trial().to_html()
+    assert "on its own answers and on the same 40 known outcomes." in methods
+    assert "No model went by age" in methods

@@ -58,6 +58,7 @@ def results(*, entropy, hiding, stated=None, alone=None, commonest=50, metric="a
 )
 def test_the_verdict_speaks_of_ranking_and_decisions_beside_the_rival(hiding, opening):
     verdict = results(entropy=(70, 80), hiding=hiding).verdict
+    assert "The figures for adaptive include a change of model" in verdict
     assert verdict.startswith(f"Hiding {opening}")
     assert f"the commonest class (accuracy {hiding[0]}.0 against 50.0)" in verdict
 

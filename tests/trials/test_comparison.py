@@ -152,9 +152,17 @@ def test_an_interval_stays_within_what_is_possible():
 def test_each_of_three_arms_is_named_with_its_verdict():
     found = evidence(second_is_right, arms=3)
     plan = Plan.of(["none", "adaptive", "rotate"], 120)
-    first, second, _ = conclude(replace(found, plan=plan)).sentences
-    assert first.startswith("Hiding in the arm “adaptive” helped")
+    masked = [replace(r, hidden=("idle",) * bool(r.question.arm)) for r in found.records]
+    first, second, _ = conclude(replace(found, plan=plan, records=masked)).sentences
+    assert first.startswith("Hiding with the annotator-aware model in the arm “adaptive” helped")
     assert "whether hiding in the arm “rotate” helped or hurt" in second
+
+
+def test_hiding_gets_no_credit_where_nothing_was_hidden():
+    found = replace(evidence(second_is_right), plan=Plan.of(["none", "adaptive"], 120))
+    first, *_, last = conclude(found).sentences
+    assert first.startswith("Changing from “none” to “adaptive” helped")
+    assert last.endswith("so its score says nothing about hiding.")
 
 
 def test_a_trial_meets_the_cheapest_class_and_the_outcomes_alone():

@@ -21,7 +21,7 @@ from cuedrop.trials.evidence import Evidence
 from cuedrop.trials.plan import Plan
 from cuedrop.trials.reliance import Reliance, measure_reliance
 from cuedrop.trials.report import report_html
-from cuedrop.trials.wording import arm_sentences, unheard_statements, write_score
+from cuedrop.trials.wording import arm_sentences, left_untried, write_score
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,9 @@ class TrialResult:
     answers: int
     outcomes: int
     """How many held-out rows the arms are scored on."""
+    taught: int = 0
+    """How many known outcomes every arm's model learned from."""
+    struck: tuple[str, ...] = ()
     comparisons: tuple[Comparison, ...] = ()
     """Of each later arm with the first."""
     arms: tuple[ArmResult, ...] = ()
@@ -146,9 +149,11 @@ def conclude(evidence: Evidence) -> TrialResult:
         plan=plan,
         answers=plan.answers,
         outcomes=len(labels),
+        taught=len(evidence.taught),
+        struck=evidence.learners[0].belief.struck,
         comparisons=tuple(comparisons),
         arms=arms,
         people=measure_reliance(evidence),
         rivals=rivals,
-        findings=(*findings, *unheard_statements(plan, arms)),
+        findings=(*findings, *left_untried(plan, arms)),
     )

@@ -67,7 +67,7 @@ def arm_sentences(
     """
     control, arm = plan.arms[0], plan.arms[place]
     scale, difference = Scale(plan.score), comparison.difference
-    change = _change(control, arm, is_named=len(plan.arms) > 2)
+    change = _change(control, arm, is_named=len(plan.arms) > 2, hid=arms[place].masked > 0)
     which = "that arm" if change.endswith(f"the arm “{arm.name}”") else f"the arm “{arm.name}”"
     finding = f"{change[0].upper()}{change[1:]} {comparison.verdict}"
     if comparison.verdict == "helped" and not decides:
@@ -92,8 +92,14 @@ def arm_sentences(
     return f"{useless} ({scale.title} {ours} against {theirs}). {then}"
 
 
-def unheard_statements(plan: Plan, arms: Sequence[ArmResult]) -> Iterator[str]:
+def left_untried(plan: Plan, arms: Sequence[ArmResult]) -> Iterator[str]:
+    """What an arm was meant to try, and never came to."""
     for planned, arm in zip(plan.arms, arms, strict=True):
+        if planned.hiding != "none" and not arm.masked:
+            yield (
+                f"No answer in the arm “{arm.name}” was given with anything hidden, so its score "
+                "says nothing about hiding."
+            )
         if planned.uses_statements and not arm.statements:
             yield (
                 f"Nobody in the arm “{arm.name}” named a cue before their first answer, so the "
@@ -101,12 +107,13 @@ def unheard_statements(plan: Plan, arms: Sequence[ArmResult]) -> Iterator[str]:
             )
 
 
-def _change(control: Arm, arm: Arm, *, is_named: bool) -> str:
-    """It is called after one part only if the arms differ in no other."""
+def _change(control: Arm, arm: Arm, *, is_named: bool, hid: bool) -> str:
+    """It is called after its parts only if the arms differ in no other."""
     which = f" in the arm “{arm.name}”" * is_named
     if control.uses_statements != arm.uses_statements:
         if control.strategy == arm.strategy:
             return f"{'using' if arm.uses_statements else 'ignoring'} the statements{which}"
-    elif control.hiding == "none" != arm.hiding and control.sampler == arm.sampler:
-        return f"hiding{which}"
+    elif hid and control.hiding == "none" != arm.hiding and control.sampler == arm.sampler:
+        model = f" with the {arm.model} model" * (arm.model != control.model)
+        return f"hiding{model}{which}"
     return f"changing from “{control.name}” to “{arm.name}”"

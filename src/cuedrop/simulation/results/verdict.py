@@ -14,6 +14,7 @@ from cuedrop.evaluation.verdict import verdict as against_rivals
 from cuedrop.sentences import listed
 from cuedrop.simulation.arms import Arm, find
 from cuedrop.simulation.results.summary import Comparison, gain_of, in_words
+from cuedrop.simulation.running.grid import Grid
 
 _UNCLEAR = "did not clearly change"
 
@@ -36,12 +37,16 @@ def hiding_effects(comparison: Comparison) -> Iterator[Effect]:
 
     So the gain of a better sampler, a base rate or an interview is never credited to hiding.
     """
-    arms = comparison.grid.arms
     policies: dict[str, list[tuple[Arm, Arm]]] = {}
+    for arm, twin in _twins(comparison.grid.arms):
+        policies.setdefault(arm.parts["hiding"], []).append((arm, twin))
+    return (_effect(comparison, policy, pairs) for policy, pairs in policies.items())
+
+
+def _twins(arms: Sequence[Arm]) -> Iterator[tuple[Arm, Arm]]:
     for arm in arms:
         if arm.hides and (twin := find(replace(arm, hiding="none"), arms)):
-            policies.setdefault(arm.parts["hiding"], []).append((arm, twin))
-    return (_effect(comparison, policy, pairs) for policy, pairs in policies.items())
+            yield arm, twin
 
 
 def verdict(comparisons: Sequence[Comparison]) -> str:
@@ -68,6 +73,8 @@ def verdict(comparisons: Sequence[Comparison]) -> str:
     else:
         headline = f"{_headline(effects, aspects)}: it" if beats_rival and adds else "Hiding"
         hiding = f"{headline} {_changes(effects, aspects)}. {_evidence(effects, aspects)}"
+    if effects:
+        hiding += _other_models(grid)
     outcomes = (
         ""
         if not added
@@ -80,6 +87,15 @@ def verdict(comparisons: Sequence[Comparison]) -> str:
     findings = [*(_beside_interview(comparisons, kind) for kind in kinds), outcomes, hiding]
     sentences = [*findings, beside_rival] if beats_rival else [beside_rival, *findings]
     return " ".join(sentence for sentence in sentences if sentence)
+
+
+def _other_models(grid: Grid) -> str:
+    """A policy may bring its own model, whose gain must not pass for that of hiding alone."""
+    model_of = grid.plan.model_of
+    pairs = [(arm, twin) for arm, twin in _twins(grid.arms) if model_of(arm) != model_of(twin)]
+    if not (policies := dict.fromkeys(arm.parts["hiding"] for arm, _ in pairs)):
+        return ""
+    return f" The figures for {listed(policies)} include a change of model, and not hiding alone."
 
 
 def _beside_interview(comparisons: Sequence[Comparison], kind: str | None) -> str:
