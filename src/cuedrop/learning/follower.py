@@ -174,8 +174,7 @@ class Follower:
     @property
     def is_fitted(self) -> bool:
         """Whether there is a model yet, which takes a statement or labels of two classes."""
-        is_stated = self._trainer.model.is_additive and bool(self.observations.statements)
-        return is_stated or self.can_sample
+        return bool(self.belief.stated_by) or self.can_sample
 
     @property
     def can_sample(self) -> bool:

@@ -109,6 +109,19 @@ def test_the_card_holds_what_a_board_asks_for(start, loans, truth, tmp_path):
         assert expected in words
 
 
+@pytest.mark.parametrize(("model", "interviews"), [("annotator-aware", 1), ("logistic", 0)])
+def test_the_card_counts_only_what_the_model_learned_from(
+    start, loans, truth, tmp_path, model, interviews
+):
+    data = {**loans, "repaid": truth[:40] + [None] * 260}
+    project = start(data=data, truth_column="repaid", holdout=1.0, model=model)
+    project.state_cues({"approve": {"income": "high"}}, "Ann")
+    opine(project, truth[:70])  # The first 40 are about held-out rows.
+    words = words_of(project, tmp_path)
+    assert f"It rests on 30 answers, {interviews} interview" in words
+    assert ("Source: statement of Ann" in words) == bool(interviews)
+
+
 def test_a_card_alone_names_the_model_that_is_exported_later(start, truth, tmp_path, cli):
     project = start()
     opine(project, truth[:60])

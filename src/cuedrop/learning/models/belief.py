@@ -111,6 +111,11 @@ class Belief:
         return weights / weights.mean() if len(weights) else weights
 
     @property
+    def stated_by(self) -> list[str | None]:
+        """Those whose statements the model rests on. No model but the additive one learns any."""
+        return list(self._seen.statements) if self._model.is_additive else []
+
+    @property
     def calibrated(self) -> bool:
         """Whether known outcomes stand behind the probabilities, and not opinions alone."""
         return self._seen.outcome_count >= _FEWEST_TO_CALIBRATE and self._outcomes_are_typical

@@ -43,7 +43,7 @@ def scorecard_of(model: Points, belief: Belief, seen: Observations) -> pl.DataFr
     for attribute, whole in zip(model.attributes, pool.visibility.attributes, strict=True):
         name, column = whole.name, whole.take(pool.reference_rows)
         attribute = _as_a_curve(attribute, column) if attribute.is_line else attribute
-        source = "struck" if name in belief.struck else _source(name, seen)
+        source = "struck" if name in belief.struck else _source(name, belief, seen)
         for line in _lines(attribute, column):
             points = attribute.points[list(line.slots)]
             ends = attribute.knots[list(line.slots)].tolist() if line.is_range else [None] * 2
@@ -97,10 +97,10 @@ def _spelled(number: float, column: Column) -> str:
     return f"{digits}%" if column.spec.unit == "%" else digits
 
 
-def _source(name: str, seen: Observations) -> str:
+def _source(name: str, belief: Belief, seen: Observations) -> str:
     """Such as "statement of kim; 41 answers of kim, lee; 30 outcomes"."""
     visible, parts = seen.pool.visibility.visible_names, []
-    stating = [who for who, said in seen.statements.items() if any(p[1] == name for p in said)]
+    stating = [who for who in belief.stated_by if any(p[1] == name for p in seen.statements[who])]
     if stating:
         parts.append(_of(f"statement{'s' * (len(stating) > 1)}", stating))
     shown = seen.shown[:, visible.index(name)] if name in visible else np.zeros(len(seen), bool)

@@ -36,6 +36,8 @@ def card_page(
         attributes=learner.attributes,
         costs=learner.costs,
         summary=summarise(snapshot, {}),
+        learned_answers=len(learner.observations) - len(learner.observations.settled),
+        learned_interviews=len(learner.belief.stated_by),
         findings={one.annotator: one for one in insights.audit or ()},
         charts=charts,
         evaluation=insights.evaluation,
