@@ -80,6 +80,24 @@ def test_the_scores_and_rivals_are_those_of_the_held_out_rows(known, loans, nois
     assert f"beat the {len(taught)} taught outcomes alone" in found.verdict
 
 
+def test_the_outcomes_alone_do_without_a_struck_attribute_too(known, loans, noisy):
+    project = known(struck=["income"])
+    outcomes = project.workspace.snapshot().history.outcomes
+    taught, held_out, noisy = sorted(outcomes.taught), sorted(outcomes.held_out), np.array(noisy)
+    features = project.workspace.setup.learner.encode(loans)[:, 1:]  # The first is the income.
+    plain = LogisticRegression(tol=1e-9).fit(features[taught], noisy[taught])
+    theirs = plain.predict_proba(features[held_out])[:, 1]
+    brier = metrics.brier_score_loss(noisy[held_out] == "decline", theirs)
+    alone = project.insights().evaluation.rivals[-1]
+    assert alone.scores["brier"] == pytest.approx(brier, abs=1e-4)
+
+
+def test_a_model_that_has_only_just_come_is_not_called_poor():
+    stage = Stage(np.array([0, 1]), None)
+    assert "too new" in advise({0: None, 50: None, 100: stage}, ["a", "b"], None).advice
+    assert "no model yet" in advise({0: None, 50: None, 100: None}, ["a", "b"], None).advice
+
+
 def test_costs_that_favour_the_rare_class_bring_a_harder_rival(known):
     rivals = known(costs={"decline": 50}).insights().evaluation.rivals
     assert [rival.name for rival in rivals] == ["commonest", "cheapest", "outcomes_alone"]

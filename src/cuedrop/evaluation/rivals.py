@@ -53,12 +53,17 @@ def score_constants(
 
 
 def outcomes_alone(learner: Follower, taught: Mapping[int, Hashable]) -> Scorer | None:
-    """Plain logistic regression on these outcomes, if they are of two classes or more."""
+    """Plain logistic regression on these outcomes, if they are of two classes or more.
+
+    A rival must be a model that could be used instead, so it too does without what is struck.
+    """
     if len(set(taught.values())) < 2:
         return None
     rows, pool, ones = sorted(taught), learner.observations.pool, np.ones(len(taught))
     labels = np.array([learner.classes.index(taught[row]) for row in rows])
     design = np.column_stack([pool.features[rows], ones])
+    for name in learner.belief.struck:
+        design[:, pool.encoder.spans[name]] = 0
     fitted = LogisticFitter(len(learner.classes)).fit(design, labels, ones, None)
     return Scorer(pool.encoder, fitted)
 

@@ -76,5 +76,5 @@ def command(
     if model["classify"].calibrated_ is False:
         print(
             "The probabilities are uncalibrated: they rest on opinions alone. They rank the rows, "
-            "but are no measure of risk until the project has known outcomes."
+            "but are no measure of risk until the model has been taught enough true outcomes."
         )

@@ -89,7 +89,8 @@ def _by_the_decisions(
     window = [stage for count, stage in stages.items() if count >= start]
     decisions = [stage.decisions for stage in window if stage is not None]
     if len(decisions) < len(window):
-        return Stopping(False, None, "Keep going: the model barely tells the classes apart.")
+        why = "there is no model yet" if window[-1] is None else "the model is too new to judge"
+        return Stopping(False, None, f"Keep going: {why}.")
     *earlier, now = decisions
     changed = max(float(np.mean(then != now)) for then in earlier)
     if unbeaten is not None:

@@ -73,7 +73,7 @@ function drawStop({ code, message }, { consent, rows_with_others: held }) {
   const [title, reason] =
     code === "pool" && held > 0
       ? ["Nothing to label right now", `${rows} with other people. If one comes back, it will appear here.`]
-      : ["All done. Thank you.", `${message} You can close this page. If it stays open, any new row will appear here.`];
+      : ["All done. Thank you.", `${message} You can close this page. If it stays open and there is more for you to do, it will appear here.`];
   write("done-heading", title);
   write("done-reason", reason);
 }
