@@ -217,6 +217,18 @@ def test_a_card_needs_no_audited_cue(start, truth, tmp_path, answers, said):
     assert said in words_of(project, tmp_path)
 
 
+def test_the_headline_warns_of_a_group_that_the_card_does_not_name(start, tmp_path):
+    sex = ["f"] * 60 + ["m"] * 540
+    case = [*range(510), *np.arange(510, 519).repeat(10)]  # Any 90 rows could be nine people.
+    gap = np.random.default_rng(0).normal(size=600) + 3 * (np.arange(600) < 60)
+    data = {"gap": gap, "sex": sex, "case": case}
+    project = start(data=data, protected=["sex"], group_column="case", model="annotator-aware")
+    project.state_cues({"decline": {"gap": "high"}}, "Ann")
+    words = words_of(project, tmp_path)
+    assert "The model chooses a protected group less often" in words
+    assert "of “a small group”" in words
+
+
 def test_the_headline_tells_the_model_from_the_answers_behind_it(start, tmp_path):
     sex = ["f", "m"] * 300
     skill = np.random.default_rng(0).normal(size=300).repeat(2)

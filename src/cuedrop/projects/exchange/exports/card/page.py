@@ -29,6 +29,8 @@ def card_page(
         measured = len(learner.observations.pool.reference_rows)
         charts = charts_of(learner.points, discretion.scorecard(learner.scorecard(), measured))
     by_group = insights.evaluation.groups if insights.evaluation else {}
+    # Also a group that is too small to be named may miss the mark.
+    protected = insights.impact.columns.values() if insights.impact else ()
     return render(
         __package__,
         "card.html",
@@ -43,6 +45,7 @@ def card_page(
         evaluation=insights.evaluation,
         calibrated=insights.calibrated,
         impact=insights.impact and discretion.impact(insights.impact),
+        misses_mark=any(rate.meets_mark is False for one in protected for rate in one.model),
         groups={name: discretion.groups(name, own) for name, own in by_group.items()},
         fingerprints={name: sha256(content).hexdigest() for name, content in files.items()},
         versions={"Python": python_version()} | {name: version(name) for name in _LIBRARIES},
