@@ -98,6 +98,13 @@ def test_a_finding_does_not_depend_on_the_order_of_the_answers(loans, most_answe
     assert one == other
 
 
+def test_a_finding_says_that_it_rests_on_a_sample(monkeypatch):
+    monkeypatch.setattr("cuedrop.audit.examination.MOST_ANSWERS", 80)
+    ages = np.arange(200)
+    [finding] = audit_decisions({"age": ages}, label=words(ages > 90))
+    assert "sure, from 80 sampled answers" in finding.summary
+
+
 def test_one_revised_answer_hardly_moves_a_finding(loans):
     said = (loans["debt"][:100] < 40).to_numpy() ^ (np.random.default_rng(1).random(100) < 0.15)
     revised = said ^ (np.arange(100) == 7)

@@ -38,7 +38,7 @@ def test_the_rates_of_the_model_and_of_a_person_need_no_outcomes(project, applic
 
 def test_status_warns_at_the_top_until_the_cue_is_struck(project, cli):
     first = cli("status", project.path).out.splitlines()[0]
-    assert "misses the four-fifths mark. The difference comes mostly through gap." in first
+    assert "misses the four-fifths mark. The difference comes above all through gap." in first
     assert "no legal finding" in first
     project.configure(struck=["gap"])
     assert project.selection_rates()["ratio"].min() > 0.9

@@ -20,6 +20,11 @@ def test_a_huge_effect_needs_the_smallest_trial_and_a_tiny_one_is_out_of_reach(c
     assert max(forecast.sizes[0].power.values()) < 0.3
 
 
+def test_a_forecast_of_three_arms_names_the_two_that_it_compares():
+    forecast = plan_trial("sample:wdbc", **SMALL | {"arms": ["none", "rotate", "dropout"]})
+    assert "between “rotate” and “none”" in str(forecast)
+
+
 def test_a_backward_interview_is_forecast_to_hurt_a_small_trial(cli):
     command = "plan-trial sample:wdbc --trial adaptive,adaptive+interview --interview backward "
     command += "--trial-answers 20 --repeats 5 --workers 1 --json"

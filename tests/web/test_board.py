@@ -30,7 +30,7 @@ def dashboard(page, served):
 def test_an_unfair_cue_is_found_struck_and_restored(hiring, page):
     project, notice = hiring.project, dashboard(page, hiring).locator("#impact-warning")
     expect(notice).to_contain_text(
-        "misses the four-fifths mark. The difference comes mostly through gap"
+        "misses the four-fifths mark. The difference comes above all through gap"
     )
     expect(notice).to_be_in_viewport()
     expect(page.locator("#impact tr", has_text="missed").first.locator("th")).to_have_text("f")

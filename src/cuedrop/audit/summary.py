@@ -18,6 +18,8 @@ def _verdict(finding: Finding) -> str:
     if not finding.fits:
         reason = f", all “{given[0]}”," if len(given) == 1 and finding.answers > 1 else ""
         return f"Unclear: {count}{reason} cannot show a pattern."
+    if (examined := finding.fits["guess"].count) < finding.answers:
+        count = f"{examined:,} sampled answers"
     if finding.verdict == "several-cues":
         best = max((finding.fits[model] for model in OF_SEVERAL_CUES), key=lambda fit: fit.value)
         names = [cue.attribute for cue in finding.cues]

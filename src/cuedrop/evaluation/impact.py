@@ -191,5 +191,5 @@ def _finding(
     if lowest.meets_mark:
         return said
     if carriers:
-        said += f" The difference comes mostly through {listed(name for name, _ in carriers)}."
+        said += f" The difference comes above all through {listed(name for name, _ in carriers)}."
     return said if _surely_misses(lowest) else f"{said} With so few rows, the miss could be luck."

@@ -136,7 +136,8 @@ class Snapshot:
         learner, settings = self.learner(), self.setup.settings
         if not learner.is_fitted:
             raise CuedropError(
-                "There is no model yet: it needs answers of two classes. Label more rows first."
+                "There is no model yet. Answers or outcomes of two classes give one. "
+                "Label more rows first."
                 + " Or state some cues."
                 * (settings.uses_statements and settings.model == "annotator-aware")
             )

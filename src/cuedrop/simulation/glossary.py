@@ -28,7 +28,7 @@ ANNOTATORS = {
 POLICIES = {
     "none": "Shows the whole row.",
     "adaptive": "Learns what each person leans on, and hides that. Someone who weighs everything "
-    "sees nearly everything.",
+    "sees nearly everything. It also has a say in which row is asked about.",
     "rotate": "Hides attributes at random.",
     "dropout": "Hides at most one attribute, by the drop-out paper's rule.",
     "dropout-signed": "The drop-out paper's rule to the letter, with signed distances.",

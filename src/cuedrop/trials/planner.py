@@ -44,6 +44,7 @@ class Forecast:
     effect: float | None
     """The difference to be found, on the score's scale of 0 to 1. None: the simulated one."""
     sizes: tuple[Size, ...]
+    arms: tuple[str, ...]
 
     @property
     def needed(self) -> tuple[int, int] | None:
@@ -61,6 +62,8 @@ class Forecast:
         effect = "the simulated difference"
         if self.effect is not None:
             effect = f"a difference of {scale.plain(self.effect)} {scale.unit}"
+        if len(self.arms) > 2:  # Only the first two are compared.
+            effect += f" between “{self.arms[1]}” and “{self.arms[0]}”"
         if self.needed is None:
             return (
                 f"Even {largest.answers:,} answers and {OUTCOMES[-1]:,} held-out outcomes would "
@@ -130,7 +133,7 @@ def plan_trial(
         _size(count, trials, held_out, effect, plan.level)
         for count, trials in zip(counts, zip(*runs, strict=True), strict=True)
     )
-    return Forecast(score, effect, tuple(sizes))
+    return Forecast(score, effect, tuple(sizes), tuple(arm.name for arm in plan.arms))
 
 
 def _check_interview(plan: Plan, interview: str | None) -> None:

@@ -83,7 +83,7 @@ def _print_insights(insights: "Insights", summary: "Summary", wants_rate: bool) 
         _print_scores(insights.evaluation)
         print()
     elif insights.calibrated is None:
-        _say("There is no model yet: it needs answers of two classes.")
+        _say("There is no model yet. Answers or outcomes of two classes give one.")
     elif summary.awaited:
         _say(
             f"To score the model, add the outcomes of the {counted(summary.awaited, 'row')} "

@@ -26,7 +26,7 @@ export function drawPoints({ scorecard, calibrated }, settings) {
   redraw(
     "points",
     html("p", { class: "prose" }, `A row starts with ${signed(base)} points, and each attribute adds its own. More points speak for “${toward}”. ${decisions.join(" ")}`),
-    muted("A thin line, and the figure after ±, give the doubt as a 95% interval. A struck attribute is still shown and audited, but gives no points."),
+    muted("Any thin line, and any figure after ±, give the doubt as a 95% interval. A struck attribute is still shown and audited, but gives no points."),
     grid(drawn.slice(0, FIRST_CHARTS)),
     rest.length > 0 && more(`Show ${counted(rest.length, "more attribute")}`, grid(rest)),
   );

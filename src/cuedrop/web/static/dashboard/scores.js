@@ -5,7 +5,7 @@ import { chart, lineLegend, ticksOver } from "./charts.js";
 import { redraw } from "./live.js";
 import { badge, capitalised, count, counted, estimate, formatScore, more, muted, percent, swatch, table } from "./parts.js";
 
-const NO_MODEL = "There is no model yet: it needs answers of two classes.";
+const NO_MODEL = "There is no model yet. Answers or outcomes of two classes give one.";
 
 export function drawVerdict(insights, { base_rate, in_trial }, { awaited }) {
   redraw("verdict", verdict(insights, awaited));
