@@ -76,7 +76,7 @@ def needs_of(history: ProjectHistory, rows: int, gone: Collection[str]) -> Itera
         )
     elif missing > 0:
         team = {str(history[query].annotator) for query in history.trial.counted}
-        if (short := supply.shortfall_of(team.difference(gone))).answers > 0:
+        if short := supply.shortfall_of(team.difference(gone)):
             yield from _needs_of_team(history, short)
 
 

@@ -71,21 +71,23 @@ class Supply:
         given = sum(answer.row in self.askable for answer in self.history.answers())
         return max(0, int(len(self.askable) * self.answers_a_row()) - given)
 
-    def shortfall_of(self, team: Collection[str]) -> Shortfall:
+    def shortfall_of(self, team: Collection[str]) -> Shortfall | None:
         offers, missing = [self._offer_of(person) for person in team], self.history.trial.missing
-        fresh = [self._offer_in(arm, _NEWCOMER).answers for arm in range(len(self.plan.arms))]
-        if self.plan.design == "people":
+        if is_by_arm := self.plan.design == "people":
             gaps = self.history.places.room()
             offered = [sum(o.answers for o in offers if o.arm == arm) for arm in range(len(gaps))]
         else:  # Everyone works in every arm, so there is one gap to fill.
-            gaps, offered, fresh = [missing], [sum(o.answers for o in offers)], [max(fresh)]
+            gaps, offered = [missing], [sum(o.answers for o in offers)]
+        if (short := missing - sum(map(min, gaps, offered))) <= 0:
+            return None
+        fresh = [self._offer_in(arm, _NEWCOMER).answers for arm in range(len(self.plan.arms))]
+        fresh = fresh if is_by_arm else [max(fresh)]
         shares = [
             min(each, left)
             for gap, given, each in zip(gaps, offered, fresh, strict=True)
             if each
             for left in range(gap - given, 0, -each)
         ]
-        short = missing - sum(map(min, gaps, offered))
         return Shortfall(short, {offer.limit for offer in offers}, sorted(shares, reverse=True))
 
     def _offer_of(self, person: str) -> _Offer:
