@@ -67,8 +67,11 @@ def arm_sentences(
     """
     control, arm = plan.arms[0], plan.arms[place]
     scale, difference = Scale(plan.score), comparison.difference
-    change = _change(control, arm, is_named=len(plan.arms) > 2, hid=arms[place].masked > 0)
-    which = "that arm" if change.endswith(f"the arm “{arm.name}”") else f"the arm “{arm.name}”"
+    part = _changed_part(control, arm, hid=arms[place].masked > 0)
+    change = part or f"changing from “{control.name}” to “{arm.name}”"
+    which = f"the arm “{arm.name}”"
+    if part and len(plan.arms) > 2:
+        change, which = f"{part} in {which}", "that arm"
     finding = f"{change[0].upper()}{change[1:]} {comparison.verdict}"
     if comparison.verdict == "helped" and not decides:
         finding = (
@@ -107,13 +110,11 @@ def left_untried(plan: Plan, arms: Sequence[ArmResult]) -> Iterator[str]:
             )
 
 
-def _change(control: Arm, arm: Arm, *, is_named: bool, hid: bool) -> str:
-    """It is called after its parts only if the arms differ in no other."""
-    which = f" in the arm “{arm.name}”" * is_named
+def _changed_part(control: Arm, arm: Arm, *, hid: bool) -> str | None:
+    """What the arm does differently, if the arms differ in nothing else."""
     if control.uses_statements != arm.uses_statements:
         if control.strategy == arm.strategy:
-            return f"{'using' if arm.uses_statements else 'ignoring'} the statements{which}"
+            return f"{'using' if arm.uses_statements else 'ignoring'} the statements"
     elif hid and control.hiding == "none" != arm.hiding and control.sampler == arm.sampler:
-        model = f" with the {arm.model} model" * (arm.model != control.model)
-        return f"hiding{model}{which}"
-    return f"changing from “{control.name}” to “{arm.name}”"
+        return "hiding" + f" with the {arm.model} model" * (arm.model != control.model)
+    return None

@@ -73,8 +73,7 @@ def verdict(comparisons: Sequence[Comparison]) -> str:
     else:
         headline = f"{_headline(effects, aspects)}: it" if beats_rival and adds else "Hiding"
         hiding = f"{headline} {_changes(effects, aspects)}. {_evidence(effects, aspects)}"
-    if effects:
-        hiding += _other_models(grid)
+    hiding += _other_models(grid)
     outcomes = (
         ""
         if not added
